@@ -1,0 +1,58 @@
+//! The arguments that several commands share.
+
+use clap::{Args, value_parser};
+use funjin_env::Game;
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// Print JSON, and nothing else, on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Fix every random choice [default: 0]
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Threads to use; only searches limited by time depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Global {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
+
+    /// Commands run inside a rayon pool of this size.
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
+#[derive(Args)]
+pub struct GameArgs {
+    /// A rule set's name (see `funjin games`) or the path of a game file
+    #[arg(long, default_value = "chu")]
+    pub game: String,
+    /// Set a named option of the game; repeatable
+    #[arg(long = "rule", value_name = "KEY[=VALUE]")]
+    pub rules: Vec<String>,
+}
+
+impl GameArgs {
+    pub fn load(&self) -> funjin_env::Result<Game> {
+        Game::load_with_rules(&self.game, &self.rules)
+    }
+}
+
+#[derive(Args)]
+pub struct PlyCap {
+    /// Truncate a game after this many plies [default: the game's own cap]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub max_plies: Option<u32>,
+}
+
+impl PlyCap {
+    pub fn for_game(&self, game: &Game) -> u32 {
+        self.max_plies.unwrap_or(game.max_plies())
+    }
+}

@@ -1,0 +1,39 @@
+//! From an error to a message and an exit status.
+
+use std::fmt;
+use std::io::ErrorKind;
+
+const FAILURE: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// A fault in the user's arguments or files that no library has a type for.
+#[derive(Debug)]
+pub struct BadInput(pub String);
+
+impl fmt::Display for BadInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadInput {}
+
+pub fn status(result: anyhow::Result<()>) -> u8 {
+    let error = match result {
+        _ if crate::interrupt::requested() && result.is_ok() => return INTERRUPTED,
+        Ok(()) => return 0,
+        Err(error) => error,
+    };
+    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        return 0;
+    }
+    note!("error: {error:#}");
+    if is_bad_input(&error) { BAD_INPUT } else { FAILURE }
+}
+
+fn is_bad_input(error: &anyhow::Error) -> bool {
+    error.is::<BadInput>()
+        || error.is::<funjin_env::Error>()
+        || error.downcast_ref().is_some_and(funjin_models::Error::is_bad_input)
+}

@@ -1,0 +1,39 @@
+//! The `funjin` command line: arguments and output only. It is a library so that Python can call it.
+//!
+//! ```
+//! assert_eq!(funjin_cli::run(["funjin", "perft", "--game", "chu", "--depth", "1"]), 0);
+//! ```
+
+#[macro_use]
+mod output;
+mod args;
+mod commands;
+mod exit;
+mod interrupt;
+
+use args::Global;
+use clap::Parser;
+use std::ffi::OsString;
+
+/// Self-play training for the large shogi games: Chu, Dai, Tenjiku, Dai Dai and Tai.
+#[derive(Parser)]
+#[command(name = "funjin", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+/// Runs a command line, program name first, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let Cli { command, global } = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            drop(error.print());
+            return error.exit_code() as u8;
+        }
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build();
+    exit::status(pool.map_err(anyhow::Error::from).and_then(|pool| pool.install(|| command.run(&global))))
+}

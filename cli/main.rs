@@ -1,0 +1,5 @@
+//! The `funjin` command.
+
+fn main() -> std::process::ExitCode {
+    funjin_cli::run(std::env::args_os()).into()
+}

@@ -1,0 +1,31 @@
+//! Printing that reports a closed pipe as an error, where `println!` would panic.
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+/// Writes a line to standard output, and evaluates to an `io::Result`.
+macro_rules! say {
+    ($($argument:tt)*) => {{
+        use std::io::Write as _;
+        writeln!(std::io::stdout(), $($argument)*)
+    }};
+}
+
+/// Writes a line to standard error, if anybody is listening.
+macro_rules! note {
+    ($($argument:tt)*) => {{
+        use std::io::Write as _;
+        drop(writeln!(std::io::stderr(), $($argument)*))
+    }};
+}
+
+/// Writes a value to standard output as one line of JSON.
+pub fn say_json(value: &impl Serialize) -> anyhow::Result<()> {
+    Ok(say!("{}", serde_json::to_string(value)?)?)
+}
+
+/// A bar on standard error with the time left. It is hidden unless that is a terminal.
+pub fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:28} {percent:>3}%  {eta} left  {wide_msg}");
+    ProgressBar::new(length).with_style(style.expect("the template is valid"))
+}

@@ -1,0 +1,97 @@
+//! One environment of a batch.
+
+use super::config::{AutoReset, BatchConfig, Observation};
+use crate::planes::Painter;
+use crate::{Action, Ending, Episode, Position};
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+/// What one of the two frames holds for a slot.
+struct Shown {
+    painter: Painter,
+    legal: Vec<Action>,
+}
+
+pub(super) struct Slot {
+    pub episode: Episode,
+    /// The episode before this one, where a restart would otherwise lose its last position.
+    pub previous: Option<Box<Episode>>,
+    pub rng: Xoshiro256PlusPlus,
+    shown: [Shown; 2],
+}
+
+/// The result of a slot's last step.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Report {
+    pub reward: f32,
+    pub ending: Option<Ending>,
+}
+
+impl Slot {
+    pub fn new(
+        start: &Position,
+        max_plies: u32,
+        most_moves: usize,
+        config: &BatchConfig,
+        rng: Xoshiro256PlusPlus,
+    ) -> Slot {
+        let episode = || {
+            let mut episode = Episode::with_max_plies(start.clone(), max_plies);
+            episode.reserve(most_moves);
+            episode
+        };
+        let shown = || Shown { painter: Painter::new(start.game()), legal: Vec::with_capacity(most_moves + 1) };
+        let previous = (config.auto_reset == AutoReset::SameStep).then(|| Box::new(episode()));
+        Slot { episode: episode(), previous, rng, shown: [shown(), shown()] }
+    }
+
+    pub fn restart(&mut self, starts: &[Position]) {
+        self.episode.restart(&starts[self.rng.random_range(0..starts.len())]);
+    }
+
+    #[inline]
+    pub fn sample(&mut self) -> Action {
+        match self.episode.legal_actions() {
+            [] => Action::PASS,
+            legal => legal[self.rng.random_range(0..legal.len() as u32) as usize],
+        }
+    }
+
+    /// Plays a legal action, or restarts an episode that ended a step ago.
+    #[inline]
+    pub fn step(&mut self, action: Action, starts: &[Position]) -> Report {
+        if self.episode.ending().is_some() {
+            self.restart(starts);
+            return Report::default();
+        }
+        let mover = self.episode.side_to_move();
+        self.episode.play_unchecked(action);
+        let Some(ending) = self.episode.ending() else { return Report::default() };
+        if let Some(previous) = &mut self.previous {
+            std::mem::swap(&mut self.episode, previous);
+            self.restart(starts);
+        }
+        Report { reward: ending.reward(mover), ending: Some(ending) }
+    }
+
+    /// Brings the slot's rows of one frame up to date.
+    pub fn show(&mut self, frame: usize, config: &BatchConfig, observation: &mut [u8], mask: &mut [u8]) {
+        show(&self.episode, &mut self.shown[frame], config, observation, mask);
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn show(episode: &Episode, shown: &mut Shown, config: &BatchConfig, observation: &mut [u8], mask: &mut [u8]) {
+    match config.observation {
+        Observation::Planes => {
+            shown.painter.paint(episode.timeline(), episode.plies(), episode.max_plies(), observation)
+        }
+        Observation::Board => episode.position().write_board(bytemuck::cast_slice_mut(observation)),
+    }
+    if config.masks {
+        shown.legal.iter().for_each(|action| mask[action.index()] = 0);
+        episode.legal_actions().iter().for_each(|action| mask[action.index()] = 1);
+        shown.legal.clear();
+        shown.legal.extend_from_slice(episode.legal_actions());
+    }
+}

@@ -1,0 +1,120 @@
+//! The positions of a game so far, for counting repetitions at a cost that does not grow with it.
+
+use crate::Action;
+
+const BUCKETS: usize = 512;
+
+#[derive(Debug, Clone, Copy)]
+struct Entry {
+    key: u64,
+    /// The move that led here.
+    action: Action,
+    /// The number of the previous entry in the same bucket, or 0.
+    older: u32,
+    /// The number of the entry that the last irreversible move led to.
+    barrier: u32,
+    /// How often this position has now occurred.
+    count: u32,
+}
+
+/// A stack of positions that is also a chained hash table. Entries are numbered from 1.
+#[derive(Debug, Clone)]
+pub(crate) struct History {
+    entries: Vec<Entry>,
+    /// The number of `entries[0]`.
+    first: u32,
+    newest: [u32; BUCKETS],
+}
+
+impl History {
+    pub fn new(key: u64) -> History {
+        let mut history = History { entries: Vec::new(), first: 1, newest: [0; BUCKETS] };
+        history.restart(key);
+        history
+    }
+
+    pub fn restart(&mut self, key: u64) {
+        self.entries.clear();
+        self.first = 1;
+        self.newest.fill(0);
+        self.push(key, Action::PASS, true);
+    }
+
+    pub fn reserve(&mut self, plies: usize) {
+        self.entries.reserve(plies);
+    }
+
+    pub fn copy_from(&mut self, other: &History) {
+        self.entries.clone_from(&other.entries);
+        (self.first, self.newest) = (other.first, other.newest);
+    }
+
+    #[inline(always)]
+    fn last(&self) -> &Entry {
+        self.entries.last().expect("the current position is always there")
+    }
+
+    #[inline(always)]
+    fn next_number(&self) -> u32 {
+        self.first + self.entries.len() as u32
+    }
+
+    /// The numbers of a position's occurrences since the last irreversible move, newest first.
+    #[inline(always)]
+    fn occurrences(&self, key: u64) -> impl Iterator<Item = (u32, &Entry)> {
+        let barrier = self.last().barrier;
+        let get =
+            move |number: u32| (number >= barrier).then(|| (number, &self.entries[(number - self.first) as usize]));
+        std::iter::successors(get(self.newest[key as usize % BUCKETS]), move |(_, entry)| get(entry.older))
+            .filter(move |(_, entry)| entry.key == key)
+    }
+
+    /// How often a position has occurred.
+    #[inline]
+    pub fn count_of(&self, key: u64) -> u32 {
+        self.occurrences(key).next().map_or(0, |(_, entry)| entry.count)
+    }
+
+    #[inline]
+    pub fn push(&mut self, key: u64, action: Action, irreversible: bool) {
+        let number = self.next_number();
+        let (barrier, count) = if irreversible { (number, 1) } else { (self.last().barrier, self.count_of(key) + 1) };
+        let older = std::mem::replace(&mut self.newest[key as usize % BUCKETS], number);
+        self.entries.push(Entry { key, action, older, barrier, count });
+    }
+
+    #[inline]
+    pub fn pop(&mut self) {
+        let Entry { key, older, .. } = *self.last();
+        self.newest[key as usize % BUCKETS] = older;
+        self.entries.pop();
+    }
+
+    /// Drops what can never occur again. The dropped entries cannot be popped back to.
+    #[inline]
+    pub fn forget_unreachable(&mut self) {
+        let barrier = self.last().barrier;
+        if barrier > self.first {
+            self.entries.drain(..(barrier - self.first) as usize);
+            self.first = barrier;
+        }
+    }
+
+    /// How often the current position has occurred.
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.last().count
+    }
+
+    /// The plies since the last irreversible move, or the start.
+    #[inline]
+    pub fn quiet_plies(&self) -> u32 {
+        self.next_number() - 1 - self.last().barrier
+    }
+
+    /// The moves since the current position first occurred.
+    pub fn cycle(&self) -> impl Iterator<Item = Action> + '_ {
+        let earliest = self.occurrences(self.last().key).last().map_or(self.first, |(number, _)| number);
+        self.entries[(earliest - self.first) as usize + 1..].iter().map(|entry| entry.action)
+    }
+}

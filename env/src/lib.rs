@@ -1,0 +1,55 @@
+//! Rules, notation and a batched learning environment for the large shogi games.
+//!
+//! A [`Game`] is a rule set, built in or read from a file. A [`Position`] is a board and whose turn
+//! it is. An [`Episode`] is a game in progress, and a [`BatchEnv`] steps many at once. A move is an
+//! [`Action`]: a number in a table that is fixed for the game.
+//!
+//! ```
+//! use funjin_env::{Episode, Game};
+//!
+//! let game = Game::load("tenjiku")?;
+//! let mut episode = Episode::new(game.start());
+//! assert_eq!(episode.legal_actions().len(), 72);
+//! episode.play_text("7l7k")?;
+//! assert_eq!(episode.planes().shape(), game.plane_shape());
+//! # Ok::<(), funjin_env::Error>(())
+//! ```
+
+// A loop over directions indexes several arrays of eight, and reads best by number.
+#![allow(clippy::needless_range_loop)]
+
+mod batch;
+mod definition;
+mod ending;
+mod episode;
+mod error;
+mod game;
+mod geometry;
+mod history;
+mod move_list;
+mod planes;
+mod position;
+mod rules;
+mod seat;
+mod side;
+mod sight;
+mod text;
+mod timeline;
+
+pub use batch::{AutoReset, BatchConfig, BatchEnv, Observation};
+pub use ending::{DrawReason, Ending, WinReason};
+pub use episode::Episode;
+pub use error::{Error, Result, nearest};
+pub use game::Game;
+pub use game::actions::{Action, Route};
+pub use game::kind::PieceKind;
+pub use move_list::MoveList;
+pub use ndarray;
+pub use planes::{ENCODING_VERSION, Owner, Plane};
+pub use position::{Piece, Position, Square};
+pub use rules::attack_map::{AttackMap, Attackers};
+pub use rules::play::Effects;
+pub use seat::Cell;
+pub use side::Side;
+pub use text::diagram::Script;
+pub use timeline::Timeline;

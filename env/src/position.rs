@@ -1,0 +1,247 @@
+//! A position: the board, the side to move and the lion mark.
+
+use crate::error::{Error, Result};
+use crate::game::kind::PieceKind;
+use crate::seat::{Cell, Seat};
+use crate::sight::Sight;
+use crate::{Game, Side};
+use std::hash::{Hash, Hasher};
+
+/// A square, whoever is to move: `row * files + column`, in the order of position text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(pub u16);
+
+impl Square {
+    /// Its number as an index.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// A piece on the board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Piece {
+    /// Its owner.
+    pub side: Side,
+    /// Its index in [`Game::kinds`].
+    pub kind: usize,
+}
+
+/// Where a Lion has just been taken, which bars the counter-strike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Mark {
+    pub square: Square,
+    /// A Lion made the capture, so even a Lion on the marked square is safe.
+    pub by_lion: bool,
+}
+
+/// Everything that decides the legal moves, but for history. See [`Episode`](crate::Episode) for a
+/// game in progress.
+///
+/// Positions are equal, and hash alike, when they differ in nothing but the ply number.
+#[derive(Clone)]
+pub struct Position {
+    pub(crate) game: Game,
+    pub(crate) seats: [Seat; 2],
+    pub(crate) side: Side,
+    pub(crate) mark: Option<Mark>,
+    pub(crate) ply: u32,
+    board_key: u64,
+}
+
+/// The SplitMix64 finaliser. It stands in for a Zobrist table, which for Tai would not fit in cache.
+#[inline(always)]
+fn scramble(value: u64) -> u64 {
+    let value = value.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}
+
+impl Position {
+    pub(crate) fn empty(game: &Game) -> Position {
+        let seat = Seat::empty(&game.0.geometry);
+        Position {
+            game: game.clone(),
+            seats: [seat.clone(), seat],
+            side: Side::Black,
+            mark: None,
+            ply: 1,
+            board_key: 0,
+        }
+    }
+
+    /// A position at ply 1 with these pieces on the board.
+    pub fn from_pieces(game: &Game, pieces: impl IntoIterator<Item = (Square, Piece)>, side: Side) -> Result<Position> {
+        let mut position = Position { side, ..Position::empty(game) };
+        for (square, piece) in pieces {
+            let vacant = position.seats[0].cells.get(square.index()).is_some_and(|cell| cell.is_empty());
+            if !vacant || piece.kind >= game.kinds().len() {
+                return Err(Error::Position(format!("{piece:?} cannot be put on {square:?}")));
+            }
+            position.put(piece.side, position.seat_square(piece.side, square), Cell::own(piece.kind));
+        }
+        position.check_possible().map_err(Error::Position)?;
+        Ok(position)
+    }
+
+    /// The game whose position this is.
+    #[inline]
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Whose turn it is.
+    #[inline]
+    pub fn side_to_move(&self) -> Side {
+        self.side
+    }
+
+    /// The number of the ply about to be played, from 1.
+    pub fn ply(&self) -> u32 {
+        self.ply
+    }
+
+    /// Where a Lion has just been captured, if that bars the counter-strike.
+    #[inline]
+    pub fn lion_mark(&self) -> Option<Square> {
+        self.mark.map(|mark| mark.square)
+    }
+
+    /// The piece on a square.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let cell = *self.seats[0].cells.get(square.index())?;
+        let side = if cell.is_own() { Side::Black } else { Side::White };
+        (!cell.is_empty()).then(|| Piece { side, kind: cell.kind() })
+    }
+
+    /// Every piece, in the order of position text.
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
+        (0..self.game.squares() as u16).filter_map(|square| Some((Square(square), self.piece_at(Square(square))?)))
+    }
+
+    /// The board from the mover's seat, in the order of a plane's cells.
+    #[inline]
+    pub fn cells(&self) -> &[Cell] {
+        &self.seat().cells
+    }
+
+    /// The cells, from the mover's seat, on which a side's royals stand.
+    #[inline]
+    pub fn royal_cells(&self, side: Side) -> impl Iterator<Item = usize> + '_ {
+        let turn = move |square| if side == self.side { square } else { self.game.0.geometry.turn(square) };
+        self.seats[side.index()].royals().map(turn)
+    }
+
+    /// The summed [worth](PieceKind::worth) of a side's pieces.
+    #[inline]
+    pub fn material(&self, side: Side) -> u32 {
+        self.seats[side.index()].tally.worth
+    }
+
+    /// A 64-bit hash of everything but the ply number.
+    #[inline]
+    pub fn key(&self) -> u64 {
+        let mark = self.mark.map_or(0, |mark| 2 + 2 * u64::from(mark.square.0) + u64::from(mark.by_lion));
+        self.board_key ^ scramble(1 << 40 | mark << 1 | self.side as u64)
+    }
+
+    /// The square that is cell number `cell` from the mover's seat.
+    pub fn square_of_cell(&self, cell: usize) -> Square {
+        Square(self.seat_square(self.side, Square(cell as u16)) as u16)
+    }
+
+    /// Becomes a copy of `other`, without allocating if the game is the same.
+    pub(crate) fn copy_from(&mut self, other: &Position) {
+        if !std::sync::Arc::ptr_eq(&self.game.0, &other.game.0) {
+            *self = other.clone();
+            return;
+        }
+        self.seats.iter_mut().zip(&other.seats).for_each(|(seat, other)| seat.copy_from(other));
+        (self.side, self.mark, self.ply, self.board_key) = (other.side, other.mark, other.ply, other.board_key);
+    }
+
+    #[inline(always)]
+    pub(crate) fn seat(&self) -> &Seat {
+        &self.seats[self.side.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn sight(&self, side: Side) -> Sight<'_> {
+        Sight::new(&self.game.0.geometry, &self.game.0.kinds, &self.seats[side.index()])
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind_of(&self, cell: Cell) -> &PieceKind {
+        &self.game.0.kinds[cell.kind()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn seat_square(&self, side: Side, square: Square) -> usize {
+        match side {
+            Side::Black => square.index(),
+            Side::White => self.game.0.geometry.turn(square.index()),
+        }
+    }
+
+    /// Puts a piece on an empty square, both as `viewer` sees them.
+    #[inline(always)]
+    pub(crate) fn put(&mut self, viewer: Side, square: usize, cell: Cell) {
+        self.toggle::<true>(viewer, square, cell);
+    }
+
+    /// Takes the piece off a square, as `viewer` sees it.
+    #[inline(always)]
+    pub(crate) fn lift(&mut self, viewer: Side, square: usize) {
+        self.toggle::<false>(viewer, square, self.seats[viewer.index()].cells[square]);
+    }
+
+    #[inline]
+    fn toggle<const ADD: bool>(&mut self, viewer: Side, square: usize, cell: Cell) {
+        let tables = &*self.game.0;
+        let (owner, square) = match cell.is_own() {
+            true => (viewer, square),
+            false => (viewer.opponent(), tables.geometry.turn(square)),
+        };
+        let (cell, turned) = (Cell::own(cell.kind()), tables.geometry.turn(square));
+        let seat = &mut self.seats[owner.index()];
+        seat.toggle_own::<ADD>(square, &tables.geometry.spots[square], &tables.kinds[cell.kind()]);
+        seat.cells[square] = if ADD { cell } else { Cell::EMPTY };
+        let seat = &mut self.seats[owner.opponent().index()];
+        seat.toggle_enemy(&tables.geometry.spots[turned]);
+        seat.cells[turned] = if ADD { cell.turned() } else { Cell::EMPTY };
+        self.board_key ^= scramble(((square << 16) | cell.code() | owner.index()) as u64);
+    }
+
+    /// Refuses a board that no game can reach and that the rules therefore do not cover.
+    pub(crate) fn check_possible(&self) -> std::result::Result<(), String> {
+        let tables = &*self.game.0;
+        for (square, piece) in self.pieces() {
+            let (kind, sight) = (&tables.kinds[piece.kind], self.sight(piece.side));
+            let cell = self.seat_square(piece.side, square);
+            let fail = |cause| Err(format!("the {} on {} {cause}", kind.name(), self.game.square_name(square)));
+            if kind.movement.burns && tables.geometry.neighbours(cell).any(|next| sight.cell(next).is_enemy()) {
+                return fail("stands next to an enemy, which it would have burned");
+            }
+            if kind.armed && !tables.rules.in_zone(cell) {
+                return fail("is armed outside its promotion zone");
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Position) -> bool {
+        (self.side, self.mark) == (other.side, other.mark) && self.cells() == other.cells() && self.game == other.game
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.key());
+    }
+}

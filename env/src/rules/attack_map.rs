@@ -1,0 +1,112 @@
+//! Which squares each side attacks, and with what, as hints for a network.
+
+use crate::geometry::{SquareSet, bits};
+use crate::{Position, Side};
+
+/// The attackers of one square: a count of four bits for each [tier](crate::PieceKind::tier).
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Attackers(u32);
+
+impl Attackers {
+    /// Whether there is one.
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    /// Whether there are two or more.
+    #[inline(always)]
+    pub fn several(self) -> bool {
+        (self.0 & self.0.wrapping_sub(1) != 0) | (self.0 & 0xeeee_eeee != 0)
+    }
+
+    /// The tier of the cheapest; 8 if there is none.
+    #[inline(always)]
+    pub fn cheapest(self) -> u8 {
+        (self.0.trailing_zeros() / 4) as u8
+    }
+
+    #[inline(always)]
+    fn add_if(&mut self, attacks: bool, tier: u8) {
+        self.0 = self.0.wrapping_add(u32::from(attacks) << (4 * tier));
+    }
+}
+
+/// One side's attackers on each square.
+///
+/// A piece attacks the friends that it defends. A piece that burns counts as the cheapest attacker
+/// of all that it could burn. An Emperor counts only against royals that it may take, since
+/// otherwise it would mark the whole board. Limits on Lions are ignored.
+#[derive(Debug, Clone, Default)]
+pub struct AttackMap(Vec<Attackers>);
+
+impl AttackMap {
+    /// Maps the attacks on the squares that hold a piece. The empty ones are left unspecified.
+    pub fn map_pieces(&mut self, position: &Position, side: Side) {
+        fill::<false>(position, side, &mut self.0);
+    }
+
+    /// Maps the attacks on every square.
+    pub fn map_all(&mut self, position: &Position, side: Side) {
+        fill::<true>(position, side, &mut self.0);
+    }
+
+    /// The attackers of each square, numbered from the attacking side's own seat.
+    #[inline(always)]
+    pub fn squares(&self) -> &[Attackers] {
+        &self.0
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn fill<const ALL: bool>(position: &Position, side: Side, map: &mut Vec<Attackers>) {
+    let sight = position.sight(side);
+    let geometry = sight.geometry;
+    map.clear();
+    map.resize(geometry.squares(), Attackers::default());
+    let map = &mut map[..];
+    for (word, squad) in sight.seat.squads.iter().enumerate() {
+        for from in bits(squad.all).map(|bit| word * 64 + bit) {
+            let kind = sight.kind_at(from);
+            if kind.movement.far | kind.movement.burns {
+                add_far(position, side, from, map);
+                continue;
+            }
+            let mut spans = [0; 8];
+            for direction in 0..8 {
+                let span = sight.span(from, direction).min(kind.movement.ranges[direction].into());
+                map[geometry.walk(from, direction, span)].add_if(span > 0, kind.tier);
+                if ALL {
+                    (1..span)
+                        .for_each(|distance| map[geometry.walk(from, direction, distance)].add_if(true, kind.tier));
+                }
+                spans[direction] = span;
+            }
+            for leap in &kind.movement.leaps {
+                let to = geometry.shift(from, leap.offset).unwrap_or(from);
+                let slid_there = spans[usize::from(leap.direction & 7)] >= leap.distance.into();
+                map[to].add_if((to != from) & !slid_there, kind.tier);
+            }
+        }
+    }
+}
+
+fn add_far(position: &Position, side: Side, from: usize, map: &mut [Attackers]) {
+    let sight = position.sight(side);
+    let (geometry, kind) = (sight.geometry, sight.kind_at(from));
+    let mut targets = SquareSet::EMPTY;
+    sight.add_targets::<true>(from, &kind.movement, &mut targets);
+    for next in kind.movement.passing.iter().filter_map(|(first, _)| geometry.shift(from, *first)) {
+        targets.insert(&geometry.spots[next]);
+    }
+    if kind.movement.emperor {
+        let royals = position.seats[side.opponent().index()].royals().map(|royal| geometry.turn(royal));
+        royals.filter(|&royal| !position.is_shielded(side, from, royal)).for_each(|royal| map[royal].add_if(true, 0));
+    }
+    if kind.movement.burns {
+        (0..geometry.ranks).for_each(|row| targets.rows[row] &= !sight.seat.row(row, geometry).own);
+        targets = targets.grown(geometry);
+    }
+    let tier = if kind.movement.burns { 0 } else { kind.tier };
+    targets.for_each(geometry, |to| map[to].add_if(to != from, tier));
+}

@@ -1,0 +1,48 @@
+//! The Emperor, which flies anywhere but may not take a protected piece.
+
+use crate::definition::Protectors;
+use crate::geometry::{SquareSet, bits};
+use crate::sight::Sight;
+use crate::{Position, Side};
+
+impl Position {
+    /// Whether the piece on `target` is safe from `side`'s Emperor on `from`, both from that side's seat.
+    #[inline(always)]
+    pub(crate) fn is_shielded(&self, side: Side, from: usize, target: usize) -> bool {
+        let geometry = &self.game.0.geometry;
+        let royal = self.sight(side).kind_at(from).royal;
+        let (lifted, target) = ([geometry.turn(from)], geometry.turn(target));
+        let sight = Sight { lifted: &lifted, ..self.sight(side.opponent()) };
+        if self.game.0.definition.emperor.protectors == Protectors::All {
+            let other_emperors = sight.seat.tally.emperors - u32::from(sight.kind_at(target).movement.emperor);
+            return other_emperors > 0 || sight.attacks(target, royal);
+        }
+        let room = geometry.spots[target].room;
+        let mut specials = 0;
+        for direction in (0..8).filter(|&direction| room[direction] > 0) {
+            let cell = sight.seat.cells[geometry.walk(target, direction, 1)];
+            if cell.is_own() {
+                let movement = &self.kind_of(cell).movement;
+                if movement.ranges[direction ^ 4] > 0 {
+                    return true;
+                }
+                specials |= u64::from(movement.special) << direction;
+            }
+        }
+        bits(specials).any(|direction| sight.reaches(geometry.walk(target, direction, 1), target, royal))
+    }
+
+    /// Adds every empty square, and every enemy that the mover's Emperor on `from` may take.
+    #[inline(always)]
+    pub(super) fn add_emperor_targets(&self, from: usize, targets: &mut SquareSet) {
+        let geometry = &self.game.0.geometry;
+        for row in 0..geometry.ranks {
+            let enemies = self.seat().row(row, geometry).enemy;
+            targets.rows[row] |= !enemies & geometry.row_mask();
+            for column in bits(enemies) {
+                let exposed = !self.is_shielded(self.side, from, row * geometry.files + column);
+                targets.rows[row] |= u64::from(exposed) << column;
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The rules, each as methods of [`Position`](crate::Position) or [`Timeline`](crate::Timeline).
+
+pub(crate) mod attack_map;
+mod emperor;
+mod endings;
+pub(crate) mod lions;
+mod movegen;
+pub(crate) mod play;
+mod promotion;
+mod repetition;
+mod threats;

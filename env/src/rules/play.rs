@@ -1,0 +1,145 @@
+//! Making and unmaking a move: capture, burn, promotion.
+
+use crate::position::Mark;
+use crate::{Action, Cell, Position, Route};
+
+/// Two captures in passing, one on arrival and eight burns.
+const MAX_VICTIMS: usize = 11;
+
+/// What a move does to the board. Squares are cells, from the mover's seat.
+#[derive(Debug, Clone, Copy)]
+pub struct Effects {
+    victims: [(u16, Cell); MAX_VICTIMS],
+    count: u8,
+    mover: Cell,
+    arrives: Cell,
+}
+
+impl Effects {
+    const NONE: Effects =
+        Effects { victims: [(0, Cell::EMPTY); MAX_VICTIMS], count: 0, mover: Cell::EMPTY, arrives: Cell::EMPTY };
+
+    /// The enemy pieces removed, by capture or burn, each with its cell number.
+    #[inline]
+    pub fn victims(&self) -> impl ExactSizeIterator<Item = (usize, Cell)> + '_ {
+        self.victims[..self.count.into()].iter().map(|&(square, cell)| (square.into(), cell))
+    }
+
+    /// The piece that moves; empty for a pass.
+    #[inline]
+    pub fn mover(&self) -> Cell {
+        self.mover
+    }
+
+    /// The piece as it arrives: perhaps promoted, and empty if it is burned.
+    #[inline]
+    pub fn arrives(&self) -> Cell {
+        self.arrives
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, square: usize, cell: Cell) {
+        self.victims[usize::from(self.count)] = (square as u16, cell);
+        self.count += 1;
+    }
+}
+
+/// What it takes to unmake a move.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Played {
+    pub action: Action,
+    pub effects: Effects,
+    mark: Option<Mark>,
+}
+
+impl Position {
+    /// What a legal action would do.
+    #[inline]
+    pub fn effects(&self, action: Action) -> Effects {
+        let mut effects = Effects::NONE;
+        let Some(route) = self.game.route(action) else { return effects };
+        let cells = self.cells();
+        route.via().for_each(|square| effects.remove(square, cells[square]));
+        if cells[route.to()].is_enemy() {
+            effects.remove(route.to(), cells[route.to()]);
+        }
+        effects.mover = cells[route.from()];
+        effects.arrives = Cell::own(self.kind_after(route));
+        if self.game.0.rules.has_burners {
+            self.burn(route, &mut effects);
+        }
+        effects
+    }
+
+    /// Whether a legal action removes an enemy piece, by capture or burn.
+    #[inline]
+    pub fn removes_enemy(&self, action: Action) -> bool {
+        self.game.route(action).is_some_and(|route| {
+            self.route_captures(route)
+                || self.game.0.rules.has_burners
+                    && self.kind_of(self.cells()[route.from()]).may_burn
+                    && self.effects(action).count > 0
+        })
+    }
+
+    fn burn(&self, route: Route, effects: &mut Effects) {
+        if self.is_scorched(route) {
+            effects.arrives = Cell::EMPTY;
+        } else if self.kind_of(effects.arrives).movement.burns {
+            self.enemies_around(route).for_each(|square| effects.remove(square, self.cells()[square]));
+        }
+    }
+
+    /// The enemies left next to the end of a route, once its captures are made.
+    fn enemies_around(&self, route: Route) -> impl Iterator<Item = usize> + '_ {
+        let around = self.game.0.geometry.neighbours(route.to());
+        around.filter(move |&square| self.cells()[square].is_enemy() && route.via().all(|via| via != square))
+    }
+
+    /// Whether the mover stops next to an enemy that burns it.
+    pub(crate) fn is_scorched(&self, route: Route) -> bool {
+        self.enemies_around(route).any(|square| self.kind_of(self.cells()[square]).movement.burns)
+    }
+
+    /// Plays an action that the caller knows to be legal.
+    #[inline]
+    pub(crate) fn make(&mut self, action: Action) -> Played {
+        let played = Played { action, effects: self.effects(action), mark: self.mark };
+        let (side, effects) = (self.side, &played.effects);
+        self.mark = None;
+        if let Some(route) = self.game.route(action) {
+            if effects.count > 0 && self.game.0.rules.has_mark {
+                self.mark = self.mark_after(route);
+            }
+            self.lift(side, route.from());
+            effects.victims().for_each(|(square, _)| self.lift(side, square));
+            if !effects.arrives.is_empty() {
+                self.put(side, route.to(), effects.arrives);
+            }
+        }
+        self.side = side.opponent();
+        self.ply = self.ply.wrapping_add(1);
+        played
+    }
+
+    #[inline]
+    pub(crate) fn unmake(&mut self, played: &Played) {
+        let (side, effects) = (self.side.opponent(), &played.effects);
+        (self.side, self.mark, self.ply) = (side, played.mark, self.ply.wrapping_sub(1));
+        if let Some(route) = self.game.route(played.action) {
+            if !effects.arrives.is_empty() {
+                self.lift(side, route.to());
+            }
+            effects.victims().for_each(|(square, cell)| self.put(side, square, cell));
+            self.put(side, route.from(), effects.mover);
+        }
+    }
+
+    /// Looks at the position as if the side that has just moved could move again.
+    pub(crate) fn with_turn_passed<T>(&mut self, look: impl FnOnce(&mut Position) -> T) -> T {
+        let passed = self.make(Action::PASS);
+        let seen = look(self);
+        self.unmake(&passed);
+        seen
+    }
+}

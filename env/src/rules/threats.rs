@@ -1,0 +1,71 @@
+//! Wins in one move, found without generating moves in the many positions that have none.
+
+use crate::{Action, Ending, MoveList, Position, Side};
+
+/// A double capture leaves one of three.
+const NEARLY_BARE: u32 = 3;
+
+impl Position {
+    /// Whether every royal of `side` might be captured or burned, if the other side were to move.
+    /// This is quick and errs towards yes.
+    pub fn royals_in_danger(&self, side: Side) -> bool {
+        royals_in_danger(self, side)
+    }
+
+    /// A move that wins at once by taking the last royal or baring it.
+    pub(crate) fn winning_move(&mut self, scratch: &mut MoveList) -> Option<Action> {
+        let (side, enemy) = (self.side, self.seats[self.side.opponent().index()].tally);
+        let may_bare = self.game.0.definition.endings.bare_king && enemy.live <= NEARLY_BARE;
+        if !may_bare && !self.royals_in_danger(side.opponent()) {
+            return None;
+        }
+        self.generate(scratch);
+        scratch.iter().copied().find(|&action| {
+            let promising = self.removes_enemy(action)
+                && (may_bare || self.effects(action).victims().any(|(_, cell)| self.kind_of(cell).royal));
+            promising && {
+                let played = self.make(action);
+                let ending = self.material_ending();
+                self.unmake(&played);
+                matches!(ending, Some(Ending::Won { winner, .. }) if winner == side)
+            }
+        })
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn royals_in_danger(position: &Position, side: Side) -> bool {
+    let attacker = position.sight(side.opponent());
+    let geometry = attacker.geometry;
+    let may_be_burned = |royal: usize| {
+        let mut burners = attacker.seat.squares(|squad| squad.special).filter(|&from| attacker.kind_at(from).may_burn);
+        burners.any(|from| {
+            geometry.neighbours(royal).any(|next| !attacker.cell(next).is_own() && attacker.reaches(from, next, false))
+        })
+    };
+    for royal in position.seats[side.index()].royals().map(|royal| geometry.turn(royal)) {
+        let attacked = if attacker.seat.tally.emperors == 0 {
+            attacker.attacks(royal, true)
+        } else {
+            attacked_despite_protection(position, side.opponent(), royal)
+        };
+        if !attacked && !(position.game.0.rules.has_burners && may_be_burned(royal)) {
+            return false;
+        }
+    }
+    true
+}
+
+/// As [`Sight::attacks`](crate::sight::Sight::attacks), but an Emperor spares a protected royal.
+fn attacked_despite_protection(position: &Position, side: Side, royal: usize) -> bool {
+    let sight = position.sight(side);
+    let geometry = sight.geometry;
+    let nearest = (0..8).map(|direction| geometry.walk(royal, direction, sight.span(royal, direction)));
+    let mut suspects =
+        nearest.filter(|&from| sight.cell(from).is_own()).chain(sight.seat.squares(|squad| squad.special));
+    suspects.any(|from| {
+        let movement = &sight.kind_at(from).movement;
+        let only_flies = movement.emperor && movement.ranges == [0; 8] && movement.leaps.is_empty();
+        if only_flies { !position.is_shielded(side, from, royal) } else { sight.reaches(from, royal, true) }
+    })
+}

@@ -1,0 +1,6 @@
+//! Positions, squares and moves as text.
+
+pub(crate) mod diagram;
+mod moves;
+mod position;
+mod refusal;

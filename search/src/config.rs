@@ -1,0 +1,84 @@
+//! The settings of a search.
+
+use serde::{Deserialize, Serialize};
+
+/// How simulations are spread over the moves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum SearchKind {
+    /// Sequential halving over moves sampled with Gumbel noise. It improves the policy even with
+    /// few simulations, but must know their number in advance.
+    Gumbel,
+    /// AlphaZero's rule. It can be stopped at any time, and its tree can be kept.
+    Puct,
+}
+
+/// The settings of a search. The default is PUCT without noise, as matches use it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SearchConfig {
+    /// Gumbel search or PUCT.
+    pub kind: SearchKind,
+    /// Simulations a move.
+    #[serde(alias = "sims")]
+    pub simulations: u32,
+    /// How varied the chosen move is; 0 is always the best. Gumbel search multiplies its noise by
+    /// this, and PUCT samples by visits to the power of its inverse.
+    pub temperature: f64,
+    /// Gumbel: the number of root moves sampled.
+    pub considered: u32,
+    /// Gumbel: the logits that a difference of 1 in value is worth, values being -1 to 1.
+    pub q_scale: f64,
+    /// PUCT: the weight of the prior against the value.
+    pub exploration: f64,
+    /// PUCT: how much worse than its parent an untried move is taken to be.
+    pub first_play_reduction: f64,
+    /// PUCT: the share of Dirichlet noise in the root's priors.
+    pub noise: f64,
+    /// PUCT: whether to keep what was found below the moves since played.
+    pub reuse_tree: bool,
+    /// The search stops when its tree reaches this many megabytes.
+    pub tree_mb: u32,
+}
+
+impl Default for SearchConfig {
+    fn default() -> SearchConfig {
+        SearchConfig {
+            kind: SearchKind::Puct,
+            simulations: 200,
+            temperature: 0.0,
+            considered: 16,
+            q_scale: 25.0,
+            exploration: 1.0,
+            first_play_reduction: 0.2,
+            noise: 0.0,
+            reuse_tree: true,
+            tree_mb: 1024,
+        }
+    }
+}
+
+impl SearchConfig {
+    /// The most simulations that one search runs; also the way to ask for no limit but time.
+    pub const MAX_SIMULATIONS: u32 = 1_000_000_000;
+
+    /// Names the first setting that is out of range.
+    pub fn validate(&self) -> Result<(), String> {
+        let ranges = [
+            ("simulations", self.simulations.into(), 1.0, Self::MAX_SIMULATIONS.into()),
+            ("temperature", self.temperature, 0.0, 100.0),
+            ("considered", self.considered.into(), 1.0, 65536.0),
+            ("q_scale", self.q_scale, 0.0, 10000.0),
+            ("exploration", self.exploration, 0.0, 1000.0),
+            ("first_play_reduction", self.first_play_reduction, -2.0, 2.0),
+            ("noise", self.noise, 0.0, 1.0),
+            ("tree_mb", self.tree_mb.into(), 1.0, 32768.0),
+        ];
+        match ranges.into_iter().find(|(_, value, least, most)| !(least..=most).contains(&value)) {
+            Some((key, value, least, most)) => Err(format!("`{key}` must be {least} to {most}, not {value}")),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What a search asks of a network.
+
+use funjin_env::{Action, Ending, Side, Timeline};
+use serde::{Deserialize, Serialize};
+
+/// The prospects of the side to move.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Value {
+    /// The chance of winning less the chance of losing: -1 to 1.
+    pub score: f32,
+    /// The chance of a draw.
+    pub draw: f32,
+}
+
+impl Value {
+    /// A certain win.
+    pub const WIN: Value = Value { score: 1.0, draw: 0.0 };
+    /// A certain draw.
+    pub const DRAW: Value = Value { score: 0.0, draw: 1.0 };
+    /// A certain loss.
+    pub const LOSS: Value = Value { score: -1.0, draw: 0.0 };
+
+    /// What an ending is to one side; `None` for a truncation, which is no result.
+    pub fn of_ending(ending: Ending, side: Side) -> Option<Value> {
+        match ending {
+            Ending::Won { .. } => Some(Value { score: ending.reward(side), draw: 0.0 }),
+            Ending::Drawn(_) => Some(Value::DRAW),
+            Ending::Truncated => None,
+        }
+    }
+
+    /// The chances of a win, a draw and a loss.
+    pub fn chances(self) -> [f32; 3] {
+        let decisive = 1.0 - self.draw;
+        [(decisive + self.score) / 2.0, self.draw, (decisive - self.score) / 2.0].map(|chance| chance.clamp(0.0, 1.0))
+    }
+
+    /// The same prospects as the other side sees them.
+    #[inline]
+    pub fn flipped(self) -> Value {
+        Value { score: -self.score, draw: self.draw }
+    }
+
+    /// Moves a share `weight` of the way to `other`.
+    pub fn blend(self, other: Value, weight: f32) -> Value {
+        Value {
+            score: self.score + weight * (other.score - self.score),
+            draw: self.draw + weight * (other.draw - self.draw),
+        }
+    }
+}
+
+/// A network that answers at once. Value and policy are asked apart, since most leaves are never
+/// visited again and so never need a policy.
+pub trait Evaluator {
+    /// The prospects of the side to move.
+    fn value(&mut self, timeline: &Timeline) -> Value;
+
+    /// Writes a logit for each of the legal `actions`.
+    fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]);
+}
+
+/// Knows nothing: every position is even and every move alike. Search with it finds only proofs.
+#[derive(Debug, Clone, Copy)]
+pub struct Uniform;
+
+impl Evaluator for Uniform {
+    fn value(&mut self, _: &Timeline) -> Value {
+        Value::default()
+    }
+
+    fn policy(&mut self, _: &Timeline, _: &[Action], logits: &mut [f32]) {
+        logits.fill(0.0);
+    }
+}

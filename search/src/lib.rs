@@ -1,0 +1,36 @@
+//! Tree search for the large shogi games, apart from any network.
+//!
+//! [`Search`] is Gumbel search or PUCT, each with a solver for proven results. Give it an
+//! [`Evaluator`], or drive it leaf by leaf to evaluate many games together. [`Material`] is the
+//! alpha-beta baseline.
+//!
+//! ```
+//! use funjin_env::{Episode, Game};
+//! use funjin_search::{Proof, Search, SearchConfig, Uniform};
+//! use rand::SeedableRng;
+//!
+//! let game = Game::load("chu")?;
+//! let episode = Episode::parse(&game, "k10p/12/12/12/12/12/12/12/12/12/12/R10K b - 1")?;
+//! let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(0);
+//! let found = Search::new(SearchConfig::default()).run(&episode, &mut Uniform, &mut rng).unwrap();
+//! assert_eq!(episode.position().move_text(found.action), "12l12a");
+//! assert_eq!(found.proof, Some(Proof::Win(1)));
+//! # Ok::<(), funjin_env::Error>(())
+//! ```
+
+mod config;
+mod evaluator;
+mod gumbel;
+mod material;
+mod puct;
+mod report;
+mod search;
+mod solver;
+mod tree;
+
+pub use config::{SearchConfig, SearchKind};
+pub use evaluator::{Evaluator, Uniform, Value};
+pub use material::{Material, MaterialResult};
+pub use report::{Line, SearchResult};
+pub use search::{Expansion, Leaf, Search};
+pub use solver::Proof;

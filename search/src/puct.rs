@@ -1,0 +1,62 @@
+//! PUCT, the selection rule of AlphaZero.
+
+use crate::SearchConfig;
+use crate::tree::{NodeId, ROOT, Tree};
+use rand::{Rng, RngExt};
+use rand_distr::{Distribution, Gamma};
+
+/// The Dirichlet concentration summed over the legal moves, so that it suits any game.
+const TOTAL_CONCENTRATION: f32 = 10.0;
+
+/// The index of the edge to follow; one past the tried ones to try a new one.
+#[inline]
+pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
+    let node = &tree[id];
+    let reach = config.exploration as f32 * (node.visits as f32).sqrt();
+    let (mut best, mut best_score, mut explored) = (0, f32::NEG_INFINITY, 0.0);
+    for (index, edge, child) in tree.open(id) {
+        let score = child.q() + reach * edge.prior / (1.0 + child.visits as f32);
+        explored += edge.prior;
+        if score > best_score {
+            (best, best_score) = (index, score);
+        }
+    }
+    let first_play = node.value.score - config.first_play_reduction as f32 * explored.sqrt();
+    match tree.untried(id).first() {
+        Some(edge) if first_play + reach * edge.prior > best_score => tree.tried(id).len(),
+        _ => best,
+    }
+}
+
+pub(crate) fn add_noise(tree: &mut Tree, share: f32, rng: &mut impl Rng) {
+    let edges = tree.edges_mut(ROOT);
+    let gamma = Gamma::new(TOTAL_CONCENTRATION / edges.len() as f32, 1.0).expect("both are positive");
+    let noise: Vec<f32> = edges.iter().map(|_| gamma.sample(rng) + 1e-20).collect();
+    let total: f32 = noise.iter().sum();
+    for (edge, noise) in edges.iter_mut().zip(noise) {
+        edge.prior += share * (noise / total - edge.prior);
+    }
+    tree.line_up_next(ROOT);
+}
+
+/// The root edge to play: the most visited, or one drawn by visits at a temperature.
+pub(crate) fn choose(tree: &Tree, temperature: f32, rng: &mut impl Rng) -> Option<usize> {
+    let merits = tree.open(ROOT).map(|(index, _, child)| {
+        // The value only breaks ties; the Gumbel-max trick does the sampling.
+        let visits = (child.visits as f32 + child.q() / 4.0).ln();
+        (index, visits + temperature * gumbel_noise(rng))
+    });
+    merits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+}
+
+/// Each tried root edge's share of the visits.
+pub(crate) fn policy(tree: &Tree) -> Vec<f32> {
+    let total: u32 = tree.open(ROOT).map(|(_, _, child)| child.visits).sum();
+    let mut shares = vec![0.0; tree.tried(ROOT).len()];
+    tree.open(ROOT).for_each(|(index, _, child)| shares[index] = child.visits as f32 / total as f32);
+    shares
+}
+
+pub(crate) fn gumbel_noise(rng: &mut impl Rng) -> f32 {
+    -(-rng.random::<f32>().max(1e-10).ln()).ln()
+}
