@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::game::kind::PieceKind;
+use crate::geometry::bits;
 use crate::seat::{Cell, Seat};
 use crate::sight::Sight;
 use crate::{Game, Side};
@@ -72,6 +73,11 @@ impl Position {
         }
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.seats.iter_mut().for_each(|seat| seat.clear(&self.game.0.geometry));
+        (self.mark, self.ply, self.board_key) = (None, 1, 0);
+    }
+
     /// A position at ply 1 with these pieces on the board.
     pub fn from_pieces(game: &Game, pieces: impl IntoIterator<Item = (Square, Piece)>, side: Side) -> Result<Position> {
         let mut position = Position { side, ..Position::empty(game) };
@@ -132,6 +138,17 @@ impl Position {
     pub fn royal_cells(&self, side: Side) -> impl Iterator<Item = usize> + '_ {
         let turn = move |square| if side == self.side { square } else { self.game.0.geometry.turn(square) };
         self.seats[side.index()].royals().map(turn)
+    }
+
+    /// Visits a side's pieces, each with its kind and its cell number from that side's own seat.
+    #[inline(always)]
+    pub fn for_each_piece(&self, side: Side, mut visit: impl FnMut(usize, usize)) {
+        let seat = &self.seats[side.index()];
+        for (word, squad) in seat.squads.iter().enumerate() {
+            for cell in bits(squad.all).map(|bit| word * 64 + bit) {
+                visit(seat.cells[cell].kind(), cell);
+            }
+        }
     }
 
     /// The summed [worth](PieceKind::worth) of a side's pieces.

@@ -110,6 +110,13 @@ impl Seat {
         }
     }
 
+    pub fn clear(&mut self, geometry: &Geometry) {
+        self.cells.fill(Cell::EMPTY);
+        self.lines.iter_mut().zip(&geometry.line_ends).for_each(|(line, &own)| *line = Line { own, enemy: 0 });
+        self.squads.fill(Squad::default());
+        self.tally = Tally::default();
+    }
+
     /// Copies a seat of the same game without allocating.
     pub fn copy_from(&mut self, other: &Seat) {
         self.cells.copy_from_slice(&other.cells);

@@ -30,7 +30,11 @@ impl Timeline {
 
     pub(crate) fn restart(&mut self, position: &Position) {
         self.position.copy_from(position);
-        self.history.restart(position.key());
+        self.forget_history();
+    }
+
+    pub(crate) fn forget_history(&mut self) {
+        self.history.restart(self.position.key());
         self.played.clear();
     }
 

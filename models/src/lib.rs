@@ -1,6 +1,34 @@
 //! Networks, fast inference and checkpoints for the large shogi games.
+//!
+//! An [`Agent`] is a frozen network: load one, and search with its [`evaluator`](Agent::evaluator).
+//! A [`Learner`] trains one with burn.
+//!
+//! ```
+//! use funjin_env::{Episode, Game};
+//! use funjin_models::{Agent, ModelConfig};
+//! use funjin_search::Evaluator;
+//!
+//! let game = Game::load("chu")?;
+//! let agent = Agent::untrained(&game, &ModelConfig::default(), 0)?;
+//! let value = agent.evaluator().value(Episode::new(game.start()).timeline());
+//! assert!(value.score.abs() < 0.5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod agent;
+mod checkpoint;
+mod config;
 mod error;
 pub mod files;
+mod learner;
+mod sample;
+mod sparse;
+mod weights;
 
+pub use agent::Agent;
+pub use checkpoint::{checkpoint_path, checkpoints};
+pub use config::{ModelConfig, ModelKind};
 pub use error::{Error, Result};
+pub use learner::{Learner, LearnerState, Losses, StepSettings};
+pub use sample::Sample;
+pub use sparse::evaluator::SparseEvaluator;

@@ -59,6 +59,12 @@ impl PieceKind {
         self.royal
     }
 
+    /// Whether it flies to any square, as an Emperor does.
+    #[inline]
+    pub fn is_emperor(&self) -> bool {
+        self.movement.emperor
+    }
+
     /// The index in [`Game::kinds`](crate::Game::kinds) of what it promotes to.
     #[inline]
     pub fn promotes_to(&self) -> Option<usize> {
@@ -78,6 +84,7 @@ impl PieceKind {
     }
 
     /// How far it slides in each direction, clockwise from forward; 1 is a step.
+    #[inline]
     pub fn ranges(&self) -> [u8; 8] {
         self.movement.ranges
     }

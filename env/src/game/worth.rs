@@ -2,6 +2,8 @@
 //!
 //! A piece is worth the squares that it can expect to reach on a partly filled board. The constants
 //! give about the usual Chu scale: Gold 1, Rook 2, Free King 4 and Lion 7.
+//!
+//! Networks are shown these values and tiers, so changing them needs a new checkpoint format.
 
 use super::movement::Movement;
 use crate::geometry::{Geometry, MAX_EDGE, Offset, directions};

@@ -49,7 +49,7 @@ fn royals_in_danger(position: &Position, side: Side) -> bool {
         } else {
             attacked_despite_protection(position, side.opponent(), royal)
         };
-        if !attacked && !(position.game.0.rules.has_burners && may_be_burned(royal)) {
+        if !(attacked || position.game.0.rules.has_burners && may_be_burned(royal)) {
             return false;
         }
     }
