@@ -3,7 +3,10 @@
 mod games;
 mod moves;
 mod perft;
+mod rate;
 mod show;
+mod standings;
+mod tournament;
 
 use crate::args::Global;
 
@@ -17,6 +20,10 @@ pub enum Command {
     Moves(moves::Moves),
     /// Count the move sequences of a given length
     Perft(perft::Perft),
+    /// Play a match, a round robin or a gauntlet, and rate the players
+    Tournament(tournament::Tournament),
+    /// Fit one Elo scale over several tournaments
+    Rate(rate::Rate),
 }
 
 impl Command {
@@ -26,6 +33,8 @@ impl Command {
             Command::Show(command) => command.run(global),
             Command::Moves(command) => command.run(global),
             Command::Perft(command) => command.run(global),
+            Command::Tournament(command) => command.run(global),
+            Command::Rate(command) => command.run(global),
         }
     }
 }

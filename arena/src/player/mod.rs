@@ -1,0 +1,132 @@
+//! Who plays: a baseline, a network with a search, or an outside engine.
+
+mod mover;
+mod run;
+mod spec;
+
+pub use mover::{Choice, Mover};
+pub(crate) use mover::{Failure, Turn};
+pub use run::Compute;
+
+use crate::Clock;
+use crate::digest::digest;
+use crate::error::{Error, Result};
+use funjin_env::Game;
+use funjin_models::Agent;
+use funjin_search::SearchConfig;
+use std::fmt;
+use std::time::Duration;
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    Random,
+    Material,
+    Network(Agent, SearchConfig),
+}
+
+/// What bounds a move, besides a network's simulations. The first to be reached applies.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Limits {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub milliseconds: Option<u64>,
+    pub clock: Option<Clock>,
+}
+
+impl Limits {
+    pub fn is_timed(&self) -> bool {
+        self.milliseconds.is_some() || self.clock.is_some()
+    }
+
+    /// The time for one move, given what is left on the clock.
+    pub fn allowance(&self, clock: Option<Clock>) -> Option<Duration> {
+        self.milliseconds.map(Duration::from_millis).into_iter().chain(clock.map(|clock| clock.allowance(None))).min()
+    }
+}
+
+/// A player of one game, with its limits. It holds no state, so it can play many games at once.
+///
+/// ```
+/// use funjin_arena::Player;
+/// use funjin_env::{Episode, Game};
+///
+/// let game = Game::load("chu")?;
+/// let episode = Episode::parse(&game, "k10p/12/12/12/12/12/12/12/12/12/12/R10K b - 1")?;
+/// let choice = Player::parse("material,depth=1", &game, 0)?.mover(0).choose(&episode)?;
+/// assert_eq!(episode.position().move_text(choice.action), "12l12a");
+/// # Ok::<(), funjin_arena::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Player {
+    name: String,
+    game: Game,
+    pub(crate) kind: Kind,
+    pub(crate) limits: Limits,
+    warning: Option<String>,
+}
+
+impl Player {
+    /// Reads `KIND[,KEY=VALUE...]`, such as `material,depth=2` or `runs/chu,sims=800`. The seed
+    /// draws the weights of `untrained`.
+    pub fn parse(spec: &str, game: &Game, seed: u64) -> Result<Player> {
+        spec::parse(spec, game, seed)
+    }
+
+    /// A network in memory, playing its own game with this search.
+    pub fn from_agent(name: &str, agent: Agent, search: SearchConfig) -> Result<Player> {
+        search.validate().map_err(|cause| Error::Player { spec: name.to_owned(), cause })?;
+        let (name, game) = (name.to_owned(), agent.game().clone());
+        Ok(Player { name, game, kind: Kind::Network(agent, search), limits: Limits::default(), warning: None })
+    }
+
+    /// Its label in tables and records.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The same player under another label.
+    pub fn named(self, name: &str) -> Player {
+        Player { name: name.to_owned(), ..self }
+    }
+
+    /// The game that it plays.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// Something to tell the user, such as that the network was trained under other rules.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
+
+    /// Its network and search, if it has them.
+    pub fn network(&self) -> Option<(&Agent, &SearchConfig)> {
+        match &self.kind {
+            Kind::Network(agent, search) => Some((agent, search)),
+            _ => None,
+        }
+    }
+
+    /// A hash of all that decides its play: weights, search settings and limits, but no name or path.
+    pub fn id(&self) -> String {
+        let kind = match &self.kind {
+            Kind::Random => "random".to_owned(),
+            Kind::Material => "material".to_owned(),
+            Kind::Network(agent, search) => format!("{} {}", agent.fingerprint(), serde_json::json!(search)),
+        };
+        let Limits { depth, nodes, milliseconds, clock } = self.limits;
+        let identity = serde_json::json!([kind, depth, nodes, milliseconds, clock.map(|clock| clock.to_string())]);
+        format!("{:016x}", digest(&identity.to_string()))
+    }
+
+    /// Seats the player at one game. The seed fixes its random choices.
+    pub fn mover(&self, seed: u64) -> Mover {
+        Mover::new(self, seed)
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Player({})", self.name)
+    }
+}

@@ -1,0 +1,151 @@
+//! The spelling of a player: `KIND[,KEY=VALUE...]`.
+
+use super::{Kind, Limits, Player};
+use crate::error::{Error, Result, excerpt};
+use funjin_env::{Game, nearest};
+use funjin_models::{Agent, ModelConfig};
+use funjin_search::{Material, SearchConfig, SearchKind};
+use std::path::Path;
+
+const BUILT_IN: [&str; 4] = ["random", "material", "untrained", "pretrained"];
+const DEFAULT_DEPTH: u32 = 2;
+const MAX_MILLISECONDS: u64 = 86_400_000;
+
+type Fallible<T> = std::result::Result<T, String>;
+
+/// The `KEY=VALUE` parts of a spelling. Each kind takes those that it knows; any left is a mistake.
+#[derive(Clone)]
+pub(super) struct Keys {
+    pairs: Vec<(String, String)>,
+    known: Vec<String>,
+}
+
+impl Keys {
+    pub fn take(&mut self, key: &str) -> Option<String> {
+        self.known.push(key.to_owned());
+        let index = self.pairs.iter().position(|pair| pair.0 == key)?;
+        Some(self.pairs.remove(index).1)
+    }
+
+    pub fn count(&mut self, key: &str, most: u64) -> Fallible<Option<u64>> {
+        let read = |value: String| {
+            let number = value.parse().ok().filter(|number| (1..=most).contains(number));
+            number.ok_or_else(|| format!("`{key}` must be a whole number from 1 to {most}, not `{}`", excerpt(&value)))
+        };
+        self.take(key).map(read).transpose()
+    }
+
+    fn time_limits(&mut self) -> Fallible<Limits> {
+        let clock = self.take("clock").map(|text| text.parse()).transpose()?;
+        Ok(Limits { milliseconds: self.count("ms", MAX_MILLISECONDS)?, clock, ..Limits::default() })
+    }
+
+    fn finish(&self) -> Fallible<()> {
+        let Some((key, _)) = self.pairs.first() else { return Ok(()) };
+        Err(match nearest(key, self.known.iter().map(String::as_str)) {
+            Some(meant) => format!("unknown key `{}`; did you mean `{meant}`?", excerpt(key)),
+            None => format!("unknown key `{}`; this player takes {}", excerpt(key), self.known.join(", ")),
+        })
+    }
+}
+
+fn as_pair(part: &str) -> Option<(String, String)> {
+    let (key, value) = part.split_once('=')?;
+    let key = key.trim();
+    let plain = key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    (plain || key.starts_with("option.")).then(|| (key.to_owned(), value.trim().to_owned()))
+}
+
+/// Parts the kind from the keys. A path or a command may itself hold commas.
+pub(super) fn split(spec: &str) -> Fallible<(String, Keys)> {
+    let parts: Vec<&str> = spec.split(',').collect();
+    let first_key = match BUILT_IN.contains(&parts[0].trim()) {
+        true => 1,
+        false => (1..parts.len()).find(|&index| as_pair(parts[index]).is_some()).unwrap_or(parts.len()),
+    };
+    let existing = (1..=parts.len()).rev().find(|&end| Path::new(&parts[..end].join(",")).exists());
+    let (head, rest) = parts.split_at(existing.unwrap_or(first_key));
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    for part in rest.iter().filter(|part| !part.trim().is_empty()) {
+        match (as_pair(part), pairs.last_mut()) {
+            (Some((key, value)), _) => {
+                let key = if key == "simulations" { "sims".into() } else { key };
+                if pairs.iter().any(|pair| pair.0 == key) {
+                    return Err(format!("`{key}` is given twice"));
+                }
+                pairs.push((key, value));
+            }
+            (None, Some((key, value))) if key == "name" || key.starts_with("option.") => *value += &format!(",{part}"),
+            (None, _) => return Err(format!("expected KEY=VALUE, not `{}`", excerpt(part))),
+        }
+    }
+    Ok((head.join(",").trim().to_owned(), Keys { pairs, known: Vec::new() }))
+}
+
+pub(super) fn parse(spec: &str, game: &Game, seed: u64) -> Result<Player> {
+    let spec = spec.trim();
+    let player = split(spec).and_then(|(head, keys)| build(spec, &head, keys, game, seed));
+    player.map_err(|cause| Error::Player { spec: spec.to_owned(), cause })
+}
+
+pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u64) -> Fallible<Player> {
+    let name = keys.take("name").filter(|name| !name.is_empty());
+    let mut warning = None;
+    let mut limits = if head == "random" { Limits::default() } else { keys.time_limits()? };
+    let kind = match head {
+        "random" => Kind::Random,
+        "material" => {
+            limits.depth = keys.count("depth", Material::MAX_DEPTH.into())?.map(|depth| depth as u32);
+            limits.depth = limits.depth.or((!limits.is_timed()).then_some(DEFAULT_DEPTH));
+            Kind::Material
+        }
+        _ => {
+            let config = search_config(&mut keys, limits.is_timed())?;
+            keys.finish()?;
+            let agent;
+            (agent, warning) = load_agent(head, game, seed)?.for_game(game).map_err(|error| error.to_string())?;
+            Kind::Network(agent, config)
+        }
+    };
+    keys.finish()?;
+    Ok(Player { name: name.unwrap_or_else(|| spec.to_owned()), game: game.clone(), kind, limits, warning })
+}
+
+fn load_agent(head: &str, game: &Game, seed: u64) -> Fallible<Agent> {
+    match head {
+        "untrained" => Agent::untrained(game, &ModelConfig::default(), seed).map_err(|error| error.to_string()),
+        "pretrained" => Err(format!(
+            "no agent is shipped for {name}; train one with `funjin train {name}` and pass its run folder, runs/{name}",
+            name = game.name()
+        )),
+        path if Path::new(path).exists() => Agent::load(Path::new(path)).map_err(|error| error.to_string()),
+        _ => Err(match nearest(head, BUILT_IN) {
+            Some(meant) => format!("no such player or file; did you mean `{meant}`?"),
+            None => format!(
+                "no such file or folder; a player is {}, a checkpoint, a run folder, usi:COMMAND or xboard:COMMAND",
+                BUILT_IN.join(", ")
+            ),
+        }),
+    }
+}
+
+/// The keys are the fields of [`SearchConfig`], so that they cannot drift from the configs' spelling.
+fn search_config(keys: &mut Keys, timed: bool) -> Fallible<SearchConfig> {
+    let mut config = SearchConfig::default();
+    let fields = toml::Table::try_from(&config).map_err(|error| error.to_string())?;
+    let simulations = keys.count("sims", SearchConfig::MAX_SIMULATIONS.into())?;
+    let mut table = toml::Table::new();
+    for key in fields.keys().filter(|key| *key != "simulations") {
+        let Some(text) = keys.take(key) else { continue };
+        let number = text.parse::<i64>().map(Into::into).or_else(|_| text.parse::<f64>().map(Into::into));
+        let value = number.or_else(|_| text.parse::<bool>().map(Into::into));
+        table.insert(key.clone(), value.unwrap_or_else(|_| toml::Value::from(text.as_str())));
+        config = table.clone().try_into().map_err(|error: toml::de::Error| format!("`{key}`: {}", error.message()))?;
+    }
+    let unlimited = timed.then_some(SearchConfig::MAX_SIMULATIONS);
+    config.simulations = simulations.map(|count| count as u32).or(unlimited).unwrap_or(config.simulations);
+    if timed && config.kind == SearchKind::Gumbel {
+        return Err("Gumbel search must know its simulations in advance; limit it by `sims`, or use kind=puct".into());
+    }
+    config.validate().map(|()| config)
+}

@@ -1,0 +1,140 @@
+//! `funjin tournament`
+
+use super::standings::Report;
+use crate::args::{GameArgs, Global, PlyCap};
+use crate::interrupt;
+use crate::output::progress_bar;
+use clap::value_parser;
+use funjin_arena::{MatchConfig, Player, Sprt};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+const DEFAULT_GAMES: u32 = 100;
+const DEFAULT_SPRT_GAMES: u32 = 100_000;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Adjudication {
+    /// To a side with 1.25 times the other's material
+    Material,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "A player is KIND[,KEY=VALUE...]:\n  \
+                        random\n  \
+                        material,depth=2\n  \
+                        untrained,sims=200\n  \
+                        PATH,sims=200             a checkpoint, or a run folder's newest\n  \
+                        usi:COMMAND               an outside engine\n  \
+                        xboard:COMMAND,depth=3\n\
+                        `ms=100` limits a move by time, `clock=60+0.5` gives a clock, and `name=` a label.\n\n\
+                        Examples:\n  \
+                        funjin tournament --game chu material,depth=1 random --games 20\n  \
+                        funjin tournament --game chu --checkpoints runs/chu,count=6,sims=200 --out ladder")]
+pub struct Tournament {
+    /// The players
+    #[arg(value_name = "PLAYER", required_unless_present = "checkpoints")]
+    players: Vec<String>,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Games a pairing, two from each opening [default: 100; with --sprt, 100000 at most]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
+    games: Option<u32>,
+    /// Save the games and tables in this folder; the same command then resumes
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Enter evenly spaced checkpoints of a run, and show their Elo against compute; repeatable
+    #[arg(long, value_name = "RUN[,count=5][,KEY=VALUE...]")]
+    checkpoints: Vec<String>,
+    /// Let only the first player meet the others, in place of a round robin
+    #[arg(long)]
+    gauntlet: bool,
+    /// Stop a match once the first player is shown to be ELO0 or ELO1 stronger
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// The player at Elo 0 [default: the last]
+    #[arg(long, value_name = "NAME")]
+    anchor: Option<String>,
+    /// Random plies in a generated opening
+    #[arg(long, value_name = "N", default_value_t = MatchConfig::default().opening_plies)]
+    #[arg(value_parser = value_parser!(u32).range(..=100))]
+    opening_plies: u32,
+    #[command(flatten)]
+    cap: PlyCap,
+    /// Decide games that reach the ply cap
+    #[arg(long, value_name = "HOW")]
+    adjudicate: Option<Adjudication>,
+    /// Also write the cross-table to this file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+impl Tournament {
+    pub fn run(self, global: &Global) -> anyhow::Result<()> {
+        let game = self.game.load()?;
+        let parse = |spec: &String| Player::parse(spec, &game, global.seed());
+        let mut players = self.players.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+        let mut compute = vec![None; players.len()];
+        for run in &self.checkpoints {
+            for (player, spent) in Player::from_run(run, &game)? {
+                players.push(player);
+                compute.push(Some(spent));
+            }
+        }
+        for warning in players.iter().filter_map(Player::warning).collect::<BTreeSet<_>>() {
+            note!("warning: {warning}");
+        }
+        let config = self.config(global);
+        if config.games % 2 == 1 {
+            note!("warning: --games is odd, so the last opening is played from one side only");
+        }
+        let mut tournament = funjin_arena::Tournament::new(players, config)?;
+        if let Some(folder) = &self.out {
+            let others = tournament.save_in(folder)?;
+            if others > 0 {
+                note!("{others} saved games are outside this schedule; they are kept, and `funjin rate` counts them");
+            }
+        }
+        let (finished, total) = (tournament.finished_games(), tournament.total_games());
+        if finished > 0 {
+            note!("resuming: {finished} of {total} games are already played");
+        }
+
+        let bar = progress_bar(total).with_position(finished);
+        bar.reset_eta();
+        let standings = tournament.run(interrupt::catch(), |progress| {
+            if let Some((outcome, cause)) = progress.record.outcome.zip(progress.record.note.as_ref()) {
+                bar.suspend(|| note!("warning: {outcome}: {cause}"));
+            }
+            let test =
+                progress.sprt.map(|test| format!(", LLR {:.2} ({:.2}, {:.2})", test.llr, test.lower, test.upper));
+            bar.set_message(format!("{} of {total} games{}", progress.finished, test.unwrap_or_default()));
+            bar.set_position(progress.finished);
+        });
+        bar.finish_and_clear();
+
+        let report = Report { standings: standings?, compute };
+        if let Some(folder) = &self.out {
+            report.save_in(folder)?;
+        }
+        report.show(global, self.csv.as_deref())?;
+        match &self.out {
+            Some(_) if interrupt::requested() => note!("stopped; run the same command again to resume"),
+            None if interrupt::requested() => note!("stopped; with --out DIR a tournament can be resumed"),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn config(&self, global: &Global) -> MatchConfig {
+        let mut config = MatchConfig::default();
+        config.games = self.games.unwrap_or(if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
+        config.seed = global.seed();
+        config.referee.max_plies = self.cap.max_plies;
+        config.referee.adjudicate = self.adjudicate.is_some();
+        config.opening_plies = self.opening_plies;
+        config.gauntlet = self.gauntlet;
+        config.sprt = self.sprt;
+        config.anchor.clone_from(&self.anchor);
+        config
+    }
+}
