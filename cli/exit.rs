@@ -36,5 +36,6 @@ fn is_bad_input(error: &anyhow::Error) -> bool {
     error.is::<BadInput>()
         || error.is::<funjin_env::Error>()
         || error.downcast_ref().is_some_and(funjin_models::Error::is_bad_input)
+        || error.downcast_ref().is_some_and(funjin_train::Error::is_bad_input)
         || error.downcast_ref().is_some_and(funjin_arena::Error::is_bad_input)
 }

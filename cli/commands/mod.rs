@@ -1,17 +1,27 @@
 //! One module for each command.
 
+mod bench;
 mod games;
 mod moves;
 mod perft;
 mod rate;
+mod selfplay;
 mod show;
 mod standings;
 mod tournament;
+mod train;
 
 use crate::args::Global;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Train an agent by self-play, or resume a run
+    Train(train::Train),
+    /// Record games of a player against itself
+    Selfplay(selfplay::SelfPlay),
+    /// Measure the speed of the environment or of self-play
+    #[command(subcommand)]
+    Bench(bench::Bench),
     /// List the built-in rule sets
     Games(games::Games),
     /// Draw a board, or how a piece moves
@@ -29,6 +39,9 @@ pub enum Command {
 impl Command {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         match self {
+            Command::Train(command) => command.run(global),
+            Command::Selfplay(command) => command.run(global),
+            Command::Bench(command) => command.run(global),
             Command::Games(command) => command.run(global),
             Command::Show(command) => command.run(global),
             Command::Moves(command) => command.run(global),

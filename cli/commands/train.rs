@@ -1,0 +1,209 @@
+//! `funjin train`
+
+use crate::args::Global;
+use crate::exit::BadInput;
+use crate::interrupt;
+use crate::output::{progress_bar, say_json};
+use funjin_models::{Agent, checkpoint_path};
+use funjin_train::{Metrics, Overrides, Run, Setup, Standing};
+use serde_json::json;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+const BAR_LENGTH: f64 = 1000.0;
+
+#[derive(clap::Args)]
+#[command(after_help = "Running the same command again resumes.\n\nExamples:\n  funjin train chu --minutes 10\n  \
+                        funjin train my-game.toml --generations 50 --set search.simulations=64")]
+pub struct Train {
+    /// A rule set's name, a game file or a config file
+    #[arg(value_name = "GAME_OR_CONFIG", required_unless_present = "game")]
+    target: Option<String>,
+    /// The same, spelled as in other commands
+    #[arg(long, conflicts_with = "target", hide = true)]
+    game: Option<String>,
+    /// The run folder [default: runs/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Train for this long, counted from now
+    #[arg(long, value_name = "M", conflicts_with = "generations")]
+    minutes: Option<f64>,
+    /// Train until the run has this many generations in all [default: the config's]
+    #[arg(long, value_name = "N")]
+    generations: Option<u32>,
+    /// Override a config key; repeatable
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    sets: Vec<String>,
+    /// Set a named option of the game; repeatable
+    #[arg(long = "rule", value_name = "KEY[=VALUE]")]
+    rules: Vec<String>,
+    /// Truncate self-play games after this many plies [default: the config's]
+    #[arg(long, value_name = "N")]
+    max_plies: Option<u32>,
+    /// Begin a new run from this checkpoint's weights
+    #[arg(long, value_name = "CHECKPOINT")]
+    init: Option<PathBuf>,
+    /// Where the network runs
+    #[arg(long, default_value = "cpu", value_parser = ["cpu"])]
+    device: String,
+}
+
+/// When to stop.
+#[derive(Clone, Copy)]
+enum Goal {
+    Seconds(f64),
+    Generations(u32),
+}
+
+impl Train {
+    pub fn run(self, global: &Global) -> anyhow::Result<()> {
+        let began = Instant::now();
+        if self.minutes.is_some_and(|minutes| !(minutes > 0.0 && minutes.is_finite())) {
+            return Err(BadInput("--minutes must be more than 0".into()).into());
+        }
+        let setup = self.setup(global)?;
+        let init = self.init.as_deref().map(Agent::load).transpose()?;
+        let stop = interrupt::catch();
+        let mut run = Run::open(&setup, init.as_ref())?;
+        let (first, folder) = (run.generation(), setup.folder.display());
+        let goal = match self.minutes {
+            Some(minutes) => Goal::Seconds(60.0 * minutes),
+            None => Goal::Generations(self.generations.unwrap_or(setup.config.generations)),
+        };
+        match first {
+            0 => note!("Training {} in {folder} on {} threads.", setup.game, global.threads()),
+            _ => note!("Resuming {} in {folder} after generation {first}.", setup.game),
+        }
+        run.notes().iter().for_each(|text| note!("note: {text}"));
+
+        let last = advance(&mut run, goal, began, stop)?;
+        let standings = match &last {
+            Some(last) if !last.evaluation.is_empty() => Some(last.evaluation.clone()),
+            Some(_) if setup.config.evaluation.every > 0 && !interrupt::requested() => run.evaluate(stop)?,
+            _ => None,
+        };
+        if interrupt::requested() {
+            let quoted = |word: String| if word.contains(' ') { format!("'{word}'") } else { word };
+            let target = quoted(self.target.or(self.game).unwrap_or_default());
+            note!(
+                "Stopped after generation {}, which is saved. To resume, run the same command again, or:",
+                run.generation()
+            );
+            note!("  funjin train {target} --out {}", quoted(folder.to_string()));
+            return Ok(());
+        }
+        report(&setup, run.generation(), last.as_ref(), standings.unwrap_or_default(), global.json)
+    }
+
+    fn setup(&self, global: &Global) -> funjin_train::Result<Setup> {
+        let mut overrides = Overrides::default();
+        (overrides.sets, overrides.rules) = (self.sets.clone(), self.rules.clone());
+        overrides.sets.extend(global.seed.map(|seed| format!("seed={seed}")));
+        overrides.sets.extend(self.max_plies.map(|plies| format!("max_plies={plies}")));
+        let target = self.target.as_deref().or(self.game.as_deref()).unwrap_or_default();
+        Setup::resolve(target, self.out.as_deref(), &overrides)
+    }
+}
+
+/// Runs generations until the goal or Ctrl-C, and returns the last one's metrics.
+fn advance(run: &mut Run, goal: Goal, began: Instant, stop: &AtomicBool) -> anyhow::Result<Option<Metrics>> {
+    let (bar, first) = (progress_bar(BAR_LENGTH as u64), run.generation());
+    let mut last: Option<Metrics> = None;
+    loop {
+        let done = f64::from(run.generation() - first);
+        let share_at = |generations: f64| match goal {
+            Goal::Seconds(seconds) => began.elapsed().as_secs_f64() / seconds,
+            Goal::Generations(total) => generations / f64::from(total.saturating_sub(first)),
+        };
+        let goes_on = match goal {
+            // No generation starts that would, at the pace so far, end late.
+            Goal::Seconds(_) => done == 0.0 || share_at(done) * (done + 1.0) / done <= 1.0,
+            Goal::Generations(total) => run.generation() < total,
+        };
+        let show = |part: f64| bar.set_position((BAR_LENGTH * share_at(done + part)) as u64);
+        let Some(metrics) = goes_on.then(|| run.advance(stop, &show)).transpose()?.flatten() else { break };
+        let left = began.elapsed().mul_f64((1.0 / share_at(done + 1.0) - 1.0).clamp(0.0, 1e9));
+        match bar.is_hidden() {
+            true => note!("{}, {} left", summary(&metrics), indicatif::HumanDuration(left)),
+            false => bar.set_message(summary(&metrics)),
+        }
+        bar.suspend(|| {
+            for (opponent, standing) in &metrics.evaluation {
+                note!("generation {} against {}", metrics.generation, describe(opponent, standing));
+            }
+            metrics.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+        });
+        last = Some(metrics);
+    }
+    bar.finish_and_clear();
+    Ok(last)
+}
+
+fn summary(metrics: &Metrics) -> String {
+    format!(
+        "generation {}: {} of {} games decisive, loss {:.3} value {:.3} policy, {:.0}k simulations/s",
+        metrics.generation,
+        metrics.decisive_games,
+        metrics.games,
+        metrics.value_loss,
+        metrics.policy_loss,
+        metrics.timings.simulations_per_second / 1000.0
+    )
+}
+
+fn describe(opponent: &str, standing: &Standing) -> String {
+    let Standing { tally, score, elo, .. } = standing;
+    let elo = match elo {
+        Some(elo) if tally.is_sweep() && score.value > 0.5 => format!(", Elo over {:+.0}", elo.low),
+        Some(elo) if tally.is_sweep() => format!(", Elo under {:+.0}", elo.high),
+        Some(elo) => format!(", Elo {:+.0}", elo.value),
+        None => String::new(),
+    };
+    format!(
+        "{opponent:<10} {:>3.0}% ({:.0}-{:.0}%){elo}: {} won, {} drawn, {} lost, {} truncated; {} adjudicated",
+        100.0 * score.value,
+        100.0 * score.low,
+        100.0 * score.high,
+        tally.wins,
+        tally.draws,
+        tally.losses,
+        tally.truncated,
+        tally.adjudicated
+    )
+}
+
+fn report(
+    setup: &Setup,
+    generation: u32,
+    last: Option<&Metrics>,
+    standings: BTreeMap<String, Standing>,
+    json: bool,
+) -> anyhow::Result<()> {
+    let checkpoint = (generation > 0).then(|| checkpoint_path(&setup.folder, generation).display().to_string());
+    if json {
+        return say_json(
+            &json!({"generation": generation, "checkpoint": checkpoint, "evaluation": standings, "metrics": last}),
+        );
+    }
+    let (Some(last), Some(checkpoint)) = (last, checkpoint) else {
+        return Ok(say!(
+            "The run has its {generation} generations already; ask for more with --generations or --minutes."
+        )?);
+    };
+    let minutes = last.total_cpu_seconds / 60.0;
+    say!(
+        "Trained for {generation} generations: {} games, {} positions, {minutes:.1} CPU-minutes.",
+        last.total_games,
+        last.total_samples
+    )?;
+    if !standings.is_empty() {
+        let simulations = setup.config.evaluation.simulations;
+        say!("At {simulations} simulations a move, with 95% intervals (material searches to depth 1):")?;
+    }
+    for (opponent, standing) in standings.iter().rev() {
+        say!("  against {}", describe(opponent, standing))?;
+    }
+    Ok(say!("The newest checkpoint is {checkpoint}")?)
+}

@@ -1,0 +1,113 @@
+//! From a command line to a game, its settings and a folder.
+
+use super::layers::Layer;
+use super::{Config, presets};
+use crate::folder::{CONFIG_FILE, GAME_FILE};
+use crate::{Error, Result};
+use funjin_env::Game;
+use std::path::{Path, PathBuf};
+use toml::Value;
+
+/// Settings that take precedence over any preset or file.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// Config keys, each written `KEY=VALUE`.
+    pub sets: Vec<String>,
+    /// Named options of the game, on top of those in the config.
+    pub rules: Vec<String>,
+}
+
+/// What a run is to be: its game, settings and folder.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The game, with its options applied.
+    pub game: Game,
+    /// Every setting.
+    pub config: Config,
+    /// The run folder.
+    pub folder: PathBuf,
+}
+
+impl Setup {
+    /// Works out a run from a game's name, a game file or a config file. It writes nothing.
+    ///
+    /// Later layers win: the game's preset; the config file or, for a game, the `config.toml` of a
+    /// run that is in the folder already; then `overrides`. The folder is `runs/NAME` by default.
+    pub fn resolve(game_or_config: &str, folder: Option<&Path>, overrides: &Overrides) -> Result<Setup> {
+        let path = Path::new(game_or_config);
+        let file = if path.is_file() && path.extension().is_some() { Some(Layer::read(path)?) } else { None };
+        let is_game_file =
+            |file: &Layer| ["pieces", "setup", "extends", "files"].iter().any(|key| file.has_section(key));
+        let file = file.filter(|file| file.get("game").is_some() || !is_game_file(file));
+        let name = match file.as_ref().map(|file| file.get("game")) {
+            None => game_or_config.to_owned(),
+            Some(Some(Value::String(name))) => beside(path, name),
+            Some(_) => return Err(Error::Config(format!("{game_or_config}: a config needs `game = \"NAME\"`"))),
+        };
+        let plain = Game::load(&name)?;
+        let folder = folder.map_or_else(|| default_folder(file.is_some().then_some(path), &plain), Path::to_owned);
+
+        let saved = || {
+            let path = folder.join(CONFIG_FILE);
+            let saved = path.is_file().then(|| Layer::read(&path)).transpose()?;
+            // Another game's settings are no use here; opening the run will refuse it.
+            Ok(saved.filter(|saved| saved.get("game") == Some(&spelling(&plain))).unwrap_or_default())
+        };
+        let (game, config) = settle(&plain, file.map_or_else(saved, Ok::<_, Error>)?, overrides)?;
+        Ok(Setup { game, config, folder })
+    }
+
+    /// A game, by name or path, with its preset and `overrides`, whatever runs there are.
+    pub fn preset(game: &str, overrides: &Overrides) -> Result<(Game, Config)> {
+        settle(&Game::load(game)?, Layer::default(), overrides)
+    }
+}
+
+fn own_preset(game: &Game) -> Option<&'static str> {
+    presets::named(game.name()).filter(|_| Game::load(game.name()).is_ok_and(|built_in| built_in == *game))
+}
+
+/// How a run's `config.toml` names a game: never by a path outside the folder, so that it can move.
+fn spelling(game: &Game) -> Value {
+    Value::from(if own_preset(game).is_some() { game.name() } else { GAME_FILE })
+}
+
+fn settle(plain: &Game, file: Layer, overrides: &Overrides) -> Result<(Game, Config)> {
+    let mut layers = Layer::parse("preset", own_preset(plain).unwrap_or_else(|| presets::fitted(plain)))?;
+    if layers.get("max_plies").and_then(Value::as_integer).is_none_or(|cap| cap > plain.max_plies().into()) {
+        layers.insert("max_plies", plain.max_plies().into(), "the game");
+    }
+    let mut given = Layer::default();
+    overrides.sets.iter().try_for_each(|assignment| given.assign(assignment))?;
+    if given.get("game").is_some() {
+        return Err(Error::Config("--set cannot change `game`; name the game as the first argument".into()));
+    }
+    layers.cover_with(file);
+    layers.cover_with(given);
+    layers.insert("game", spelling(plain), "the game");
+
+    let mut config = layers.into_config()?;
+    config.validate()?;
+    config.rules.extend_from_slice(&overrides.rules);
+    let game = if config.rules.is_empty() { plain.clone() } else { plain.with_rules(&config.rules)? };
+    config.rules = game.rules_in_force().to_vec();
+    Ok((game, config))
+}
+
+/// A game file beside a config, if there is one of that name; else the name as it is.
+fn beside(config: &Path, name: &str) -> String {
+    let path = config.with_file_name(name);
+    if path.is_file() || name.contains('.') { path.to_string_lossy().into_owned() } else { name.to_owned() }
+}
+
+fn default_folder(config: Option<&Path>, game: &Game) -> PathBuf {
+    let run = config.filter(|path| path.ends_with(CONFIG_FILE) && path.with_file_name(GAME_FILE).is_file());
+    match (run.and_then(Path::parent), config.and_then(Path::file_stem)) {
+        (Some(run), _) if run.as_os_str().is_empty() => ".".into(),
+        (Some(run), _) => run.to_owned(),
+        (None, Some(stem)) => Path::new("runs").join(stem),
+        (None, None) => Path::new("runs").join(game.name()),
+    }
+}

@@ -1,0 +1,47 @@
+//! The regular matches against fixed opponents.
+
+use crate::{Config, Result};
+use funjin_arena::{Estimate, MatchConfig, Player, Tally, play_match};
+use funjin_models::Agent;
+use funjin_search::SearchConfig;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// How the network fared against one opponent.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Its wins, draws and losses.
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// Its share of the points, with a 95% interval.
+    pub score: Estimate,
+    /// Its Elo over the opponent, with a 95% interval.
+    pub elo: Option<Estimate>,
+}
+
+/// Plays `untrained` at equal simulations and `material,depth=1`, from the same openings each time.
+/// `None` if `stop` was set.
+pub(crate) fn play(agent: &Agent, config: &Config, stop: &AtomicBool) -> Result<Option<BTreeMap<String, Standing>>> {
+    let mut search = SearchConfig::default();
+    search.simulations = config.evaluation.simulations;
+    let untrained = Agent::untrained(agent.game(), &config.model, config.seed)?;
+    let opponents = [
+        ("untrained", Player::from_agent("untrained", untrained, search.clone())?),
+        ("material", Player::parse("material,depth=1", agent.game(), config.seed)?),
+    ];
+    let player = Player::from_agent("trained", agent.clone(), search)?;
+    let mut conditions = MatchConfig::default();
+    (conditions.games, conditions.seed) = (config.evaluation.games.next_multiple_of(2), config.seed);
+    (conditions.referee.max_plies, conditions.referee.adjudicate) = (Some(config.evaluation.max_plies), true);
+    let mut standings = BTreeMap::new();
+    for (name, opponent) in opponents {
+        let tally = play_match(&player, &opponent, &conditions, stop, |_| ())?;
+        if stop.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        standings.insert(name.to_owned(), Standing { score: tally.score(), elo: tally.elo(), tally });
+    }
+    Ok(Some(standings))
+}

@@ -1,0 +1,223 @@
+//! The run folder: its files, and the order in which they are safe to write.
+//!
+//! A generation counts once its resume state has its final name. Whatever was written for a later
+//! one is simply made again, byte for byte, so a crash at any point loses that generation alone.
+
+use crate::replay::{Replay, Segment};
+use crate::state::{self, State, Unreadable};
+use crate::{Error, KeepConfig, Metrics, Result, Setup};
+use funjin_models::files::{LOCK_FILE, lock_folder, write_atomically};
+use funjin_models::{Agent, Error as ModelError, checkpoint_path};
+use serde::de::DeserializeOwned;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub(crate) const CONFIG_FILE: &str = "config.toml";
+pub(crate) const GAME_FILE: &str = "game.toml";
+const METRICS_FILE: &str = "metrics.jsonl";
+const FIRST_GAME_FILE: &str = "games/unfinished.jsonl";
+
+/// Files named by generation: their folder and extension.
+type Series = (&'static str, &'static str);
+const CHECKPOINTS: Series = ("checkpoints", "safetensors");
+const GAMES: Series = ("games", "jsonl");
+const STATES: Series = ("resume", "state");
+const SEGMENTS: Series = ("resume", "samples");
+
+pub(crate) struct Folder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Folder {
+    /// Locks a folder that is new, empty or a run's.
+    pub fn lock(path: &Path) -> Result<Folder> {
+        let refuse =
+            |cause: &str| Err(Error::Folder { path: path.to_owned(), cause: format!("{cause}; choose another --out") });
+        if path.exists() && !path.is_dir() {
+            return refuse("it is a file, not a folder");
+        }
+        let is_ours =
+            path.join(LOCK_FILE).exists() && path.join(STATES.0).is_dir() || path.join(CHECKPOINTS.0).is_dir();
+        let clashes = [CONFIG_FILE, GAME_FILE, METRICS_FILE, GAMES.0].into_iter().find(|name| path.join(name).exists());
+        if let Some(name) = clashes.filter(|_| !is_ours) {
+            return refuse(&format!("it is not a training run, and its `{name}` would be overwritten"));
+        }
+        Ok(Folder { _lock: lock_folder(path)?, path: path.to_owned() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn file(&self, (folder, extension): Series, generation: u32) -> PathBuf {
+        self.path.join(folder).join(format!("{generation:06}.{extension}"))
+    }
+
+    /// The generations that have a file in a series, oldest first.
+    fn generations(&self, (folder, extension): Series) -> Vec<u32> {
+        let entries = fs::read_dir(self.path.join(folder)).into_iter().flatten().flatten();
+        let number =
+            |entry: fs::DirEntry| entry.file_name().to_str()?.strip_suffix(extension)?.strip_suffix('.')?.parse().ok();
+        let mut found: Vec<u32> = entries.filter_map(number).collect();
+        found.sort_unstable();
+        found
+    }
+
+    fn remove_where(&self, series: Series, unwanted: impl Fn(u32) -> bool) {
+        // A file that cannot be removed only takes up room.
+        self.generations(series)
+            .into_iter()
+            .filter(|&g| unwanted(g))
+            .for_each(|g| drop(fs::remove_file(self.file(series, g))));
+    }
+
+    /// Reads a sealed file. The inner error says how it is damaged.
+    fn read<T: DeserializeOwned>(&self, series: Series, generation: u32) -> Result<std::result::Result<T, String>> {
+        let path = self.file(series, generation);
+        match fs::read(&path)
+            .map_err(|error| Unreadable::Damaged(error.to_string()))
+            .and_then(|bytes| state::unseal(&bytes))
+        {
+            Ok(value) => Ok(Ok(value)),
+            Err(Unreadable::Damaged(cause)) => Ok(Err(format!("{}: {cause}", path.display()))),
+            Err(Unreadable::Newer(cause)) => Err(Error::Folder { path, cause }),
+        }
+    }
+
+    fn read_state(&self, generation: u32) -> Result<std::result::Result<(State, Replay), String>> {
+        let state: State = match self.read(STATES, generation)? {
+            Ok(state) => state,
+            Err(damage) => return Ok(Err(damage)),
+        };
+        let segment = |&g: &u32| Ok(self.read(SEGMENTS, g)?.map(|samples| Segment::new(g, samples)));
+        let segments: std::result::Result<_, String> = state.replay.iter().map(segment).collect::<Result<_>>()?;
+        Ok(segments.map(|segments| (state, Replay { segments })))
+    }
+
+    /// The newest whole state, or `None` if the run has not begun. It changes nothing.
+    pub fn load(&self, notes: &mut Vec<String>) -> Result<Option<(State, Replay)>> {
+        let mut damage = Vec::new();
+        for generation in self.generations(STATES).into_iter().rev() {
+            match self.read_state(generation)? {
+                Ok(found) => {
+                    notes.extend(damage.iter().map(|cause| format!("{cause}; going back to generation {generation}")));
+                    return Ok(Some(found));
+                }
+                Err(cause) => damage.push(cause),
+            }
+        }
+        if damage.is_empty() && self.generations(CHECKPOINTS).is_empty() {
+            return Ok(None);
+        }
+        let cause = damage.into_iter().next().unwrap_or_else(|| "it has checkpoints but no resume state".into());
+        let cause = format!("cannot resume ({cause}); go on from a checkpoint with --init and another --out");
+        Err(Error::Folder { path: self.path.clone(), cause })
+    }
+
+    /// Makes the folder match a run that stands at `generation`, dropping what a crash left of later ones.
+    pub fn prepare(&self, setup: &Setup, generation: u32) -> Result<()> {
+        for name in [STATES.0, CHECKPOINTS.0, GAMES.0] {
+            fs::create_dir_all(self.path.join(name)).map_err(ModelError::writing(&self.path.join(name)))?;
+        }
+        let header = "# Every setting in force. Edit it, or use --set, and resume.\n";
+        self.write_if_changed(CONFIG_FILE, &format!("{header}{}", setup.config.to_toml()))?;
+        self.write_if_changed(GAME_FILE, &setup.game.definition())?;
+        let metrics = fs::read(self.path.join(METRICS_FILE)).unwrap_or_default();
+        let counts = |line: &&str| {
+            let number =
+                serde_json::from_str::<serde_json::Value>(line).ok().and_then(|line| line["generation"].as_u64());
+            number.is_some_and(|number| number <= generation.into())
+        };
+        let kept: String =
+            String::from_utf8_lossy(&metrics).lines().filter(counts).flat_map(|line| [line, "\n"]).collect();
+        self.write_if_changed(METRICS_FILE, &kept)?;
+        for series in [STATES, SEGMENTS, GAMES, CHECKPOINTS] {
+            self.remove_where(series, |later| later > generation);
+        }
+        Ok(())
+    }
+
+    fn write_if_changed(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.path.join(name);
+        if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            write_atomically(&path, text.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub fn save_checkpoint(&self, agent: &Agent) -> Result<()> {
+        Ok(agent.save(&checkpoint_path(&self.path, agent.generation()))?)
+    }
+
+    pub fn save_segment(&self, segment: &Segment) -> Result<()> {
+        Ok(write_atomically(&self.file(SEGMENTS, segment.generation), &state::seal(&segment.samples))?)
+    }
+
+    /// Saves a generation's finished sample games. Until there are any, one in progress stands in.
+    pub fn save_games(
+        &self,
+        generation: u32,
+        finished: &[u8],
+        in_progress: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        let stand_in = self.path.join(FIRST_GAME_FILE);
+        if !finished.is_empty() {
+            write_atomically(&self.file(GAMES, generation), finished)?;
+            drop(fs::remove_file(stand_in));
+        } else if self.generations(GAMES).is_empty() {
+            Some(in_progress()?)
+                .filter(|game| !game.is_empty())
+                .map_or(Ok(()), |game| write_atomically(&stand_in, &game))?;
+        }
+        Ok(())
+    }
+
+    pub fn append_metrics(&self, metrics: &Metrics) -> Result<()> {
+        let path = self.path.join(METRICS_FILE);
+        let line = serde_json::to_string(metrics).expect("it is plain data") + "\n";
+        let append = || {
+            let mut file = File::options().create(true).append(true).open(&path)?;
+            file.write_all(line.as_bytes())?;
+            file.sync_data()
+        };
+        Ok(append().map_err(ModelError::writing(&path))?)
+    }
+
+    /// Makes a generation count, and then removes what neither it nor the one before needs.
+    pub fn commit(&self, state: &State, oldest_segment_before: u32, keep: &KeepConfig) -> Result<()> {
+        let newest = state.generation;
+        write_atomically(&self.file(STATES, newest), &state::seal(state))?;
+        self.remove_where(STATES, |generation| generation + 1 < newest);
+        self.remove_where(SEGMENTS, |generation| generation < oldest_segment_before);
+        self.remove_where(CHECKPOINTS, |generation| !keeps_checkpoint(generation, newest, keep.checkpoints));
+        let games = self.generations(GAMES);
+        let surplus = &games[..games.len().saturating_sub(keep.game_files as usize)];
+        self.remove_where(GAMES, |generation| surplus.contains(&generation));
+        Ok(())
+    }
+}
+
+/// The newest `count`, and the multiples of the least power of two that leaves no more than `count`.
+fn keeps_checkpoint(generation: u32, newest: u32, count: u32) -> bool {
+    count == 0
+        || newest.saturating_sub(generation) < count
+        || generation.is_multiple_of(newest.div_ceil(count).next_power_of_two())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::keeps_checkpoint;
+
+    #[test]
+    fn kept_checkpoints_are_bounded_and_span_the_run() {
+        let mut kept = Vec::new();
+        for newest in 1..=1000 {
+            kept.push(newest);
+            kept.retain(|&generation| keeps_checkpoint(generation, newest, 4));
+            assert!(kept.len() <= 8);
+        }
+        assert_eq!(kept, [256, 512, 768, 997, 998, 999, 1000]);
+    }
+}

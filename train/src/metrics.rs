@@ -1,0 +1,140 @@
+//! What a generation reports.
+
+use crate::Standing;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, VecDeque};
+
+/// The version of a line of `metrics.jsonl`.
+pub(crate) const FORMAT: u32 = 1;
+/// Decisiveness is judged over this many generations, since one may see few games end.
+const RECENT_GENERATIONS: usize = 10;
+const LEAST_DECISIVE_SHARE: f64 = 0.2;
+
+/// One line of `metrics.jsonl`. Apart from `timings` and `total_cpu_seconds`, it depends only on
+/// the seed and the settings.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Metrics {
+    pub(crate) format: u32,
+    /// Its number, from 1.
+    pub generation: u32,
+    /// The plies of self-play in it.
+    pub plies: u64,
+    /// The simulations that chose them.
+    pub simulations: u64,
+    /// The games that ended in it, by their rules or at the ply cap.
+    pub games: u32,
+    /// Those that a side won.
+    pub decisive_games: u32,
+    /// Their mean length in plies, if there were any.
+    pub game_length: Option<f64>,
+    /// How many ended for each reason.
+    pub endings: BTreeMap<String, u32>,
+    /// The mean cross-entropy of win, draw and loss.
+    pub value_loss: f64,
+    /// The mean cross-entropy of the policy.
+    pub policy_loss: f64,
+    /// The mean entropy of the network's policy, in nats.
+    pub policy_entropy: f64,
+    /// The learning rate in force.
+    pub learning_rate: f64,
+    /// The learner's steps in it.
+    pub steps: u32,
+    /// The samples in the replay buffer.
+    pub replay_samples: usize,
+    /// The megabytes that they take.
+    pub replay_mb: f64,
+    /// The simulations of the whole run, across resumes.
+    pub total_simulations: u64,
+    /// Its samples.
+    pub total_samples: u64,
+    /// Its finished games.
+    pub total_games: u64,
+    /// Its CPU time.
+    pub total_cpu_seconds: f64,
+    /// The matches after this generation, by opponent.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub evaluation: BTreeMap<String, Standing>,
+    /// The settings that changed just before it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<String>,
+    /// Signs that training is going wrong.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// How long its stages took.
+    pub timings: Timings,
+}
+
+/// The time and throughput of a generation's stages.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Timings {
+    /// Wall-clock time for self-play.
+    pub selfplay_seconds: f64,
+    /// For the learner.
+    pub learner_seconds: f64,
+    /// For matches.
+    pub evaluation_seconds: f64,
+    /// CPU time over all threads, since the generation before.
+    pub cpu_seconds: f64,
+    /// Self-play simulations a second.
+    pub simulations_per_second: f64,
+    /// Samples trained on a second.
+    pub learner_samples_per_second: f64,
+}
+
+/// What is summed across generations and resumes.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Totals {
+    pub simulations: u64,
+    pub samples: u64,
+    pub games: u64,
+    pub cpu_seconds: f64,
+    /// The games ended, and those won, in each recent generation.
+    recent: VecDeque<(u32, u32)>,
+}
+
+impl Totals {
+    /// Adds a generation, and warns if games have stopped being decisive.
+    pub fn add(&mut self, metrics: &mut Metrics) {
+        self.simulations += metrics.simulations;
+        self.samples += metrics.plies;
+        self.games += u64::from(metrics.games);
+        (metrics.total_simulations, metrics.total_samples, metrics.total_games) =
+            (self.simulations, self.samples, self.games);
+        self.recent.push_back((metrics.games, metrics.decisive_games));
+        let (games, won) = self.recent.iter().fold((0, 0), |sum, each| (sum.0 + each.0, sum.1 + each.1));
+        let is_poor = f64::from(won) < LEAST_DECISIVE_SHARE * f64::from(games.max(1));
+        // Many ended games are evidence enough without waiting for the full span.
+        if is_poor && (self.recent.len() >= RECENT_GENERATIONS || games >= 200) {
+            metrics.warnings.push(format!(
+                "games are not decisive: a side won {won} of the {games} that ended in the last {} generations, so the \
+                 value head has little to learn from; raise `selfplay.endgame_share` or `max_plies`",
+                self.recent.len()
+            ));
+            self.recent.clear();
+        } else if self.recent.len() >= RECENT_GENERATIONS {
+            self.recent.pop_front();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn warnings(games: u32, decisive_games: u32) -> usize {
+        let mut totals = Totals::default();
+        let add = |_| {
+            let mut metrics = Metrics { games, decisive_games, ..Metrics::default() };
+            totals.add(&mut metrics);
+            metrics.warnings.len()
+        };
+        (0..25).map(add).sum()
+    }
+
+    #[test]
+    fn indecisive_games_draw_a_warning_now_and_then() {
+        assert_eq!([warnings(10, 1), warnings(0, 0), warnings(10, 5)], [2, 2, 0]);
+    }
+}
