@@ -11,6 +11,9 @@ pub(super) fn apply(mut definition: Definition, rules: &[&str]) -> Result<Defini
         let rule = rule.replace(char::is_whitespace, "");
         let changes = changes(&definition, &rule)?;
         let fail = |cause: &str| Error::Rule(format!("rule `{rule}`: {cause}"));
+        if let Some(key) = ["extends", "format"].into_iter().find(|&key| changes.contains_key(key)) {
+            return Err(fail(&format!("an option cannot set `{key}`")));
+        }
         let mut table = Table::try_from(&definition).map_err(|error| fail(&error.to_string()))?;
         merge(&mut table, &changes);
         definition = table.try_into().map_err(|error: toml::de::Error| fail(error.message()))?;
@@ -31,7 +34,7 @@ fn changes(definition: &Definition, rule: &str) -> Result<Table> {
         let number = rule.split_once('=').and_then(|(_, value)| value.parse::<u32>().ok());
         let number = number
             .ok_or_else(|| Error::Rule(format!("rule `{}` takes a whole number: {}=N", excerpt(rule), key(rule))))?;
-        let mut keys = path.rsplit('.').map(str::to_owned);
+        let mut keys = path.rsplitn(2, '.').map(str::to_owned);
         let innermost = Table::from_iter([(keys.next().unwrap_or_default(), number.into())]);
         return Ok(keys.fold(innermost, |inner, key| Table::from_iter([(key, Value::Table(inner))])));
     }

@@ -140,7 +140,7 @@ impl PieceKind {
             too_weak_to_win: false,
             irreversible: false,
             may_burn: movement.burns,
-            dead_ranks: movement.dead_ranks(),
+            dead_ranks: if entry.royal { 0 } else { movement.dead_ranks() },
             worth,
             tier: if entry.royal { 7 } else { worth::tier(worth) },
             most_moves: (destinations + movement.patterns().count()) as u32,
@@ -219,7 +219,12 @@ fn mark_listed(kinds: &mut [PieceKind], d: &Definition) -> Result<(), Fault> {
     let too_weak = d.endings.too_weak_to_win.as_deref().unwrap_or(&[]);
     mark(["promotion", "last_rank"], &d.promotion.last_rank, |kind| kind.last_rank = true)?;
     mark(["promotion", "waits"], &d.promotion.waits, |kind| kind.waits = true)?;
-    mark(["lions", "protected"], &d.lions.protected, |kind| kind.lion = true)?;
+    mark(["lions", "protected"], &d.lions.protected, |kind| {
+        kind.lion = true;
+        // Only the general path tests a slide against the limits on Lions.
+        kind.movement.far |= kind.movement.ranges.iter().any(|&range| range > 1);
+        kind.movement.special |= kind.movement.far;
+    })?;
     mark(["lions", "poor_bridges"], &d.lions.poor_bridges, |kind| kind.poor_bridge = true)?;
     mark(["endings", "outside_army"], &d.endings.outside_army, |kind| kind.in_army = false)?;
     mark(["endings", "too_weak_to_win"], too_weak, |kind| kind.too_weak_to_win = true)?;

@@ -28,7 +28,7 @@ pub(crate) struct Movement {
     pub ranges: [u8; 8],
     /// Whether it has any move but its slides and steps.
     pub special: bool,
-    /// Whether it has a hook, jump, ski, area or emperor move.
+    /// Whether it takes the general path: for a hook, jump, ski, area, igui or emperor move.
     pub far: bool,
     pub emperor: bool,
     pub burns: bool,
@@ -89,6 +89,7 @@ impl Movement {
 
         let mut movement = Movement {
             ranges: plain.ranges,
+            far: igui != 0,
             emperor: entry.emperor,
             burns: entry.burns,
             rank: entry.rank,
@@ -125,8 +126,13 @@ impl Movement {
             self.near |= near_bit(shape.first);
         }
         self.passing = groups.into_iter().collect();
-        self.far = self.emperor || self.area > 0 || self.hook | self.jump != 0 || self.ski != [0; 8];
+        self.far |= self.emperor || self.area > 0 || self.hook | self.jump != 0 || self.ski != [0; 8];
         self.special = self.far || self.near != 0;
+    }
+
+    /// Whether it has no move but an Emperor's flights.
+    pub fn only_flies(&self) -> bool {
+        self.emperor && (self.ranges, self.ski, self.area, self.near) == ([0; 8], [0; 8], 0, 0)
     }
 
     /// Whether a leap or a capture in passing takes a piece at this offset.

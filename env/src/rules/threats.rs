@@ -40,7 +40,9 @@ fn royals_in_danger(position: &Position, side: Side) -> bool {
     let may_be_burned = |royal: usize| {
         let mut burners = attacker.seat.squares(|squad| squad.special).filter(|&from| attacker.kind_at(from).may_burn);
         burners.any(|from| {
-            geometry.neighbours(royal).any(|next| !attacker.cell(next).is_own() && attacker.reaches(from, next, false))
+            // A piece that is next to the royal already may promote into a burner by igui.
+            let stops_on = |next| next == from || !attacker.cell(next).is_own() && attacker.reaches(from, next, false);
+            geometry.neighbours(royal).any(stops_on)
         })
     };
     for royal in position.seats[side.index()].royals().map(|royal| geometry.turn(royal)) {
@@ -64,8 +66,7 @@ fn attacked_despite_protection(position: &Position, side: Side, royal: usize) ->
     let mut suspects =
         nearest.filter(|&from| sight.cell(from).is_own()).chain(sight.seat.squares(|squad| squad.special));
     suspects.any(|from| {
-        let movement = &sight.kind_at(from).movement;
-        let only_flies = movement.emperor && movement.ranges == [0; 8] && movement.leaps.is_empty();
+        let only_flies = sight.kind_at(from).movement.only_flies();
         if only_flies { !position.is_shielded(side, from, royal) } else { sight.reaches(from, royal, true) }
     })
 }

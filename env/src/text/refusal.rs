@@ -1,7 +1,7 @@
 //! Why a move is refused, in a player's terms.
 
 use crate::definition::PromotionTrigger;
-use crate::geometry::along_line;
+use crate::geometry::{along_line, king_steps};
 use crate::{Action, Episode, MoveList, Position, Route};
 
 impl Episode {
@@ -63,6 +63,7 @@ impl Position {
                 false => format!("{piece} does not move that way"),
             };
         };
+        let is_next = king_steps(tables.geometry.offset(from, to)) == 1;
         if self.is_counter_strike(action) {
             "counter-strike rule: a Lion has just been captured, so on this move only a Lion may capture a Lion".into()
         } else if kind.lion && self.takes_protected_lion(action) {
@@ -72,6 +73,10 @@ impl Position {
             )
         } else if kind.movement.emperor {
             format!("the piece on {target} is protected, so an Emperor may not take it")
+        } else if is_next && sight.cell(to).is_empty() {
+            format!("{piece} does not move that way")
+        } else if is_next {
+            format!("{piece} captures next to itself only without moving: {0}{target}{0}", self.cell_name(from))
         } else if sight.cell(to).is_empty() {
             format!("{piece} may jump over pieces only to capture")
         } else {
