@@ -51,9 +51,10 @@ pub(crate) fn choose(tree: &Tree, temperature: f32, rng: &mut impl Rng) -> Optio
 
 /// Each tried root edge's share of the visits.
 pub(crate) fn policy(tree: &Tree) -> Vec<f32> {
-    let total: u32 = tree.open(ROOT).map(|(_, _, child)| child.visits).sum();
+    // A move that awaits its first value has no visits yet.
+    let total: u32 = tree.open(ROOT).map(|(_, _, child)| child.visits.max(1)).sum();
     let mut shares = vec![0.0; tree.tried(ROOT).len()];
-    tree.open(ROOT).for_each(|(index, _, child)| shares[index] = child.visits as f32 / total as f32);
+    tree.open(ROOT).for_each(|(index, _, child)| shares[index] = child.visits.max(1) as f32 / total as f32);
     shares
 }
 

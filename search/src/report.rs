@@ -54,6 +54,10 @@ impl Search {
     pub fn result(&mut self) -> Option<SearchResult> {
         let (tree, config) = (&self.tree, &self.running);
         let (tried, proof) = (tree.tried(ROOT), tree[ROOT].proof);
+        // `halving` may still be that of the search before.
+        if tried.is_empty() {
+            return None;
+        }
         let index = match config.kind {
             _ if proof.is_some() => None,
             SearchKind::Gumbel => self.halving.choose(tree, config),

@@ -135,7 +135,14 @@ impl Search {
             return self.clear();
         }
         let keeps = self.config.reuse_tree && [&self.config, &self.running].iter().all(|c| c.kind == SearchKind::Puct);
-        match self.find_below_root(episode.timeline(), keeps && self.pending.is_none()) {
+        let kept = self.find_below_root(episode.timeline(), keeps && self.pending.is_none());
+        // Where repetition is forbidden, another way to the same position can leave other moves.
+        let legal = episode.legal_actions();
+        let has_same_moves = |&node: &NodeId| {
+            let edges = self.tree.edges(node);
+            edges.len() == legal.len() && edges.iter().all(|edge| legal.contains(&edge.action))
+        };
+        match kept.filter(has_same_moves) {
             Some(node) => {
                 self.spare.copy_below(&self.tree, node);
                 std::mem::swap(&mut self.tree, &mut self.spare);

@@ -1,0 +1,7 @@
+//! Both kinds of search and the material baseline, tested through the crate's public face.
+
+mod material;
+mod proofs;
+mod robustness;
+mod support;
+mod trees;
