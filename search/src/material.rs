@@ -36,6 +36,8 @@ pub struct Material {
     moves: MoveList,
     /// The moves of every position on the path, each with its gain.
     stack: Vec<(i32, Action)>,
+    /// At each ply, the move that last refuted a line. Most lines fall to the same reply.
+    killers: Vec<Option<Action>>,
     nodes: u64,
     next_poll: u64,
     stopped: bool,
@@ -73,6 +75,8 @@ impl Material {
         actions.shuffle(rng);
         let mut result = MaterialResult { action: *actions.first()?, score: 0, proof: None, depth: 0, nodes: 0 };
         (self.nodes, self.next_poll, self.stopped) = (0, 0, false);
+        self.killers.clear();
+        self.killers.resize(Self::MAX_DEPTH as usize, None);
         for depth in 1..=depth.clamp(1, Self::MAX_DEPTH) {
             let mut poll = |nodes| depth == 1 || go_on(&MaterialResult { nodes, ..result.clone() });
             let (mut best, mut alpha) = (0, -WON - 1);
@@ -127,11 +131,16 @@ impl Material {
             return score_of(timeline.no_moves_ending(), timeline.position(), ply);
         }
         let first = self.stack_moves(timeline.position(), |_| true);
+        let killer = self.killers[ply as usize];
+        if let Some(index) = self.stack[first..].iter().position(|&(_, action)| Some(action) == killer) {
+            self.stack[first..=first + index].rotate_right(1);
+        }
         for index in first..self.stack.len() {
             timeline.push(self.stack[index].1);
             alpha = alpha.max(-self.alpha_beta(timeline, depth - 1, ply + 1, -beta, -alpha, poll));
             timeline.pop();
             if alpha >= beta {
+                self.killers[ply as usize] = Some(self.stack[index].1);
                 break;
             }
         }
