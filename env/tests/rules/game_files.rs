@@ -112,6 +112,13 @@ fn a_definition_loads_as_the_same_game() {
 }
 
 #[test]
+fn the_examples_in_the_manual_play() {
+    let blocks = include_str!("../../../docs/game-files.md").split("```toml").skip(1);
+    let played: Vec<bool> = blocks.map(|block| exercise(block.split("```").next().unwrap())).collect();
+    assert_eq!(played, [true; 3]);
+}
+
+#[test]
 fn an_option_that_sets_nonsense_is_refused_when_it_is_used() {
     let endless = format!("number = \"{}\"", "a.".repeat(200_000));
     for (setting, cause) in [
