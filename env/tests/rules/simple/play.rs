@@ -24,7 +24,7 @@ impl Board<'_> {
             "zone" => starts_inside || ends_inside,
             "zone-entry" => {
                 !starts_inside && ends_inside
-                    || self.captures(via, to) && (starts_inside || ends_inside)
+                    || starts_inside && self.captures(via, to)
                     || on_last_rank && rules.lists("promotion", "last_rank", man)
                     || self.kind(man).armed && ends_inside
             }
