@@ -1,6 +1,6 @@
 //! Self-play. A slot's generation is a pure function of its stored state and the weights.
 
-use crate::targets::{self, Ply};
+use crate::targets::{Ply, Targets, material_value};
 use crate::{Config, Result, starts};
 use funjin_arena::{Outcome, Participant, Record, Target};
 use funjin_env::{Action, Ending, Episode, Game, Position};
@@ -86,6 +86,7 @@ impl Slot {
         let (mut search, mut evaluator) = (Search::new(config.search.clone()), agent.evaluator());
         let mut episode = self.take_episode(agent.game(), config, records);
         let (mut stretch, mut plies) = (Stretch::default(), Vec::new());
+        let rule = Targets::new(&config.value_target, agent.generation());
         for _ in 0..config.selfplay.plies {
             let Some(mut found) =
                 search.run_while(&episode, &mut evaluator, &mut self.rng, |_| !stop.load(Ordering::Relaxed))
@@ -102,27 +103,22 @@ impl Slot {
                 found.policy.retain(|&(_, share)| share >= LEAST_SHARE);
             }
             let sample = Sample::new(episode.timeline(), found.value, &found.policy);
-            plies.push(Ply { sample, proven: found.proof.is_some() });
             let mover = episode.side_to_move();
             episode.play(found.action)?;
+            plies.push(Ply { sample, proven: found.proof.is_some(), material: material_value(episode.position()) });
             self.moves.push(found.action);
             if let Some(targets) = &mut self.targets {
                 targets.push((found.value, found.policy));
             }
             if let Some(ending) = episode.ending() {
-                targets::assign(
-                    &mut plies,
-                    Value::of_ending(ending, mover),
-                    &config.value_target,
-                    &mut stretch.samples,
-                );
+                rule.assign(&mut plies, Value::of_ending(ending, mover), &mut stretch.samples);
                 stretch.endings.push((ending, episode.plies()));
                 stretch.records.extend(self.record(agent, config, Some(ending))?);
                 episode = self.begin_game(agent.game(), config, records);
                 search.clear();
             }
         }
-        targets::assign(&mut plies, None, &config.value_target, &mut stretch.samples);
+        rule.assign(&mut plies, None, &mut stretch.samples);
         self.episode = Some(episode);
         Ok(Some(stretch))
     }

@@ -68,6 +68,10 @@ pub struct ValueTargetConfig {
     pub lambda: f64,
     /// The factor by which each ply shrinks a value.
     pub discount: f64,
+    /// The share of each ply's target that comes from the material balance, at the start.
+    pub material: f64,
+    /// The generations in which that share halves.
+    pub material_half_life: u32,
 }
 
 /// The `[replay]` section.
@@ -139,6 +143,8 @@ impl Config {
             ("selfplay.endgame_pieces", selfplay.endgame_pieces.into(), 2.0, most),
             ("value_target.lambda", value_target.lambda, 0.0, 1.0),
             ("value_target.discount", value_target.discount, 0.0, 1.0),
+            ("value_target.material", value_target.material, 0.0, 1.0),
+            ("value_target.material_half_life", value_target.material_half_life.into(), 1.0, most),
             ("replay.samples", replay.samples.into(), 1.0, most),
             ("replay.memory_mb", replay.memory_mb.into(), 1.0, most),
             ("learner.batch", learner.batch.into(), 1.0, 65536.0),
