@@ -30,12 +30,13 @@ pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
 }
 
 /// The direction and distance of an offset that lies on one of the eight lines.
+#[inline]
 pub(crate) fn along_line((rows, columns): Offset) -> Option<(usize, u8)> {
     if rows != 0 && columns != 0 && rows.abs() != columns.abs() {
         return None;
     }
-    let unit = (rows.signum(), columns.signum());
-    let direction = DIRECTIONS.iter().position(|&step| step == unit)?;
+    const BY_SIGNS: [Option<usize>; 9] = [Some(7), Some(0), Some(1), Some(6), None, Some(2), Some(5), Some(4), Some(3)];
+    let direction = BY_SIGNS[(4 + 3 * rows.signum() + columns.signum()) as usize]?;
     Some((direction, king_steps((rows, columns))))
 }
 
@@ -79,6 +80,7 @@ pub(crate) struct Geometry {
     pub steps: [isize; 8],
     /// For each line, the two bits just beyond its ends.
     pub line_ends: Vec<u64>,
+    rows_per_word: usize,
 }
 
 impl Geometry {
@@ -114,7 +116,7 @@ impl Geometry {
             }
         }
         let steps = DIRECTIONS.map(|(r, c)| isize::from(r) * files as isize + isize::from(c));
-        Geometry { files, ranks, spots, steps, line_ends }
+        Geometry { files, ranks, spots, steps, line_ends, rows_per_word: 64 / files }
     }
 
     #[inline(always)]
@@ -198,6 +200,7 @@ impl SquareSet {
     }
 
     /// The set together with every square next to it.
+    #[inline(always)]
     pub fn grown(&self, geometry: &Geometry) -> SquareSet {
         let mut grown = SquareSet::EMPTY;
         for row in 0..geometry.ranks {
@@ -210,9 +213,11 @@ impl SquareSet {
 
     #[inline(always)]
     pub fn for_each(&self, geometry: &Geometry, mut visit: impl FnMut(usize)) {
-        for (row, &columns) in self.rows[..geometry.ranks].iter().enumerate() {
-            for column in bits(columns) {
-                visit(row * geometry.files + column);
+        // As many rows as fit share a word, since each loop that ends costs a mispredicted branch.
+        let (files, rows_per_word) = (geometry.files, geometry.rows_per_word);
+        for (index, rows) in self.rows[..geometry.ranks].chunks(rows_per_word).enumerate() {
+            for bit in bits(rows.iter().rev().fold(0, |word, row| word << files | row)) {
+                visit(index * rows_per_word * files + bit);
             }
         }
     }

@@ -26,6 +26,7 @@ mod error;
 mod game;
 mod geometry;
 mod history;
+mod links;
 mod move_list;
 mod packed;
 mod planes;

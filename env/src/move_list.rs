@@ -5,6 +5,8 @@ use std::ops::Deref;
 
 /// Slides are written this many at a time, whether or not all of them count.
 const LANES: usize = 8;
+/// The room that one piece's slides are written into: any `u8` offset fits, so none is checked.
+const WINDOW: usize = 256 + LANES;
 
 /// A list of actions that keeps its memory from one use to the next.
 #[derive(Default)]
@@ -26,8 +28,8 @@ impl MoveList {
     /// Makes room for `most` moves of pieces and a pass.
     #[inline(always)]
     pub(crate) fn reserve(&mut self, most: usize) {
-        if self.buffer.len() <= most + LANES {
-            self.buffer.resize(most + LANES + 1, Action::PASS);
+        if self.buffer.len() <= most + WINDOW {
+            self.buffer.resize(most + WINDOW + 1, Action::PASS);
         }
     }
 
@@ -81,21 +83,33 @@ impl Writer<'_> {
         self.len += usize::from(wanted);
     }
 
-    /// Appends `count` actions with consecutive numbers.
+    /// Appends eight runs of consecutive actions, given the first and the length of each. `ramp` is
+    /// 0 to 7; were it a constant here, the compiler would fold it into scalar adds.
     #[inline(always)]
-    pub fn push_run(&mut self, first: u32, count: u32) {
-        let mut done = 0;
-        loop {
-            let at = self.len + done as usize;
-            let lanes: [u32; LANES] = std::array::from_fn(|lane| first + done + lane as u32);
-            self.buffer[at..at + LANES].copy_from_slice(bytemuck::cast_slice(&lanes));
-            done += LANES as u32;
-            if done >= count {
-                break;
+    pub fn push_runs(&mut self, firsts: &[u32; 8], lengths: [u8; 8], ramp: &[u32; LANES]) {
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        let window: &mut [u32; WINDOW] =
+            bytemuck::cast_slice_mut(&mut self.buffer[self.len..]).first_chunk_mut().expect("reserved");
+        let mut write =
+            |at: u8, first: u32| window[at.into()..][..LANES].copy_from_slice(&ramp.map(|step| first + step));
+        let ends = u64::from_le_bytes(lengths).wrapping_mul(ONES);
+        let starts = (ends << 8).to_le_bytes();
+        let has_long_run = (u64::from_le_bytes(lengths) + ONES * (127 - LANES as u64)) & ONES << 7 != 0;
+        // Each write may spill over into the next run's place, so they go in order.
+        if has_long_run {
+            for run in 0..8 {
+                write(starts[run], firsts[run]);
+                write(starts[run] + LANES as u8, firsts[run] + LANES as u32);
+                for done in (2 * LANES as u8..lengths[run]).step_by(LANES) {
+                    write(starts[run] + done, firsts[run] + u32::from(done));
+                }
             }
-            std::hint::cold_path();
+        } else {
+            for run in 0..8 {
+                write(starts[run], firsts[run]);
+            }
         }
-        self.len += count as usize;
+        self.len += (ends >> 56) as usize;
     }
 
     /// Drops the unwanted among the actions from index `start` on.

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::game::kind::PieceKind;
 use crate::geometry::bits;
+use crate::links::{Links, View};
 use crate::seat::{Cell, Seat};
 use crate::sight::Sight;
 use crate::{Game, Side};
@@ -45,6 +46,7 @@ pub(crate) struct Mark {
 pub struct Position {
     pub(crate) game: Game,
     pub(crate) seats: [Seat; 2],
+    links: Links,
     pub(crate) side: Side,
     pub(crate) mark: Option<Mark>,
     pub(crate) ply: u32,
@@ -66,6 +68,7 @@ impl Position {
         Position {
             game: game.clone(),
             seats: [seat.clone(), seat],
+            links: Links::new(&game.0.geometry),
             side: Side::Black,
             mark: None,
             ply: 1,
@@ -176,6 +179,7 @@ impl Position {
             return;
         }
         self.seats.iter_mut().zip(&other.seats).for_each(|(seat, other)| seat.copy_from(other));
+        self.links.0.copy_from_slice(&other.links.0);
         (self.side, self.mark, self.ply, self.board_key) = (other.side, other.mark, other.ply, other.board_key);
     }
 
@@ -187,6 +191,12 @@ impl Position {
     #[inline(always)]
     pub(crate) fn sight(&self, side: Side) -> Sight<'_> {
         Sight::new(&self.game.0.geometry, &self.game.0.kinds, &self.seats[side.index()])
+    }
+
+    /// What the piece on a square of `side`'s seat sees, in that seat's directions.
+    #[inline(always)]
+    pub(crate) fn view(&self, side: Side, square: usize) -> View {
+        self.links.view(square, side == Side::White)
     }
 
     #[inline(always)]
@@ -205,16 +215,16 @@ impl Position {
     /// Puts a piece on an empty square, both as `viewer` sees them.
     #[inline(always)]
     pub(crate) fn put(&mut self, viewer: Side, square: usize, cell: Cell) {
-        self.toggle::<true>(viewer, square, cell);
+        toggle::<true>(self, viewer, square, cell);
     }
 
     /// Takes the piece off a square, as `viewer` sees it.
     #[inline(always)]
     pub(crate) fn lift(&mut self, viewer: Side, square: usize) {
-        self.toggle::<false>(viewer, square, self.seats[viewer.index()].cells[square]);
+        toggle::<false>(self, viewer, square, self.seats[viewer.index()].cells[square]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn toggle<const ADD: bool>(&mut self, viewer: Side, square: usize, cell: Cell) {
         let tables = &*self.game.0;
         let (owner, square) = match cell.is_own() {
@@ -226,8 +236,13 @@ impl Position {
         seat.toggle_own::<ADD>(square, &tables.geometry.spots[square], &tables.kinds[cell.kind()]);
         seat.cells[square] = if ADD { cell } else { Cell::EMPTY };
         let seat = &mut self.seats[owner.opponent().index()];
-        seat.toggle_enemy(&tables.geometry.spots[turned]);
+        seat.toggle_lines(&tables.geometry.spots[turned]);
         seat.cells[turned] = if ADD { cell.turned() } else { Cell::EMPTY };
+        let on_board = if owner == Side::Black { square } else { turned };
+        match ADD {
+            true => self.links.insert(&tables.geometry, &self.seats[0], on_board, self.seats[0].cells[on_board]),
+            false => self.links.remove(&tables.geometry, on_board),
+        }
         self.board_key ^= scramble(((square << 16) | cell.code() | owner.index()) as u64);
     }
 
@@ -247,6 +262,11 @@ impl Position {
         }
         Ok(())
     }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn toggle<const ADD: bool>(position: &mut Position, viewer: Side, square: usize, cell: Cell) {
+    position.toggle::<ADD>(viewer, square, cell);
 }
 
 impl PartialEq for Position {

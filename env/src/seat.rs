@@ -57,9 +57,9 @@ impl Cell {
     }
 }
 
-/// The pieces on one line, a bit each. The ends of the line count as own pieces.
+/// The columns of one row that each side's pieces stand on.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Line {
+pub(crate) struct Row {
     pub own: u64,
     pub enemy: u64,
 }
@@ -89,7 +89,8 @@ pub(crate) struct Tally {
 #[derive(Debug, Clone)]
 pub(crate) struct Seat {
     pub cells: Box<[Cell]>,
-    pub lines: Box<[Line]>,
+    /// The pieces on each line, a bit each, with one more beyond either end. Then the own pieces of each row.
+    pub lines: Box<[u64]>,
     pub squads: Box<[Squad]>,
     pub tally: Tally,
 }
@@ -104,7 +105,7 @@ impl Seat {
     pub fn empty(geometry: &Geometry) -> Seat {
         Seat {
             cells: vec![Cell::EMPTY; geometry.squares()].into(),
-            lines: geometry.line_ends.iter().map(|&own| Line { own, enemy: 0 }).collect(),
+            lines: [&geometry.line_ends[..], &vec![0; geometry.ranks]].concat().into(),
             squads: vec![Squad::default(); geometry.squares().div_ceil(64)].into(),
             tally: Tally::default(),
         }
@@ -112,7 +113,8 @@ impl Seat {
 
     pub fn clear(&mut self, geometry: &Geometry) {
         self.cells.fill(Cell::EMPTY);
-        self.lines.iter_mut().zip(&geometry.line_ends).for_each(|(line, &own)| *line = Line { own, enemy: 0 });
+        self.lines.fill(0);
+        self.lines[..geometry.line_ends.len()].copy_from_slice(&geometry.line_ends);
         self.squads.fill(Squad::default());
         self.tally = Tally::default();
     }
@@ -128,9 +130,8 @@ impl Seat {
     /// Adds or removes one of the seat's own pieces, in everything but `cells`.
     #[inline(always)]
     pub fn toggle_own<const ADD: bool>(&mut self, square: usize, spot: &Spot, kind: &PieceKind) {
-        for axis in 0..4 {
-            self.lines[usize::from(spot.lines[axis])].own ^= 1 << spot.bit(axis);
-        }
+        self.toggle_lines(spot);
+        self.lines[self.lines.len() - 1 - usize::from(spot.row)] ^= 1 << spot.column;
         let squad = &mut self.squads[square / 64];
         squad.all ^= 1 << (square % 64);
         squad.special ^= u64::from(kind.movement.special | kind.may_burn) << (square % 64);
@@ -146,32 +147,17 @@ impl Seat {
     }
 
     #[inline(always)]
-    pub fn toggle_enemy(&mut self, spot: &Spot) {
+    pub fn toggle_lines(&mut self, spot: &Spot) {
         for axis in 0..4 {
-            self.lines[usize::from(spot.lines[axis])].enemy ^= 1 << spot.bit(axis);
+            self.lines[usize::from(spot.lines[axis])] ^= 1 << spot.bit(axis);
         }
     }
 
-    /// How many squares an own piece on `spot` could slide to in each direction, captures included.
+    /// One row of a [`SquareSet`](crate::geometry::SquareSet) for each side's pieces.
     #[inline(always)]
-    pub fn slide_room(&self, spot: &Spot) -> [u32; 8] {
-        let mut room = [0; 8];
-        for axis in 0..4 {
-            let Line { own, enemy } = self.lines[usize::from(spot.lines[axis])];
-            for direction in [axis, axis + 4] {
-                // An enemy stops a slide one square later than a friend does.
-                let beyond = if ascends(direction) { enemy << 1 } else { enemy >> 1 };
-                room[direction] = gap(own | beyond, spot.bit(axis), direction);
-            }
-        }
-        room
-    }
-
-    /// The row of a [`SquareSet`](crate::geometry::SquareSet) for each side's pieces.
-    #[inline(always)]
-    pub fn row(&self, row: usize, geometry: &Geometry) -> Line {
-        let Line { own, enemy } = self.lines[geometry.files + row];
-        Line { own: own >> 1 & geometry.row_mask(), enemy: enemy >> 1 }
+    pub fn row(&self, row: usize, geometry: &Geometry) -> Row {
+        let own = self.lines[self.lines.len() - 1 - row];
+        Row { own, enemy: self.lines[geometry.files + row] >> 1 & geometry.row_mask() & !own }
     }
 
     /// The squares of the own pieces in one of a [`Squad`]'s sets.

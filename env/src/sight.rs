@@ -35,8 +35,7 @@ impl<'a> Sight<'a> {
     #[inline(always)]
     pub fn clear(&self, square: usize, direction: usize) -> usize {
         let (spot, axis) = (&self.geometry.spots[square], direction & 3);
-        let line = self.seat.lines[usize::from(spot.lines[axis])];
-        let mut blockers = line.own | line.enemy;
+        let mut blockers = self.seat.lines[usize::from(spot.lines[axis])];
         for other in self.lifted.iter().map(|&other| &self.geometry.spots[other]) {
             blockers &= !(u64::from(other.lines[axis] == spot.lines[axis]) << other.bit(axis));
         }
@@ -78,7 +77,7 @@ impl<'a> Sight<'a> {
     }
 
     #[inline(always)]
-    fn reaches_by_power(&self, from: usize, target: usize, royal: bool) -> bool {
+    pub fn reaches_by_power(&self, from: usize, target: usize, royal: bool) -> bool {
         let movement = &self.kind_at(from).movement;
         movement.strikes(self.geometry.offset(from, target))
             || movement.far && self.reaches_far(from, movement, target, royal)
@@ -89,6 +88,10 @@ impl<'a> Sight<'a> {
             return true;
         }
         let offset = self.geometry.offset(from, target);
+        let on_lines = movement.ski != [0; 8] || movement.jump != 0 && !royal;
+        if !on_lines && king_steps(offset) > movement.area {
+            return false;
+        }
         let mut targets = SquareSet::EMPTY;
         if let Some((direction, _)) = along_line(offset) {
             self.add_ski(from, direction, movement, &mut targets);
@@ -123,7 +126,7 @@ impl<'a> Sight<'a> {
         let room = usize::from(self.geometry.spots[from].room[direction]);
         let stops = |distance: &usize| {
             let cell = self.cell(self.geometry.walk(from, direction, *distance));
-            self.kinds.get(cell.kind()).is_some_and(|kind| kind.royal || kind.movement.rank >= rank)
+            self.kinds.get(cell.kind()).is_some_and(|kind| kind.stops_jump(rank))
         };
         (1..room).find(stops).unwrap_or(room)
     }
@@ -136,6 +139,7 @@ impl<'a> Sight<'a> {
         }
     }
 
+    #[inline(always)]
     fn add_area(&self, from: usize, steps: u8, targets: &mut SquareSet) {
         let (geometry, spot) = (self.geometry, &self.geometry.spots[from]);
         let row = usize::from(spot.row);
@@ -166,6 +170,7 @@ impl<'a> Sight<'a> {
     /// Emperor's flights. `from` itself may be among them.
     ///
     /// With `COVER`, the empty squares on which a general could capture by jumping count too.
+    #[inline(always)]
     pub fn add_targets<const COVER: bool>(&self, from: usize, movement: &Movement, targets: &mut SquareSet) {
         let (geometry, spot) = (self.geometry, &self.geometry.spots[from]);
         for direction in (0..8).filter(|&d| movement.ranges[d] > 0) {

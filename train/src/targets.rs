@@ -20,7 +20,8 @@ pub(crate) struct Ply {
 
 /// The prospects of the side that has just moved, by material alone.
 pub(crate) fn material_value(position: &Position) -> Value {
-    let [mover, other] = [position.side_to_move().opponent(), position.side_to_move()].map(|side| position.material(side) as f32);
+    let [mover, other] =
+        [position.side_to_move().opponent(), position.side_to_move()].map(|side| position.material(side) as f32);
     Value { score: ((mover - other) / (DECISIVE_LEAD * (mover + other + 1.0).sqrt())).tanh(), draw: 0.0 }
 }
 
@@ -89,7 +90,8 @@ mod tests {
 
     #[test]
     fn material_is_for_the_side_that_has_moved() {
-        let position = Position::parse(&Game::load("chu").unwrap(), "kp10/12/12/12/12/12/12/12/12/12/12/10QK w").unwrap();
+        let position =
+            Position::parse(&Game::load("chu").unwrap(), "kp10/12/12/12/12/12/12/12/12/12/12/10QK w").unwrap();
         assert!(material_value(&position).score > 0.5);
     }
 }

@@ -119,6 +119,12 @@ impl PieceKind {
         parts.join(", ")
     }
 
+    /// Whether a general of this rank cannot jump over it.
+    #[inline(always)]
+    pub(crate) fn stops_jump(&self, rank: u8) -> bool {
+        self.royal | (self.movement.rank >= rank)
+    }
+
     fn new(id: String, entry: &PieceEntry, movement: Movement, geometry: &Geometry) -> PieceKind {
         let worth = worth::estimate(&movement, entry.royal, geometry);
         let destinations = match movement.far {

@@ -30,6 +30,10 @@ pub(crate) struct Movement {
     pub special: bool,
     /// Whether it takes the general path: for a hook, jump, ski, area, igui or emperor move.
     pub far: bool,
+    /// Whether jumping is all that it does beyond sliding.
+    pub only_jumps: bool,
+    /// Whether it can capture in passing on a square that is not next to it.
+    pub passes_far: bool,
     pub emperor: bool,
     pub burns: bool,
     pub rank: u8,
@@ -125,8 +129,11 @@ impl Movement {
             groups.entry(shape.first).or_default().push(index as u16);
             self.near |= near_bit(shape.first);
         }
+        self.passes_far = groups.keys().any(|&first| king_steps(first) > 1);
         self.passing = groups.into_iter().collect();
-        self.far |= self.emperor || self.area > 0 || self.hook | self.jump != 0 || self.ski != [0; 8];
+        let roams = self.emperor || self.area > 0 || self.hook != 0 || self.ski != [0; 8];
+        self.only_jumps = self.jump != 0 && !roams && !self.far && self.near == 0;
+        self.far |= roams || self.jump != 0;
         self.special = self.far || self.near != 0;
     }
 

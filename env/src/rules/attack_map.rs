@@ -68,30 +68,39 @@ fn fill<const ALL: bool>(position: &Position, side: Side, map: &mut Vec<Attacker
     for (word, squad) in sight.seat.squads.iter().enumerate() {
         for from in bits(squad.all).map(|bit| word * 64 + bit) {
             let kind = sight.kind_at(from);
-            if kind.movement.far | kind.movement.burns {
-                add_far(position, side, from, map);
-                continue;
-            }
-            let mut spans = [0; 8];
-            for direction in 0..8 {
-                let span = sight.span(from, direction).min(kind.movement.ranges[direction].into());
-                map[geometry.walk(from, direction, span)].add_if(span > 0, kind.tier);
-                if ALL {
-                    (1..span)
-                        .for_each(|distance| map[geometry.walk(from, direction, distance)].add_if(true, kind.tier));
+            if kind.movement.special | kind.movement.burns {
+                // Empty squares that a general covers by jumping are found the slow way.
+                if kind.movement.only_jumps && !kind.movement.burns && !ALL {
+                    position.for_each_jump(side, from, |to| map[to].add_if(true, kind.tier));
+                } else if kind.movement.far | kind.movement.burns {
+                    add_far::<ALL>(position, side, from, map);
+                    continue;
                 }
-                spans[direction] = span;
+            }
+            let (view, ranges) = (position.view(side, from), kind.movement.ranges);
+            let spans = view.spans(ranges);
+            if ALL {
+                for direction in view.spanned(ranges) {
+                    for distance in 1..usize::from(spans[direction]) + 1 {
+                        map[geometry.walk(from, direction, distance)].add_if(true, kind.tier);
+                    }
+                }
+            } else {
+                for direction in view.contacts(ranges) {
+                    map[geometry.walk(from, direction, spans[direction].into())].add_if(true, kind.tier);
+                }
             }
             for leap in &kind.movement.leaps {
                 let to = geometry.shift(from, leap.offset).unwrap_or(from);
-                let slid_there = spans[usize::from(leap.direction & 7)] >= leap.distance.into();
+                let slid_there = spans[usize::from(leap.direction & 7)] >= leap.distance;
                 map[to].add_if((to != from) & !slid_there, kind.tier);
             }
         }
     }
 }
 
-fn add_far(position: &Position, side: Side, from: usize, map: &mut [Attackers]) {
+#[inline(always)]
+fn add_far<const ALL: bool>(position: &Position, side: Side, from: usize, map: &mut [Attackers]) {
     let sight = position.sight(side);
     let (geometry, kind) = (sight.geometry, sight.kind_at(from));
     let mut targets = SquareSet::EMPTY;
@@ -106,6 +115,12 @@ fn add_far(position: &Position, side: Side, from: usize, map: &mut [Attackers]) 
     if kind.movement.burns {
         (0..geometry.ranks).for_each(|row| targets.rows[row] &= !sight.seat.row(row, geometry).own);
         targets = targets.grown(geometry);
+    }
+    if !ALL {
+        for row in 0..geometry.ranks {
+            let pieces = sight.seat.row(row, geometry);
+            targets.rows[row] &= pieces.own | pieces.enemy;
+        }
     }
     let tier = if kind.movement.burns { 0 } else { kind.tier };
     targets.for_each(geometry, |to| map[to].add_if(to != from, tier));

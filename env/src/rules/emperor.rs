@@ -17,17 +17,13 @@ impl Position {
             let other_emperors = sight.seat.tally.emperors - u32::from(sight.kind_at(target).movement.emperor);
             return other_emperors > 0 || sight.attacks(target, royal);
         }
-        let room = geometry.spots[target].room;
         let mut specials = 0;
-        for direction in (0..8).filter(|&direction| room[direction] > 0) {
-            let cell = sight.seat.cells[geometry.walk(target, direction, 1)];
-            if cell.is_own() {
-                let movement = &self.kind_of(cell).movement;
-                if movement.ranges[direction ^ 4] > 0 {
-                    return true;
-                }
-                specials |= u64::from(movement.special) << direction;
+        for direction in self.view(side.opponent(), target).adjacent_friends() {
+            let movement = &sight.kind_at(geometry.walk(target, direction, 1)).movement;
+            if movement.ranges[direction ^ 4] > 0 {
+                return true;
             }
+            specials |= u64::from(movement.special) << direction;
         }
         bits(specials).any(|direction| sight.reaches(geometry.walk(target, direction, 1), target, royal))
     }

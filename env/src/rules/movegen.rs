@@ -3,10 +3,10 @@
 use crate::game::Tables;
 use crate::game::kind::PieceKind;
 use crate::game::movement::Movement;
-use crate::geometry::{SquareSet, bits};
+use crate::geometry::{SquareSet, bits, directions};
 use crate::move_list::{MoveList, Writer};
 use crate::seat::Seat;
-use crate::{Action, Position};
+use crate::{Action, Position, Side};
 
 impl Position {
     /// Lists the moves of the side to move, whether or not the game is over. The order depends on
@@ -18,27 +18,82 @@ impl Position {
         }
     }
 
-    /// Adds the moves of a piece that has more than slides and steps. `slides` are those written.
     #[inline(always)]
-    fn add_special(&self, from: usize, kind: &PieceKind, slides: &[u32; 8], start: usize, out: &mut Writer) {
+    fn write_moves(&self, out: &mut Writer) {
+        let (tables, seat) = (&*self.game.0, self.seat());
+        let (kinds, origins, cells) = (&tables.kinds[..], &tables.actions.origins[..], &*seat.cells);
+        let ramp = std::hint::black_box([0, 1, 2, 3, 4, 5, 6, 7]);
+        for (word, squad) in seat.squads.iter().enumerate() {
+            for from in bits(squad.all & !squad.special).map(|bit| word * 64 + bit) {
+                let (kind, start) = (&kinds[cells[from].kind()], out.len);
+                let slides = self.view(self.side, from).slides(kind.movement.ranges);
+                out.push_runs(&origins[from].slides, slides, &ramp);
+                let advance = usize::from(slides[0].max(slides[1]).max(slides[7]));
+                if kind.chooses_promotion & tables.rules.in_zone(from.saturating_sub(advance * tables.geometry.files)) {
+                    self.add_promotions(kind, start, out);
+                }
+            }
+        }
+        let mut can_pass = false;
+        for (word, squad) in seat.squads.iter().enumerate() {
+            for from in bits(squad.special).map(|bit| word * 64 + bit) {
+                let (kind, start) = (&kinds[cells[from].kind()], out.len);
+                let slides = self.view(self.side, from).slides(kind.movement.ranges);
+                out.push_runs(&origins[from].slides, slides, &ramp);
+                self.add_special(from, kind, slides, start, out);
+                if kind.chooses_promotion {
+                    self.add_promotions(kind, start, out);
+                }
+                can_pass = can_pass || self.sight(self.side).can_pass(from);
+            }
+        }
+        out.push_if(can_pass, Action::PASS);
+    }
+
+    /// Adds the other moves of a piece whose `slides` have been written from index `start`.
+    #[inline(always)]
+    fn add_special(&self, from: usize, kind: &PieceKind, slides: [u8; 8], start: usize, out: &mut Writer) {
         let (tables, seat, movement) = (&*self.game.0, self.seat(), &kind.movement);
-        let mut takes_lion = false;
-        if movement.far {
+        let mut may_take_lion = movement.far;
+        if movement.only_jumps {
+            self.for_each_jump(self.side, from, |to| {
+                out.push_if(seat.cells[to].is_enemy(), tables.actions.plain(from, to, seat.cells.len()));
+            });
+        } else if movement.far {
             out.len = start;
             self.add_far(from, movement, out);
-            takes_lion = true;
         } else {
             let (first, row) = tables.actions.plain_row(from, seat.cells.len());
             for leap in &movement.leaps {
                 let to = tables.geometry.shift(from, leap.offset).unwrap_or(from);
-                let slid_there = slides[usize::from(leap.direction & 7)] >= leap.distance.into();
+                let slid_there = slides[usize::from(leap.direction & 7)] >= leap.distance;
                 out.push_if(!seat.cells[to].is_own() & !slid_there, Action(first + u32::from(row[to])));
-                takes_lion |= seat.cells[to].is_enemy();
+                may_take_lion |= kind.lion && tables.kinds.get(seat.cells[to].kind()).is_some_and(|kind| kind.lion);
             }
         }
-        add_captures_in_passing(tables, seat, from, movement, out);
-        if kind.lion && takes_lion {
+        if movement.passes_far || self.view(self.side, from).adjacent_enemies().next().is_some() {
+            add_captures_in_passing(tables, seat, from, movement, out);
+        }
+        if kind.lion && may_take_lion {
             out.retain_since(start, |action| !self.takes_protected_lion(action));
+        }
+    }
+
+    /// Visits the pieces, of either side, that a general reaches by jumping at least one.
+    #[inline(always)]
+    pub(super) fn for_each_jump(&self, side: Side, from: usize, mut visit: impl FnMut(usize)) {
+        let sight = self.sight(side);
+        let movement = &sight.kind_at(from).movement;
+        for direction in directions(movement.jump) {
+            let next =
+                |square| Some(sight.geometry.walk(square, direction, self.view(side, square).nearest(direction)?));
+            let Some(mut over) = next(from) else { continue };
+            while let Some(to) = next(over).filter(|_| !sight.kind_at(over).stops_jump(movement.rank)) {
+                if !sight.kind_at(to).royal {
+                    visit(to);
+                }
+                over = to;
+            }
         }
     }
 
@@ -62,50 +117,11 @@ impl Position {
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn generate(position: &Position, moves: &mut MoveList) {
-    let (tables, seat) = (&*position.game.0, position.seat());
     moves.fill(
-        seat.tally.most_moves as usize,
+        position.seat().tally.most_moves as usize,
         #[inline(always)]
-        |out| {
-            let mut can_pass = false;
-            for (word, squad) in seat.squads.iter().enumerate() {
-                for from in bits(squad.all & !squad.special).map(|bit| word * 64 + bit) {
-                    let (kind, start) = (&tables.kinds[seat.cells[from].kind()], out.len);
-                    let slides = add_slides(tables, seat, from, kind, out);
-                    let advance = slides[0].max(slides[1]).max(slides[7]) as usize;
-                    if kind.chooses_promotion
-                        & tables.rules.in_zone(from.saturating_sub(advance * tables.geometry.files))
-                    {
-                        position.add_promotions(kind, start, out);
-                    }
-                }
-            }
-            for (word, squad) in seat.squads.iter().enumerate() {
-                for from in bits(squad.special).map(|bit| word * 64 + bit) {
-                    let (kind, start) = (&tables.kinds[seat.cells[from].kind()], out.len);
-                    let slides = add_slides(tables, seat, from, kind, out);
-                    position.add_special(from, kind, &slides, start, out);
-                    if kind.chooses_promotion {
-                        position.add_promotions(kind, start, out);
-                    }
-                    can_pass = can_pass || position.sight(position.side).can_pass(from);
-                }
-            }
-            out.push_if(can_pass, Action::PASS);
-        },
+        |out| position.write_moves(out),
     );
-}
-
-/// Adds a piece's slides and steps, and returns how many go in each direction.
-#[inline(always)]
-fn add_slides(tables: &Tables, seat: &Seat, from: usize, kind: &PieceKind, out: &mut Writer) -> [u32; 8] {
-    let mut slides = seat.slide_room(&tables.geometry.spots[from]);
-    let first = &tables.actions.origins[from].slides;
-    for direction in 0..8 {
-        slides[direction] = slides[direction].min(kind.movement.ranges[direction].into());
-        out.push_run(first[direction], slides[direction]);
-    }
-    slides
 }
 
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! Wins in one move, found without generating moves in the many positions that have none.
 
+use crate::geometry::bits;
 use crate::{Action, Ending, MoveList, Position, Side};
 
 /// A double capture leaves one of three.
@@ -46,11 +47,7 @@ fn royals_in_danger(position: &Position, side: Side) -> bool {
         })
     };
     for royal in position.seats[side.index()].royals().map(|royal| geometry.turn(royal)) {
-        let attacked = if attacker.seat.tally.emperors == 0 {
-            attacker.attacks(royal, true)
-        } else {
-            attacked_despite_protection(position, side.opponent(), royal)
-        };
+        let attacked = is_attacked(position, side.opponent(), royal);
         if !(attacked || position.game.0.rules.has_burners && may_be_burned(royal)) {
             return false;
         }
@@ -58,15 +55,27 @@ fn royals_in_danger(position: &Position, side: Side) -> bool {
     true
 }
 
-/// As [`Sight::attacks`](crate::sight::Sight::attacks), but an Emperor spares a protected royal.
-fn attacked_despite_protection(position: &Position, side: Side, royal: usize) -> bool {
+/// As [`Sight::attacks`](crate::sight::Sight::attacks) for a royal, but an Emperor spares a protected one.
+#[inline(always)]
+fn is_attacked(position: &Position, side: Side, royal: usize) -> bool {
     let sight = position.sight(side);
-    let geometry = sight.geometry;
-    let nearest = (0..8).map(|direction| geometry.walk(royal, direction, sight.span(royal, direction)));
-    let mut suspects =
-        nearest.filter(|&from| sight.cell(from).is_own()).chain(sight.seat.squares(|squad| squad.special));
-    suspects.any(|from| {
-        let only_flies = sight.kind_at(from).movement.only_flies();
-        if only_flies { !position.is_shielded(side, from, royal) } else { sight.reaches(from, royal, true) }
-    })
+    for (direction, distance) in position.view(side, royal).enemies() {
+        let from = sight.geometry.walk(royal, direction, distance.into());
+        if sight.kind_at(from).movement.ranges[direction ^ 4] >= distance {
+            return true;
+        }
+    }
+    for (word, squad) in sight.seat.squads.iter().enumerate() {
+        for from in bits(squad.special).map(|bit| word * 64 + bit) {
+            let only_flies = sight.kind_at(from).movement.only_flies();
+            if if only_flies {
+                !position.is_shielded(side, from, royal)
+            } else {
+                sight.reaches_by_power(from, royal, true)
+            } {
+                return true;
+            }
+        }
+    }
+    false
 }
