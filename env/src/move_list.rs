@@ -86,7 +86,7 @@ impl Writer<'_> {
     /// Appends eight runs of consecutive actions, given the first and the length of each. `ramp` is
     /// 0 to 7; were it a constant here, the compiler would fold it into scalar adds.
     #[inline(always)]
-    pub fn push_runs(&mut self, firsts: &[u32; 8], lengths: [u8; 8], ramp: &[u32; LANES]) {
+    pub fn push_runs(&mut self, firsts: [u32; 8], lengths: [u8; 8], ramp: [u32; LANES]) {
         const ONES: u64 = u64::from_le_bytes([1; 8]);
         let window: &mut [u32; WINDOW] =
             bytemuck::cast_slice_mut(&mut self.buffer[self.len..]).first_chunk_mut().expect("reserved");

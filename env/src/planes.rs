@@ -71,6 +71,19 @@ impl Game {
     }
 }
 
+/// Cells are compared this many at a time.
+const CHUNK: usize = 32;
+
+/// A bit for each place where two chunks differ.
+#[inline(always)]
+fn differences(a: &[Cell; CHUNK], b: &[Cell; CHUNK]) -> u32 {
+    let mut mask = 0;
+    for index in 0..CHUNK {
+        mask |= u32::from(a[index] != b[index]) << index;
+    }
+    mask
+}
+
 /// Remembers what an array of planes shows, so as to change only the cells that differ.
 #[derive(Debug, Clone)]
 pub(crate) struct Painter {
@@ -89,12 +102,16 @@ impl Painter {
 
     #[inline(always)]
     pub fn paint(&mut self, timeline: &Timeline, plies: u32, max_plies: Option<u32>, planes: &mut [u8]) {
-        const CHUNK: usize = 16;
         let position = timeline.position();
         let (game, squares) = (position.game(), self.cells.len());
-        let mut repaint = |start: usize, shown: &mut [Cell], cells: &[Cell]| {
-            let differ =
-                shown.iter().zip(cells).enumerate().fold(0u16, |mask, (i, (a, b))| mask | u16::from(a != b) << i);
+        // The last chunk overlaps the one before, so that all are whole and compare in one go.
+        let starts = (0..squares / CHUNK).map(|chunk| chunk * CHUNK).chain([squares.saturating_sub(CHUNK)]);
+        for start in starts {
+            let (shown, cells) = (&mut self.cells[start..], &position.cells()[start..]);
+            let differ = match (shown.first_chunk::<CHUNK>(), cells.first_chunk::<CHUNK>()) {
+                (Some(shown), Some(cells)) => differences(shown, cells),
+                _ => (1 << squares) - 1,
+            };
             for index in crate::geometry::bits(differ.into()) {
                 for (cell, value) in [(shown[index], 0), (cells[index], 1)] {
                     if let Some(plane) = game.plane_of(cell) {
@@ -103,15 +120,7 @@ impl Painter {
                 }
                 shown[index] = cells[index];
             }
-        };
-        let ((shown, shown_rest), (cells, rest)) =
-            (self.cells.as_chunks_mut::<CHUNK>(), position.cells().as_chunks::<CHUNK>());
-        for (chunk, (shown, cells)) in shown.iter_mut().zip(cells).enumerate() {
-            if bytemuck::cast_ref::<_, [u8; 2 * CHUNK]>(shown) != bytemuck::cast_ref::<_, [u8; 2 * CHUNK]>(cells) {
-                repaint(chunk * CHUNK, shown, cells);
-            }
         }
-        repaint(squares - rest.len(), shown_rest, rest);
 
         let (marks, filled) =
             planes[2 * game.kinds().len() * squares..].split_at_mut(game.mark_planes().len() * squares);

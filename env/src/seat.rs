@@ -71,6 +71,7 @@ pub(crate) struct Squad {
     /// Those that threaten something that their slides and steps do not.
     pub special: u64,
     pub royal: u64,
+    pub burner: u64,
 }
 
 /// Counts of the seat's own pieces.
@@ -136,6 +137,7 @@ impl Seat {
         squad.all ^= 1 << (square % 64);
         squad.special ^= u64::from(kind.movement.special | kind.may_burn) << (square % 64);
         squad.royal ^= u64::from(kind.royal) << (square % 64);
+        squad.burner ^= u64::from(kind.movement.burns) << (square % 64);
         let change = |count: &mut u32, by: u32| *count = if ADD { *count + by } else { *count - by };
         let live = spot.row >= kind.dead_ranks;
         change(&mut self.tally.royals, kind.royal.into());

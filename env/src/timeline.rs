@@ -119,6 +119,14 @@ impl Timeline {
         Some(if scratch.is_empty() { self.no_moves_ending() } else { draw })
     }
 
+    /// If the position has occurred before, how the game would end were the same moves repeated
+    /// until the rules step in. `scratch` is overwritten.
+    #[inline]
+    pub fn repetition_ending(&mut self, scratch: &mut MoveList) -> Option<Ending> {
+        let repeats = self.history.count() > 1 && !self.position.game.0.definition.repetition.forbidden;
+        repeats.then(|| self.position.judge_cycle(self.history.cycle(), scratch))
+    }
+
     /// The ending when the side to move has no legal action.
     pub fn no_moves_ending(&self) -> Ending {
         self.position.no_moves_ending()

@@ -55,7 +55,7 @@ impl Default for StepSettings {
 pub struct LearnerState {
     weights: Weights,
     average: Weights,
-    optimiser: Vec<u8>,
+    pub(crate) optimiser: Vec<u8>,
     steps: u64,
 }
 

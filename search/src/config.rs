@@ -27,6 +27,9 @@ pub struct SearchConfig {
     /// How varied the chosen move is; 0 is always the best. Gumbel search multiplies its noise by
     /// this, and PUCT samples by visits to the power of its inverse.
     pub temperature: f64,
+    /// Whether a line stops at its first repeated position, with the result that repeating on would
+    /// have. The rules' own fourth occurrence lies too deep for a search to see it coming.
+    pub early_repetition: bool,
     /// Gumbel: the number of root moves sampled.
     pub considered: u32,
     /// Gumbel: the logits that a difference of 1 in value is worth, values being -1 to 1.
@@ -49,6 +52,7 @@ impl Default for SearchConfig {
             kind: SearchKind::Puct,
             simulations: 200,
             temperature: 0.0,
+            early_repetition: true,
             considered: 16,
             q_scale: 25.0,
             exploration: 1.0,

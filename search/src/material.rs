@@ -1,7 +1,7 @@
 //! The baseline: alpha-beta on piece values, then a search of captures and burns alone.
 
 use crate::Proof;
-use funjin_env::{Action, Cell, Ending, Episode, MoveList, Position, Timeline};
+use funjin_env::{Action, AttackMap, Cell, Ending, Episode, MoveList, Position, Timeline};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -12,6 +12,8 @@ const PROVEN: i32 = WON - 1000;
 /// plies, one capture search only finishes the exchange on the last square and takes royals.
 const CAPTURE_NODES: u64 = 400;
 const CAPTURE_PLIES: u32 = 10;
+/// Where there are more captures than this, those that give up a dearer piece are not tried.
+const FEW_CAPTURES: usize = 6;
 const NODES_PER_POLL: u64 = 256;
 
 /// What [`Material`] found.
@@ -38,6 +40,7 @@ pub struct Material {
     stack: Vec<(i32, Action)>,
     /// At each ply, the move that last refuted a line. Most lines fall to the same reply.
     killers: Vec<Option<Action>>,
+    defenders: AttackMap,
     nodes: u64,
     next_poll: u64,
     stopped: bool,
@@ -161,6 +164,9 @@ impl Material {
         }
         timeline.legal_actions(&mut self.moves);
         let first = self.stack_moves(timeline.position(), |action| timeline.position().removes_enemy(action));
+        if self.stack.len() - first > FEW_CAPTURES {
+            self.drop_losing_captures(timeline.position(), first, alpha - standing);
+        }
         for index in first..self.stack.len() {
             let (gain, action) = self.stack[index];
             let game = timeline.position().game();
@@ -180,6 +186,23 @@ impl Material {
         }
         self.stack.truncate(first);
         alpha
+    }
+
+    /// Drops the stacked captures that gain no more than `needed`, or less than a recapture would cost.
+    fn drop_losing_captures(&mut self, position: &Position, first: usize, needed: i32) {
+        let game = position.game();
+        self.defenders.map_pieces(position, position.side_to_move().opponent());
+        let mut index = 0;
+        self.stack.retain(|&(gain, action)| {
+            index += 1;
+            let Some(route) = game.route(action).filter(|_| index > first) else { return true };
+            let effects = position.effects(action);
+            let arrives = game.kinds().get(effects.arrives().kind()).map_or(0, |kind| kind.worth() as i32);
+            // A burn may remove the defenders too, so only a plain capture is judged.
+            let is_plain = effects.victims().map(|(cell, _)| cell).eq([route.to()]);
+            let defended = is_plain && self.defenders.squares()[game.squares() - 1 - route.to()].any();
+            gain > needed && !(defended && gain < arrives)
+        });
     }
 
     /// Counts a node, and scores it if the game is over or can be won at once.

@@ -243,6 +243,14 @@ impl Search {
             if let Some(proof) = proof {
                 break (id, proof);
             }
+            let judges = is_new && id != ROOT && self.running.early_repetition;
+            let known = node.repeats.then_some(node.value);
+            if let Some(value) = known.or_else(|| judges.then(|| self.solver.repetition_value(timeline))?) {
+                self.tree.visit_repeat(id, value);
+                self.simulations += 1;
+                self.back_up();
+                return None;
+            }
             if is_new && id != ROOT && self.expansion == Expansion::Lazy {
                 return Some((true, false));
             }

@@ -71,6 +71,12 @@ impl Solver {
         timeline.winning_move(&mut self.scratch)
     }
 
+    /// What repeating on would bring the side to move, if the position has occurred before.
+    #[inline]
+    pub fn repetition_value(&mut self, timeline: &mut Timeline) -> Option<Value> {
+        Value::of_ending(timeline.repetition_ending(&mut self.scratch)?, timeline.position().side_to_move())
+    }
+
     pub fn no_moves(timeline: &Timeline) -> Proof {
         Proof::of_ending(timeline.no_moves_ending(), timeline.position().side_to_move())
     }

@@ -15,6 +15,8 @@ pub(crate) struct Node {
     pub value: Value,
     pub visits: u32,
     pub proof: Option<Proof>,
+    /// It repeats a position, so its value is fixed. That is a guess at what follows, not a proof.
+    pub repeats: bool,
     first_edge: u32,
     edge_count: u32,
     /// The edges that have a child come first; then the untried one with the best prior.
@@ -153,6 +155,12 @@ impl Tree {
     pub fn set_estimate(&mut self, id: NodeId, estimate: Value) {
         let node = &mut self.nodes[id as usize];
         (node.estimate, node.value, node.visits) = (estimate, estimate, 1);
+    }
+
+    /// Counts a visit to a repeated position, whose value is given on the first.
+    pub fn visit_repeat(&mut self, id: NodeId, value: Value) {
+        let node = &mut self.nodes[id as usize];
+        (node.repeats, node.estimate, node.value, node.visits) = (true, value, value, node.visits + 1);
     }
 
     pub fn set_proof(&mut self, id: NodeId, proof: Proof) {

@@ -89,9 +89,22 @@ fn show(episode: &Episode, shown: &mut Shown, config: &BatchConfig, observation:
         Observation::Board => episode.position().write_board(bytemuck::cast_slice_mut(observation)),
     }
     if config.masks {
-        shown.legal.iter().for_each(|action| mask[action.index()] = 0);
-        episode.legal_actions().iter().for_each(|action| mask[action.index()] = 1);
+        write_cells(mask, &shown.legal, 0);
+        write_cells(mask, episode.legal_actions(), 1);
         shown.legal.clear();
         shown.legal.extend_from_slice(episode.legal_actions());
+    }
+}
+
+/// Reads eight actions before writing any: many CPUs hold a read back behind a write to an address
+/// that is not yet known.
+#[inline(always)]
+fn write_cells(mask: &mut [u8], actions: &[Action], value: u8) {
+    let (chunks, rest) = actions.as_chunks::<8>();
+    for &chunk in chunks.iter().chain(actions.last_chunk()) {
+        chunk.into_iter().for_each(|action| mask[action.index()] = value);
+    }
+    if chunks.is_empty() {
+        rest.iter().for_each(|action| mask[action.index()] = value);
     }
 }

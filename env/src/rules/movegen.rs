@@ -23,13 +23,23 @@ impl Position {
         let (tables, seat) = (&*self.game.0, self.seat());
         let (kinds, origins, cells) = (&tables.kinds[..], &tables.actions.origins[..], &*seat.cells);
         let ramp = std::hint::black_box([0, 1, 2, 3, 4, 5, 6, 7]);
+        let mut staged = [(0, [0; 8], None); 64];
         for (word, squad) in seat.squads.iter().enumerate() {
+            // Where a piece's moves go is known only late, and many CPUs hold back later reads until
+            // it is. So all the reading is done first.
+            let mut count = 0;
             for from in bits(squad.all & !squad.special).map(|bit| word * 64 + bit) {
-                let (kind, start) = (&kinds[cells[from].kind()], out.len);
+                let kind = &kinds[cells[from].kind()];
                 let slides = self.view(self.side, from).slides(kind.movement.ranges);
-                out.push_runs(&origins[from].slides, slides, &ramp);
                 let advance = usize::from(slides[0].max(slides[1]).max(slides[7]));
-                if kind.chooses_promotion & tables.rules.in_zone(from.saturating_sub(advance * tables.geometry.files)) {
+                let near_zone = tables.rules.in_zone(from.saturating_sub(advance * tables.geometry.files));
+                staged[count % 64] = (from, slides, (kind.chooses_promotion & near_zone).then_some(kind));
+                count += 1;
+            }
+            for &(from, slides, promoting) in &staged[..count] {
+                let start = out.len;
+                out.push_runs(origins[from].slides, slides, ramp);
+                if let Some(kind) = promoting {
                     self.add_promotions(kind, start, out);
                 }
             }
@@ -39,7 +49,7 @@ impl Position {
             for from in bits(squad.special).map(|bit| word * 64 + bit) {
                 let (kind, start) = (&kinds[cells[from].kind()], out.len);
                 let slides = self.view(self.side, from).slides(kind.movement.ranges);
-                out.push_runs(&origins[from].slides, slides, &ramp);
+                out.push_runs(origins[from].slides, slides, ramp);
                 self.add_special(from, kind, slides, start, out);
                 if kind.chooses_promotion {
                     self.add_promotions(kind, start, out);

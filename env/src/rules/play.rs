@@ -1,5 +1,6 @@
 //! Making and unmaking a move: capture, burn, promotion.
 
+use crate::geometry::{bits, king_steps};
 use crate::position::Mark;
 use crate::{Action, Cell, Position, Route};
 
@@ -98,7 +99,15 @@ impl Position {
 
     /// Whether the mover stops next to an enemy that burns it.
     pub(crate) fn is_scorched(&self, route: Route) -> bool {
-        self.enemies_around(route).any(|square| self.kind_of(self.cells()[square]).movement.burns)
+        let (enemy, geometry) = (self.sight(self.side.opponent()), &self.game.0.geometry);
+        let to = geometry.turn(route.to());
+        // The squares around `to` lie in a short range of numbers, which seldom holds a burner.
+        let words =
+            to.saturating_sub(geometry.files + 1) / 64..=(to + geometry.files + 1).min(geometry.squares() - 1) / 64;
+        let mut burners = words.flat_map(|word| bits(enemy.seat.squads[word].burner).map(move |bit| word * 64 + bit));
+        burners.any(|square| {
+            king_steps(geometry.offset(square, to)) == 1 && route.via().all(|via| via != geometry.turn(square))
+        })
     }
 
     /// Plays an action that the caller knows to be legal.

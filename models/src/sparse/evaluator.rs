@@ -65,7 +65,10 @@ impl SparseEvaluator {
         let Accumulator { pieces, sum } = &mut self.accumulators[position.side_to_move().index()];
         for (chunk, (old, new)) in pieces.as_chunks::<CHUNK>().0.iter().zip(current.as_chunks::<CHUNK>().0).enumerate()
         {
-            let mut changed = (0..CHUNK).fold(0u32, |mask, index| mask | u32::from(old[index] != new[index]) << index);
+            let mut changed = 0u32;
+            for index in 0..CHUNK {
+                changed |= u32::from(old[index] != new[index]) << index;
+            }
             while changed != 0 {
                 let index = changed.trailing_zeros() as usize;
                 changed &= changed - 1;

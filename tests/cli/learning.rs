@@ -1,0 +1,11 @@
+//! That training makes a stronger player. The run is seeded and counted in generations, never timed.
+
+use crate::Scratch;
+
+#[test]
+fn a_few_generations_of_sho_beat_the_untrained_network() {
+    let scratch = Scratch::new();
+    scratch.ok("train sho.toml --generations 12 --set evaluation.every=0");
+    let result = scratch.json("tournament --game sho.toml runs/sho,sims=32 untrained,sims=32 --games 60");
+    assert!(result["pairings"][0]["score_low"].as_f64().unwrap() > 0.6, "{}", result["pairings"]);
+}
