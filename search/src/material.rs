@@ -71,10 +71,24 @@ impl Material {
         episode: &Episode,
         depth: u32,
         rng: &mut impl Rng,
+        go_on: impl FnMut(&MaterialResult) -> bool,
+    ) -> Option<MaterialResult> {
+        self.search_among(episode, episode.legal_actions(), depth, rng, go_on)
+    }
+
+    /// As [`search_while`](Material::search_while), but the first move must be one of `candidates`.
+    /// `None` if none of them is legal.
+    pub fn search_among(
+        &mut self,
+        episode: &Episode,
+        candidates: &[Action],
+        depth: u32,
+        rng: &mut impl Rng,
         mut go_on: impl FnMut(&MaterialResult) -> bool,
     ) -> Option<MaterialResult> {
         let mut timeline = episode.timeline().clone();
-        let mut actions = episode.legal_actions().to_vec();
+        let mut actions = candidates.to_vec();
+        actions.retain(|action| episode.legal_actions().contains(action));
         actions.shuffle(rng);
         let mut result = MaterialResult { action: *actions.first()?, score: 0, proof: None, depth: 0, nodes: 0 };
         (self.nodes, self.next_poll, self.stopped) = (0, 0, false);

@@ -71,6 +71,11 @@ impl PieceKind {
         self.promoted.map(usize::from)
     }
 
+    /// On how many of the farthest ranks it could never move again.
+    pub fn dead_ranks(&self) -> usize {
+        self.dead_ranks.into()
+    }
+
     /// Its value, derived from how it moves. A Gold General is worth about 200.
     #[inline]
     pub fn worth(&self) -> u32 {
