@@ -16,23 +16,30 @@
 //! # Ok::<(), funjin_arena::Error>(())
 //! ```
 
+mod analysis;
 mod clock;
 mod digest;
+mod engine;
 mod error;
+mod lines;
+mod notation;
 mod openings;
 mod outcome;
 mod player;
 mod rating;
 mod record;
 mod referee;
+mod serve;
 mod tournament;
 
+pub use analysis::{Analysis, Analyst, Variation};
 pub use clock::Clock;
 pub use error::{Error, Result};
 pub use openings::{Opening, Openings};
 pub use outcome::{Forfeit, Outcome};
 pub use player::{Choice, Compute, Mover, Player};
 pub use rating::{Estimate, Sprt, SprtState, Tally, Verdict};
-pub use record::{Participant, Record, RecordReader, RecordWriter, Target};
+pub use record::{Participant, Record, RecordReader, RecordWriter, Target, read_openings, read_records};
 pub use referee::Referee;
+pub use serve::{serve_usi, serve_xboard};
 pub use tournament::{MatchConfig, Pairing, Progress, Standing, Standings, Tournament, play_match, rate};

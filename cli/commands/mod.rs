@@ -1,15 +1,20 @@
 //! One module for each command.
 
 mod bench;
+mod analyze;
 mod games;
 mod moves;
 mod perft;
 mod rate;
 mod selfplay;
+mod replay;
 mod show;
 mod standings;
+mod thinker;
 mod tournament;
 mod train;
+mod usi;
+mod xboard;
 
 use crate::args::Global;
 
@@ -34,6 +39,14 @@ pub enum Command {
     Tournament(tournament::Tournament),
     /// Fit one Elo scale over several tournaments
     Rate(rate::Rate),
+    /// Check game records, and convert them between formats
+    Replay(replay::Replay),
+    /// Give the best moves and win chances for a position, or for each move of a record
+    Analyze(analyze::Analyze),
+    /// Play as a USI engine
+    Usi(usi::Usi),
+    /// Play as an XBoard engine
+    Xboard(xboard::Xboard),
 }
 
 impl Command {
@@ -48,6 +61,10 @@ impl Command {
             Command::Perft(command) => command.run(global),
             Command::Tournament(command) => command.run(global),
             Command::Rate(command) => command.run(global),
+            Command::Replay(command) => command.run(global),
+            Command::Analyze(command) => command.run(global),
+            Command::Usi(command) => command.run(global),
+            Command::Xboard(command) => command.run(global),
         }
     }
 }

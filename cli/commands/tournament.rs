@@ -5,7 +5,7 @@ use crate::args::{GameArgs, Global, PlyCap};
 use crate::interrupt;
 use crate::output::progress_bar;
 use clap::value_parser;
-use funjin_arena::{MatchConfig, Player, Sprt};
+use funjin_arena::{MatchConfig, Player, Sprt, read_openings};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -54,6 +54,9 @@ pub struct Tournament {
     /// The player at Elo 0 [default: the last]
     #[arg(long, value_name = "NAME")]
     anchor: Option<String>,
+    /// Take the openings from this file, one a line: a position, moves, or `POSITION moves ...`
+    #[arg(long, value_name = "FILE", conflicts_with = "opening_plies")]
+    openings: Option<PathBuf>,
     /// Random plies in a generated opening
     #[arg(long, value_name = "N", default_value_t = MatchConfig::default().opening_plies)]
     #[arg(value_parser = value_parser!(u32).range(..=100))]
@@ -83,7 +86,14 @@ impl Tournament {
         for warning in players.iter().filter_map(Player::warning).collect::<BTreeSet<_>>() {
             note!("warning: {warning}");
         }
-        let config = self.config(global);
+        let mut config = self.config(global);
+        if let Some(file) = &self.openings {
+            config.openings = read_openings(file, &game)?;
+            let (count, wanted) = (config.openings.len(), config.games.div_ceil(2) as usize);
+            if count < wanted {
+                note!("warning: {} has {count} distinct openings for {wanted} pairs of games", file.display());
+            }
+        }
         if config.games % 2 == 1 {
             note!("warning: --games is odd, so the last opening is played from one side only");
         }

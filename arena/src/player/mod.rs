@@ -10,6 +10,7 @@ pub use run::Compute;
 
 use crate::Clock;
 use crate::digest::digest;
+use crate::engine::EngineSpec;
 use crate::error::{Error, Result};
 use funjin_env::Game;
 use funjin_models::Agent;
@@ -22,6 +23,7 @@ pub(crate) enum Kind {
     Random,
     Material,
     Network(Agent, SearchConfig),
+    Engine(EngineSpec),
 }
 
 /// What bounds a move, besides a network's simulations. The first to be reached applies.
@@ -31,6 +33,8 @@ pub(crate) struct Limits {
     pub nodes: Option<u64>,
     pub milliseconds: Option<u64>,
     pub clock: Option<Clock>,
+    /// Whether the user gave any limit, simulations included, or left them to the defaults.
+    pub are_chosen: bool,
 }
 
 impl Limits {
@@ -113,8 +117,9 @@ impl Player {
             Kind::Random => "random".to_owned(),
             Kind::Material => "material".to_owned(),
             Kind::Network(agent, search) => format!("{} {}", agent.fingerprint(), serde_json::json!(search)),
+            Kind::Engine(engine) => serde_json::json!(engine).to_string(),
         };
-        let Limits { depth, nodes, milliseconds, clock } = self.limits;
+        let Limits { depth, nodes, milliseconds, clock, .. } = self.limits;
         let identity = serde_json::json!([kind, depth, nodes, milliseconds, clock.map(|clock| clock.to_string())]);
         format!("{:016x}", digest(&identity.to_string()))
     }

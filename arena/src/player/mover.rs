@@ -1,6 +1,7 @@
 //! A player seated at one game.
 
 use super::{Kind, Limits, Player};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::{Clock, Forfeit, Target};
 use funjin_env::{Action, Episode, Position};
@@ -44,10 +45,22 @@ pub(crate) enum Failure {
     Error(Error),
 }
 
+impl Failure {
+    pub fn into_error(self) -> Error {
+        match self {
+            Failure::Resigned => Error::Engine("the engine resigned".into()),
+            Failure::Forfeit(_, cause) | Failure::Disputed(cause) => Error::Engine(cause),
+            Failure::Stopped => Error::Request("the game is over, so there is no move to choose".into()),
+            Failure::Error(error) => error,
+        }
+    }
+}
+
 enum Brain {
     Random,
     Material(Box<Material>),
     Network(Box<(Search, SparseEvaluator)>),
+    Engine(Box<Engine>),
 }
 
 /// A [`Player`] at one game: it keeps its tree, its random numbers or its engine's process.
@@ -64,6 +77,7 @@ impl Mover {
             Kind::Random => Brain::Random,
             Kind::Material => Brain::Material(Box::default()),
             Kind::Network(agent, config) => Brain::Network(Box::new((Search::new(config.clone()), agent.evaluator()))),
+            Kind::Engine(spec) => Brain::Engine(Box::new(Engine::new(spec.clone(), player.limits))),
         };
         Mover { brain, limits: player.limits, rng: Xoshiro256PlusPlus::seed_from_u64(seed), thought: Duration::ZERO }
     }
@@ -71,12 +85,7 @@ impl Mover {
     /// Chooses a move in an episode that is still on. It need not follow from the one before.
     pub fn choose(&mut self, episode: &Episode) -> Result<Choice> {
         let turn = Turn { episode, history: None, clocks: [self.limits.clock; 2], stop: &AtomicBool::new(false) };
-        self.take_turn(&turn).map_err(|failure| match failure {
-            Failure::Resigned => Error::Engine("the engine resigned".into()),
-            Failure::Forfeit(_, cause) | Failure::Disputed(cause) => Error::Engine(cause),
-            Failure::Stopped => Error::Request("the game is over, so there is no move to choose".into()),
-            Failure::Error(error) => error,
-        })
+        self.take_turn(&turn).map_err(Failure::into_error)
     }
 
     /// The time that the last turn took, without any spent on starting an engine.
@@ -90,6 +99,11 @@ impl Mover {
         let go_on = || !stopped() && allowance.is_none_or(|allowance| started.elapsed() < allowance);
         let plain = |action| Choice { action, target: None };
         let choice = match &mut self.brain {
+            Brain::Engine(engine) => {
+                let action = engine.take_turn(turn);
+                self.thought = engine.thought;
+                return action.map(plain);
+            }
             Brain::Random => turn.episode.legal_actions().choose(&mut self.rng).copied().map(plain),
             Brain::Material(material) => {
                 let depth = self.limits.depth.unwrap_or(Material::MAX_DEPTH);

@@ -1,14 +1,17 @@
 //! The spelling of a player: `KIND[,KEY=VALUE...]`.
 
 use super::{Kind, Limits, Player};
+use crate::engine::{EngineSpec, Protocol};
 use crate::error::{Error, Result, excerpt};
 use funjin_env::{Game, nearest};
 use funjin_models::{Agent, ModelConfig};
 use funjin_search::{Material, SearchConfig, SearchKind};
 use std::path::Path;
+use std::time::Duration;
 
 const BUILT_IN: [&str; 4] = ["random", "material", "untrained", "pretrained"];
 const DEFAULT_DEPTH: u32 = 2;
+const MAX_ENGINE_DEPTH: u64 = 1000;
 const MAX_MILLISECONDS: u64 = 86_400_000;
 
 type Fallible<T> = std::result::Result<T, String>;
@@ -59,9 +62,12 @@ fn as_pair(part: &str) -> Option<(String, String)> {
 /// Parts the kind from the keys. A path or a command may itself hold commas.
 pub(super) fn split(spec: &str) -> Fallible<(String, Keys)> {
     let parts: Vec<&str> = spec.split(',').collect();
+    let in_quotes = |index: usize| engine_command(spec).is_some() && shlex::split(&parts[..index].join(",")).is_none();
     let first_key = match BUILT_IN.contains(&parts[0].trim()) {
         true => 1,
-        false => (1..parts.len()).find(|&index| as_pair(parts[index]).is_some()).unwrap_or(parts.len()),
+        false => {
+            (1..parts.len()).find(|&index| as_pair(parts[index]).is_some() && !in_quotes(index)).unwrap_or(parts.len())
+        }
     };
     let existing = (1..=parts.len()).rev().find(|&end| Path::new(&parts[..end].join(",")).exists());
     let (head, rest) = parts.split_at(existing.unwrap_or(first_key));
@@ -91,10 +97,17 @@ pub(super) fn parse(spec: &str, game: &Game, seed: u64) -> Result<Player> {
 pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u64) -> Fallible<Player> {
     let name = keys.take("name").filter(|name| !name.is_empty());
     let mut warning = None;
-    let mut limits = if head == "random" { Limits::default() } else { keys.time_limits()? };
-    let kind = match head {
-        "random" => Kind::Random,
-        "material" => {
+    let are_chosen = keys.pairs.iter().any(|pair| ["depth", "sims", "ms", "clock"].contains(&&*pair.0));
+    let mut limits = if head == "random" { Limits::default() } else { Limits { are_chosen, ..keys.time_limits()? } };
+    let kind = match (head, engine_command(head)) {
+        (_, Some((protocol, command))) => {
+            let mut engine = engine_spec(protocol, command, &mut keys, &mut limits)?;
+            keys.finish()?;
+            warning = engine.probe(game, limits)?;
+            Kind::Engine(engine)
+        }
+        ("random", _) => Kind::Random,
+        ("material", _) => {
             limits.depth = keys.count("depth", Material::MAX_DEPTH.into())?.map(|depth| depth as u32);
             limits.depth = limits.depth.or((!limits.is_timed()).then_some(DEFAULT_DEPTH));
             Kind::Material
@@ -109,6 +122,35 @@ pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u
     };
     keys.finish()?;
     Ok(Player { name: name.unwrap_or_else(|| spec.to_owned()), game: game.clone(), kind, limits, warning })
+}
+
+fn engine_command(head: &str) -> Option<(Protocol, &str)> {
+    let usi = head.strip_prefix("usi:").map(|command| (Protocol::Usi, command.trim()));
+    usi.or(head.strip_prefix("xboard:").map(|command| (Protocol::Xboard, command.trim())))
+}
+
+fn engine_spec(protocol: Protocol, command: &str, keys: &mut Keys, limits: &mut Limits) -> Fallible<EngineSpec> {
+    let words = if Path::new(command).is_file() { Some(vec![command.to_owned()]) } else { shlex::split(command) };
+    let words =
+        words.filter(|words| !words.is_empty()).ok_or("the command is empty, or a quote in it is not closed")?;
+    limits.depth = keys.count("depth", MAX_ENGINE_DEPTH)?.map(|depth| depth as u32);
+    limits.nodes = keys.count("nodes", u64::MAX)?.or(keys.count("sims", u64::MAX)?);
+    if protocol == Protocol::Xboard
+        && [limits.nodes.is_some(), limits.milliseconds.is_some(), limits.clock.is_some()]
+            .iter()
+            .filter(|&&given| given)
+            .count()
+            > 1
+    {
+        return Err("the XBoard protocol takes only one of `nodes`, `ms` and `clock`".into());
+    }
+    let timeout = keys.count("timeout", MAX_MILLISECONDS / 1000)?.map(Duration::from_secs);
+    let variant = keys.take("variant");
+    keys.known.push("option.NAME".into());
+    let options = keys.pairs.extract_if(.., |pair| pair.0.starts_with("option."));
+    let mut options: Vec<_> = options.map(|(key, value)| (key["option.".len()..].to_owned(), value)).collect();
+    options.sort();
+    Ok(EngineSpec { protocol, words, options, variant, timeout, own_name: String::new() })
 }
 
 fn load_agent(head: &str, game: &Game, seed: u64) -> Fallible<Agent> {

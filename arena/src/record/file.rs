@@ -2,6 +2,7 @@
 
 use super::Record;
 use crate::error::{Error, Result};
+use funjin_env::Game;
 use funjin_models::Error as FileError;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -16,6 +17,8 @@ pub struct RecordReader {
     /// `None` once reading cannot go on.
     input: Option<Box<dyn BufRead + Send>>,
     line: usize,
+    /// If set, lines that other programs wrote are read too, as games of this unless they name another.
+    assumed: Option<Game>,
 }
 
 impl RecordReader {
@@ -27,7 +30,11 @@ impl RecordReader {
 
     /// Reads `input`, calling it `path` in messages.
     pub(crate) fn over(path: &Path, input: impl BufRead + Send + 'static) -> RecordReader {
-        RecordReader { path: path.to_owned(), input: Some(Box::new(input)), line: 0 }
+        RecordReader { path: path.to_owned(), input: Some(Box::new(input)), line: 0, assumed: None }
+    }
+
+    pub(super) fn assuming(self, game: &Game) -> RecordReader {
+        RecordReader { assumed: Some(game.clone()), ..self }
     }
 }
 
@@ -46,7 +53,10 @@ impl Iterator for RecordReader {
                     if text.is_empty() {
                         continue;
                     }
-                    return Some(Record::from_json(text).map_err(|cause| Error::at_line(&self.path, self.line, cause)));
+                    return Some(
+                        Record::from_json(text, self.assumed.as_ref())
+                            .map_err(|cause| Error::at_line(&self.path, self.line, cause)),
+                    );
                 }
                 Ok(_) => format!("the line is longer than {} MB", MAX_BYTES >> 20),
                 Err(error) => error.to_string(),

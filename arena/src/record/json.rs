@@ -1,11 +1,13 @@
 //! funjin's own record format: one JSON object a line.
 
+use super::move_list::read_moves;
 use super::{Participant, Record, Target, is_default, play_numbered};
 use crate::Outcome;
 use crate::error::Result;
 use funjin_env::{Ending, Episode, Game, Position};
 use funjin_search::Value;
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use std::sync::{Mutex, PoisonError};
 
 const FORMAT: u32 = 1;
@@ -136,8 +138,12 @@ impl Record {
         Ok(serde_json::to_string(&line).expect("a record has no map with odd keys"))
     }
 
-    pub(super) fn from_json(text: &str) -> std::result::Result<Record, String> {
-        let line: Line = read_versioned(text, FORMAT)?;
+    pub(super) fn from_json(text: &str, assumed: Option<&Game>) -> std::result::Result<Record, String> {
+        let line: Line = match (read_versioned(text, FORMAT), assumed) {
+            (Ok(line), _) => line,
+            (Err(cause), None) => return Err(cause),
+            (Err(cause), Some(game)) => return Record::from_plain_json(text, game).unwrap_or(Err(cause)),
+        };
         let game = line.game.load().map_err(|error| error.to_string())?;
         let mut record = Record {
             note: line.note,
@@ -157,6 +163,31 @@ impl Record {
         }
         record.outcome = agreed_outcome(line.ending, episode.ending())?;
         Ok(record)
+    }
+}
+
+impl Record {
+    /// Reads an object without `format` that has moves, as `replay --json` and collections of
+    /// problems give them. `None` if it is no such thing.
+    fn from_plain_json(text: &str, assumed: &Game) -> Option<std::result::Result<Record, String>> {
+        let object = serde_json::from_str::<Json>(text).ok().filter(|object| object.get("format").is_none())?;
+        let moves = match object.get("moves").or(object.get("usi"))? {
+            Json::Array(moves) => moves.iter().map(Json::as_str).collect::<Option<Vec<_>>>()?.join(" "),
+            moves => moves.as_str()?.to_owned(),
+        };
+        let read = || {
+            let other = object["game"].as_str().filter(|&name| name != assumed.name());
+            let label = other.map(|name| GameLabel { game: name.into(), rules: Vec::new(), definition: None });
+            let game = label.map_or(Ok(assumed.clone()), |label| label.load()).map_err(|error| error.to_string())?;
+            let start = ["start", "sfen", "position"].into_iter().find_map(|key| object[key].as_str());
+            let start = Position::parse(&game, start.unwrap_or("startpos")).map_err(|error| error.to_string())?;
+            let (mut episode, mut record) = (Episode::new(start.clone()), Record::new(start));
+            read_moves(&moves, &mut record, &mut episode)?;
+            record.outcome =
+                record.outcome.or(agreed_outcome(Outcome::deserialize(&object["ending"]).ok(), None).unwrap_or(None));
+            Ok(record)
+        };
+        Some(read())
     }
 }
 

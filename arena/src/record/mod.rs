@@ -2,9 +2,13 @@
 
 mod file;
 mod json;
+mod kif;
+mod move_list;
+mod read;
 
 pub use file::{RecordReader, RecordWriter};
 pub(crate) use json::{GameLabel, read_versioned};
+pub use read::{read_openings, read_records};
 
 use crate::error::Result;
 use crate::{Opening, Outcome};

@@ -1,0 +1,82 @@
+//! Lists of moves in USI or canonical text.
+
+use super::read::narrowed;
+use super::{Record, play_numbered};
+use crate::Outcome;
+use crate::error::Result;
+use crate::notation::{usi_move, usi_position};
+use funjin_env::{Episode, Game, Position};
+
+impl Record {
+    /// The game as a USI `position` command. For Chu the moves are spelled as lishogi does.
+    pub fn to_usi(&self) -> Result<String> {
+        Ok(format!("position {}", usi_position(&self.start, &self.spell_moves(usi_move)?)))
+    }
+}
+
+/// A game starts at a line that gives a position, or with `game_a_line` at every line. A fault comes
+/// with its line.
+pub(super) fn read(text: &str, game: &Game, game_a_line: bool) -> std::result::Result<Vec<Record>, (usize, String)> {
+    let (mut records, mut episode) = (Vec::<Record>::new(), Episode::new(game.start()));
+    for (line, number) in text.lines().map(narrowed).zip(1..) {
+        let line = without_remarks(&line);
+        if line.is_empty() {
+            continue;
+        }
+        let (start, moves) = split_start(line, game).map_err(|cause| (number, cause))?;
+        if let Some(start) = start.or_else(|| (game_a_line || records.is_empty()).then(|| game.start())) {
+            episode.restart(&start);
+            records.push(Record::new(start));
+        }
+        if let Some(record) = records.last_mut() {
+            read_moves(moves, record, &mut episode).map_err(|cause| (number, cause))?;
+        }
+    }
+    Ok(records)
+}
+
+/// A line without its comment; nothing if it is a header, such as `Event: x` or `[Event "x"]`.
+fn without_remarks(line: &str) -> &str {
+    let line = ["#", "//"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line)).trim();
+    match line.split_once(':') {
+        Some((key, value)) if ["sfen", "position", "moves"].contains(&&*key.trim().to_lowercase()) => value.trim(),
+        Some(_) if !line.starts_with(|c: char| c.is_ascii_digit()) && !line.starts_with("position") => "",
+        _ if line.starts_with(['*', ';', '[']) => "",
+        _ => line,
+    }
+}
+
+/// The position with which a line begins, if it does, and the rest of the line.
+fn split_start<'a>(line: &'a str, game: &Game) -> std::result::Result<(Option<Position>, &'a str), String> {
+    let line = line.strip_prefix("position").unwrap_or(line).trim_start();
+    if let Some(moves) = line.strip_prefix("startpos") {
+        return Ok((Some(game.start()), moves));
+    }
+    let first_word = line.split_whitespace().next().unwrap_or_default();
+    if first_word != "sfen" && (!first_word.contains('/') || first_word == "1/2-1/2") {
+        return Ok((None, line));
+    }
+    let (position, moves) = line.split_once("moves").unwrap_or((line, ""));
+    Ok((Some(Position::parse(game, position).map_err(|error| error.to_string())?), moves))
+}
+
+pub(super) fn read_moves(text: &str, record: &mut Record, episode: &mut Episode) -> std::result::Result<(), String> {
+    for word in text.split(|c: char| c.is_whitespace() || ",;".contains(c)) {
+        let is_number = |text: &str| text.trim_end_matches(['.', ')', ':']).bytes().all(|byte| byte.is_ascii_digit());
+        let word = word.rsplit_once('.').filter(|(number, _)| is_number(number)).map_or(word, |(_, word)| word);
+        match word {
+            "moves" | "1-0" | "0-1" | "1/2-1/2" | "*" => {}
+            "resign" => {
+                record.outcome =
+                    record.outcome.or(Some(Outcome::Resigned { winner: episode.side_to_move().opponent() }))
+            }
+            _ if is_number(word) => {}
+            _ => {
+                record.moves.push(play_numbered(episode, word)?);
+                record.outcome = None;
+            }
+        }
+        record.outcome = episode.ending().map(Outcome::Rules).or(record.outcome);
+    }
+    Ok(())
+}
