@@ -11,6 +11,8 @@ use std::collections::HashSet;
 
 /// The lead that a search may find in an opening: about half a Gold General.
 const MARGIN: i32 = 100;
+/// In Tenjiku the second ply can cost a second of captures; past this, the first must do.
+const MOST_NODES: u64 = 50_000;
 /// After each so many failures in a row the margin doubles, for a game with no level openings.
 const FAILURES_PER_DOUBLING: u32 = 25;
 /// After this many in a row the game is taken to have no more openings.
@@ -40,7 +42,7 @@ pub struct Openings {
 }
 
 impl Openings {
-    /// Distinct openings of `plies` random moves each, screened by a search of two plies and the
+    /// Distinct openings of `plies` random moves each, screened by a search of up to two plies and the
     /// captures after them: it must find no forced win, and about level material.
     pub fn generate(game: &Game, plies: u32, seed: u64) -> Openings {
         let rng = Xoshiro256PlusPlus::seed_from_u64(digest(&format!("openings {seed}")));
@@ -98,7 +100,7 @@ impl Generator {
     }
 
     fn is_level(&mut self, episode: &Episode, depth: u32, margin: i32) -> bool {
-        let found = self.material.search(episode, depth, &mut self.rng);
+        let found = self.material.search_while(episode, depth, &mut self.rng, |so_far| so_far.nodes < MOST_NODES);
         found.is_some_and(|found| found.proof.is_none() && found.score.abs() <= margin)
     }
 }

@@ -1,7 +1,7 @@
 //! One game between two players, under our rules.
 
 use crate::error::{Error, Result};
-use crate::player::{Failure, Turn};
+use crate::player::{Failure, Kind, Turn};
 use crate::{Forfeit, Opening, Outcome, Participant, Player, Record};
 use funjin_env::{Ending, Episode, Position, Side};
 use std::sync::atomic::AtomicBool;
@@ -44,6 +44,13 @@ impl Referee {
         let mut movers = [players[0].mover(seed), players[1].mover(!seed)];
         let mut clocks = players.map(|player| player.limits.clock);
         let outcome = loop {
+            if let Some(Ending::Won { winner, by }) = episode.ending()
+                && let loser = players[winner.opponent().index()]
+                && matches!(&loser.kind, Kind::Engine(engine) if engine.disputes(by))
+            {
+                record.note = Some(format!("{}: it lost by a rule on repetition that it does not know", loser.name()));
+                break Outcome::Disputed;
+            }
             if let Some(ending) = episode.ending() {
                 break self.judge(ending, &episode);
             }

@@ -1,13 +1,13 @@
 //! One module for each command.
 
-mod bench;
 mod analyze;
+mod bench;
 mod games;
 mod moves;
 mod perft;
 mod rate;
-mod selfplay;
 mod replay;
+mod selfplay;
 mod show;
 mod standings;
 mod thinker;

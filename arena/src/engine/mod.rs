@@ -9,7 +9,7 @@ use crate::error::{Error, excerpt};
 use crate::player::{Failure, Limits, Turn};
 use crate::referee::TIME_MARGIN;
 use crate::{Clock, Forfeit};
-use funjin_env::{Action, Episode, Game, Position, nearest};
+use funjin_env::{Action, Episode, Game, Position, WinReason, nearest};
 use process::{Patience, Process};
 use serde::Serialize;
 use std::sync::atomic::AtomicBool;
@@ -80,6 +80,11 @@ impl EngineSpec {
         })
     }
 
+    /// Whether the engine is known to have another rule for this way of losing.
+    pub fn disputes(&self, loss: WinReason) -> bool {
+        is_hachu(&self.own_name) && matches!(loss, WinReason::PerpetualCheck | WinReason::PerpetualChase)
+    }
+
     /// Starts the engine once, to learn its name and that it can play. Returns any warning.
     pub fn probe(&mut self, game: &Game, limits: Limits) -> Result<Option<String>, String> {
         let engine = self.start(&game.start(), limits, &AtomicBool::new(false));
@@ -119,9 +124,12 @@ impl Engine {
         if let Some(action) = (self.spec.protocol == Protocol::Xboard).then(last_capture).flatten() {
             return Ok(action);
         }
-        let (mut dialect, mut known) = self.catch_up(turn)?;
-        let usual_wait = self.spec.timeout.unwrap_or(TIME_TO_MOVE);
-        dialect.settle(Patience::new(usual_wait, turn.stop))?;
+        let (usual_wait, was_running) = (self.spec.timeout.unwrap_or(TIME_TO_MOVE), self.running.is_some());
+        let (mut dialect, mut known) = match self.catch_up(turn, usual_wait) {
+            // HaChu keeps a list of forbidden repeats for a move after they are allowed again.
+            Err(Failure::Disputed(_)) if was_running => self.catch_up(turn, usual_wait)?,
+            other => other?,
+        };
 
         let by_move = self.limits.milliseconds.map(|ms| 2 * Duration::from_millis(ms) + GRACE);
         let by_clock = turn.clocks[0].map(|clock| clock.left + TIME_MARGIN);
@@ -143,7 +151,7 @@ impl Engine {
     }
 
     /// Brings the engine to the turn's position, starting it afresh if that does not follow from its own.
-    fn catch_up(&mut self, turn: &Turn) -> Result<(Box<dyn Dialect>, Transcript), Failure> {
+    fn catch_up(&mut self, turn: &Turn, wait: Duration) -> Result<(Box<dyn Dialect>, Transcript), Failure> {
         let going_on = self.running.take().and_then(|(dialect, known)| Some((known.moves_to(turn)?, dialect, known)));
         let (news, mut dialect, mut known) = match going_on {
             Some(going_on) => going_on,
@@ -158,6 +166,7 @@ impl Engine {
             dialect.tell(known.episode.position(), action);
             known.push(action)?;
         }
+        dialect.settle(Patience::new(wait, turn.stop))?;
         Ok((dialect, known))
     }
 }
@@ -185,6 +194,10 @@ impl Transcript {
         };
         self.episode.legal_actions().iter().find(arrives).map(|&action| vec![action])
     }
+}
+
+fn is_hachu(own_name: &str) -> bool {
+    own_name.starts_with("HaChu")
 }
 
 fn garbage(answer: &str) -> Failure {

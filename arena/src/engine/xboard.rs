@@ -1,7 +1,7 @@
 //! Talking to an XBoard engine.
 
 use super::process::{Patience, Process};
-use super::{Dialect, EngineSpec, Greeting, garbage};
+use super::{Dialect, EngineSpec, Greeting, garbage, is_hachu};
 use crate::Clock;
 use crate::error::{Error, excerpt};
 use crate::lines::command_of;
@@ -25,6 +25,8 @@ pub(super) struct Xboard {
     view: XboardView,
     /// Our text for the last move that it was told.
     last_told: String,
+    /// Whether we, and not the user, have set [`ALLOW_REPEATS`].
+    allows_repeats: bool,
 }
 
 fn unusable(cause: String) -> Failure {
@@ -40,7 +42,7 @@ impl Xboard {
         patience: Patience,
     ) -> Result<Xboard, Failure> {
         let (greeting, features, view, last_told) = Default::default();
-        let mut engine = Xboard { process, greeting, features, limits, view, last_told };
+        let mut engine = Xboard { process, greeting, features, limits, view, last_told, allows_repeats: false };
         engine.greet(patience)?;
         engine.set_up(spec, start)?;
         engine.set_limits(patience)?;
@@ -83,7 +85,9 @@ impl Xboard {
         let memory = self.has("memory").then(|| format!("memory {HASH_MEGABYTES}"));
         memory.iter().for_each(|memory| self.process.send(memory));
         self.process.send(format_args!("new\nvariant {variant}\nforce\neasy\nnopost"));
-        if self.greeting.options.iter().any(|option| option == ALLOW_REPEATS) {
+        self.allows_repeats = self.greeting.options.iter().any(|option| option == ALLOW_REPEATS)
+            && spec.options.iter().all(|(option, _)| option != ALLOW_REPEATS);
+        if self.allows_repeats {
             self.process.send(format_args!("option {ALLOW_REPEATS}=1"));
         }
         for (name, value) in &spec.options {
@@ -96,7 +100,7 @@ impl Xboard {
             return Err(unusable(format!("{} has no `setboard`; give openings as moves", self.greeting.name)));
         }
         // HaChu exits if anything follows the board, and needs its hash table cleared afterwards.
-        let board_only = self.greeting.name.starts_with("HaChu");
+        let board_only = is_hachu(&self.greeting.name);
         self.view.turned = board_only && start.side_to_move() == Side::White;
         let side = if self.view.is_white(start.side_to_move()) { " w - 0 1" } else { " b - 0 1" };
         self.process.send(format_args!(
@@ -181,6 +185,11 @@ impl Dialect for Xboard {
         // HaChu takes its budget from `time` even under `st`.
         let own = clocks[0].map_or(self.milliseconds(), |clock| clock.left.as_millis() as u64);
         let other = clocks[1].map_or(own, |clock| clock.left.as_millis() as u64);
+        // With repeats allowed, HaChu takes a pass in answer to a pass for a win, and passes until it loses.
+        let forbids_repeats = self.allows_repeats && self.last_told == "pass";
+        if forbids_repeats {
+            self.process.send(format_args!("option {ALLOW_REPEATS}=0"));
+        }
         self.process.send(format_args!("time {}\notim {}\ngo", own.div_ceil(10), other.div_ceil(10)));
         let mut legs = String::new();
         while legs.is_empty() || legs.ends_with(',') && legs.matches(',').count() < MOST_LEGS {
@@ -195,6 +204,9 @@ impl Dialect for Xboard {
             }
         }
         self.process.send("force");
+        if forbids_repeats {
+            self.process.send(format_args!("option {ALLOW_REPEATS}=1"));
+        }
         self.view.read_move(episode.game(), &legs).ok_or_else(|| garbage(&legs))
     }
 }

@@ -2,6 +2,8 @@
 
 mod fit;
 mod matrix;
+#[cfg(test)]
+mod simulations;
 mod sprt;
 mod tally;
 

@@ -171,7 +171,7 @@ impl Record {
     /// problems give them. `None` if it is no such thing.
     fn from_plain_json(text: &str, assumed: &Game) -> Option<std::result::Result<Record, String>> {
         let object = serde_json::from_str::<Json>(text).ok().filter(|object| object.get("format").is_none())?;
-        let moves = match object.get("moves").or(object.get("usi"))? {
+        let moves = match ["moves", "usi", "play"].into_iter().find_map(|key| object.get(key))? {
             Json::Array(moves) => moves.iter().map(Json::as_str).collect::<Option<Vec<_>>>()?.join(" "),
             moves => moves.as_str()?.to_owned(),
         };
@@ -206,6 +206,7 @@ impl SpelledTarget {
 fn agreed_outcome(stated: Option<Outcome>, reached: Option<Ending>) -> std::result::Result<Option<Outcome>, String> {
     match (stated, reached.filter(|&ending| ending != Ending::Truncated)) {
         (None, _) => Ok(reached.map(Outcome::Rules)),
+        (Some(Outcome::Disputed), _) => Ok(stated),
         (Some(stated), Some(reached)) if stated != Outcome::Rules(reached) => {
             Err(format!("its ending is \"{stated}\", but the moves lead to \"{reached}\""))
         }
