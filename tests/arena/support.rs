@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 pub const FUNJIN: &str = env!("CARGO_BIN_EXE_funjin");
 pub const SHO: &str = include_str!("../../examples/sho.toml");
-/// Black's Rook on 12l can take the King on 12a.
-pub const MATE_IN_ONE: &str = "k10p/12/12/12/12/12/12/12/12/12/12/R10K b - 1";
+/// Black's promoted Gold, a Rook, on 12l can take the King on 12a.
+pub const MATE_IN_ONE: &str = "k10p/12/12/12/12/12/12/12/12/12/12/+G10K b - 1";
 
 /// A folder that holds `sho.toml`, a small game that plays quickly.
 pub struct Scratch(tempfile::TempDir);

@@ -1,21 +1,30 @@
 //! Telling an engine's blunder from its following another school of the rules.
 
-use super::Transcript;
+use super::{Transcript, is_hachu};
 use crate::Forfeit;
 use crate::player::Failure;
 use funjin_env::{Episode, Game, Position};
 use toml::{Table, Value};
 
 /// What to make of a move that our rules refuse.
-pub(super) fn judge(known: &Transcript, text: &str, error: &funjin_env::Error) -> Failure {
+pub(super) fn judge(known: &Transcript, own_name: &str, text: &str, error: &funjin_env::Error) -> Failure {
     let cause = format!("move {}, {error}", known.moves.len() + 1);
     if is_legal_leniently(known.episode.position(), text) {
         Failure::Disputed(format!("{cause}; other versions of the rules allow it"))
     } else if has_declined_at_the_edge(known) {
         Failure::Disputed(format!("{cause}; it may have promoted a piece that was left dead"))
+    } else if is_hachu(own_name) && is_far_ahead(known.episode.position()) {
+        Failure::Disputed(format!("{cause}; HaChu takes a lead this large for a finished game"))
     } else {
         Failure::Forfeit(Forfeit::IllegalMove, cause)
     }
+}
+
+/// In Dai a large lead passes HaChu's score for a win. It then claims the game, or plays a move
+/// left over from an earlier search.
+fn is_far_ahead(position: &Position) -> bool {
+    let side = position.side_to_move();
+    2 * position.material(side) > 3 * position.material(side.opponent())
 }
 
 /// Whether the move is legal without the rules on which sources differ: lion trading, forbidden

@@ -144,7 +144,10 @@ impl Engine {
             }
             other => other,
         })?;
-        let action = turn.episode.parse_move(&text).map_err(|error| dispute::judge(&known, &text, &error))?;
+        let action = turn
+            .episode
+            .parse_move(&text)
+            .map_err(|error| dispute::judge(&known, &self.spec.own_name, &text, &error))?;
         known.push(action)?;
         self.running = Some((dialect, known));
         Ok(action)

@@ -55,7 +55,7 @@ impl Limits {
 /// use funjin_env::{Episode, Game};
 ///
 /// let game = Game::load("chu")?;
-/// let episode = Episode::parse(&game, "k10p/12/12/12/12/12/12/12/12/12/12/R10K b - 1")?;
+/// let episode = Episode::parse(&game, "k10p/12/12/12/12/12/12/12/12/12/12/+G10K b - 1")?;
 /// let choice = Player::parse("material,depth=1", &game, 0)?.mover(0).choose(&episode)?;
 /// assert_eq!(episode.position().move_text(choice.action), "12l12a");
 /// # Ok::<(), funjin_arena::Error>(())
