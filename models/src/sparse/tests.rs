@@ -205,7 +205,9 @@ fn rows_that_get_no_gradient_leave_no_subnormals_in_the_optimiser() {
     let mut learner = Learner::new(&noisy_agent(&game, 16), 0.0).unwrap();
     // The second sample's own rows are touched once, and their moments then decay.
     learner.step(&[&samples[1]], &settings).unwrap();
-    (0..800).for_each(|_| drop(learner.step(&[&samples[0]], &settings).unwrap()));
+    for _ in 0..800 {
+        learner.step(&[&samples[0]], &settings).unwrap();
+    }
     let bytes = learner.state().optimiser;
     let subnormals = bytes.as_chunks().0.iter().filter(|&&word| f32::from_le_bytes(word).is_subnormal()).count();
     // The record's own header holds a few words that look so; thousands of moments would.
