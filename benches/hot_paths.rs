@@ -57,7 +57,9 @@ fn legal_actions(bencher: Bencher, name: &str) {
 #[divan::bench(args = GAMES)]
 fn attack_map(bencher: Bencher, name: &str) {
     let mut map = AttackMap::default();
-    along_a_game(bencher, &load(name), |timeline, _| map.map_pieces(timeline.position(), timeline.position().side_to_move()));
+    along_a_game(bencher, &load(name), |timeline, _| {
+        map.map_pieces(timeline.position(), timeline.position().side_to_move())
+    });
 }
 
 #[divan::bench(args = GAMES)]

@@ -38,6 +38,8 @@ pub struct SearchConfig {
     pub exploration: f64,
     /// PUCT: how much worse than its parent an untried move is taken to be.
     pub first_play_reduction: f64,
+    /// PUCT: the temperature never picks a move whose value is this far below the most visited one's.
+    pub value_cutoff: f64,
     /// PUCT: the share of Dirichlet noise in the root's priors.
     pub noise: f64,
     /// PUCT: whether to keep what was found below the moves since played.
@@ -54,9 +56,10 @@ impl Default for SearchConfig {
             temperature: 0.0,
             early_repetition: true,
             considered: 16,
-            q_scale: 25.0,
+            q_scale: 40.0,
             exploration: 1.0,
             first_play_reduction: 0.2,
+            value_cutoff: 0.02,
             noise: 0.0,
             reuse_tree: true,
             tree_mb: 1024,
@@ -77,6 +80,7 @@ impl SearchConfig {
             ("q_scale", self.q_scale, 0.0, 10000.0),
             ("exploration", self.exploration, 0.0, 1000.0),
             ("first_play_reduction", self.first_play_reduction, -2.0, 2.0),
+            ("value_cutoff", self.value_cutoff, 0.0, 2.0),
             ("noise", self.noise, 0.0, 1.0),
             ("tree_mb", self.tree_mb.into(), 1.0, 32768.0),
         ];

@@ -1,7 +1,7 @@
 //! PUCT, the selection rule of AlphaZero.
 
 use crate::SearchConfig;
-use crate::tree::{NodeId, ROOT, Tree};
+use crate::tree::{Node, NodeId, ROOT, Tree};
 use rand::{Rng, RngExt};
 use rand_distr::{Distribution, Gamma};
 
@@ -21,7 +21,9 @@ pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
             (best, best_score) = (index, score);
         }
     }
-    let first_play = node.value.score - config.first_play_reduction as f32 * explored.sqrt();
+    // The mean alone would follow one bad first move down, and then nothing else would look worth trying.
+    let expected = node.value.score.max((node.value.score + node.estimate.score) / 2.0);
+    let first_play = expected - config.first_play_reduction as f32 * explored.sqrt();
     match tree.untried(id).first() {
         Some(edge) if first_play + reach * edge.prior > best_score => tree.tried(id).len(),
         _ => best,
@@ -39,14 +41,15 @@ pub(crate) fn add_noise(tree: &mut Tree, share: f32, rng: &mut impl Rng) {
     tree.line_up_next(ROOT);
 }
 
-/// The root edge to play: the most visited, or one drawn by visits at a temperature.
-pub(crate) fn choose(tree: &Tree, temperature: f32, rng: &mut impl Rng) -> Option<usize> {
-    let merits = tree.open(ROOT).map(|(index, _, child)| {
-        // The value only breaks ties; the Gumbel-max trick does the sampling.
-        let visits = (child.visits as f32 + child.q() / 4.0).ln();
-        (index, visits + temperature * gumbel_noise(rng))
-    });
-    merits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+/// The root edge to play: the most visited, or one of about its value, drawn by visits at a temperature.
+pub(crate) fn choose(tree: &Tree, config: &SearchConfig, rng: &mut impl Rng) -> Option<usize> {
+    // The value only breaks ties in visits.
+    let weight = |child: &Node| child.visits as f32 + child.q() / 4.0;
+    let (_, _, favourite) = tree.open(ROOT).max_by(|a, b| weight(a.2).total_cmp(&weight(b.2)))?;
+    let sound = tree.open(ROOT).filter(|(_, _, child)| child.q() >= favourite.q() - config.value_cutoff as f32);
+    let draws =
+        sound.map(|(index, _, child)| (index, weight(child).ln() + config.temperature as f32 * gumbel_noise(rng)));
+    draws.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
 }
 
 /// Each tried root edge's share of the visits.

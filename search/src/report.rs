@@ -61,7 +61,7 @@ impl Search {
         let index = match config.kind {
             _ if proof.is_some() => None,
             SearchKind::Gumbel => self.halving.choose(tree, config),
-            SearchKind::Puct => puct::choose(tree, config.temperature as f32, &mut self.rng),
+            SearchKind::Puct => puct::choose(tree, config, &mut self.rng),
         };
         let chosen = index.map(|index| &tried[index]).or_else(|| best_edge(tree, ROOT))?;
         let policy = match config.kind {

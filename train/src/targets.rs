@@ -7,7 +7,7 @@ use funjin_search::Value;
 
 /// A lead of this many times the square root of all material on the board is worth a value of 0.76.
 /// The root makes a piece count for more as the board empties.
-const DECISIVE_LEAD: f32 = 10.0;
+const DECISIVE_LEAD: f32 = 20.0;
 
 /// One ply of self-play. Until [`Targets::assign`] has run, the sample's value is the search's own.
 pub(crate) struct Ply {
