@@ -37,6 +37,7 @@ mod side;
 mod sight;
 mod text;
 mod timeline;
+mod warm;
 
 pub use batch::{AutoReset, BatchConfig, BatchEnv, Observation};
 pub use ending::{DrawReason, Ending, WinReason};

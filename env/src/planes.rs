@@ -101,6 +101,11 @@ impl Painter {
     }
 
     #[inline(always)]
+    pub fn warm(&self) {
+        crate::warm::warm(&self.cells);
+    }
+
+    #[inline(always)]
     pub fn paint(&mut self, timeline: &Timeline, plies: u32, max_plies: Option<u32>, planes: &mut [u8]) {
         let position = timeline.position();
         let (game, squares) = (position.game(), self.cells.len());

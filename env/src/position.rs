@@ -6,6 +6,7 @@ use crate::geometry::bits;
 use crate::links::{Links, View};
 use crate::seat::{Cell, Seat};
 use crate::sight::Sight;
+use crate::warm::warm;
 use crate::{Game, Side};
 use std::hash::{Hash, Hasher};
 
@@ -74,6 +75,14 @@ impl Position {
             ply: 1,
             board_key: 0,
         }
+    }
+
+    /// Fetches what making a move and listing the replies will read.
+    #[inline(always)]
+    pub(crate) fn warm(&self) {
+        warm(&self.links.0);
+        warm(&self.seats[self.side.opponent().index()].cells);
+        self.seats.iter().for_each(|seat| warm(&seat.lines));
     }
 
     pub(crate) fn clear(&mut self) {

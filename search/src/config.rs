@@ -14,7 +14,8 @@ pub enum SearchKind {
     Puct,
 }
 
-/// The settings of a search. The default is PUCT without noise, as matches use it.
+/// The settings of a search. The default is PUCT as matches use it: it varies among moves
+/// of about equal value, since a player that never varies can shuffle for ever in a won position.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -53,7 +54,7 @@ impl Default for SearchConfig {
         SearchConfig {
             kind: SearchKind::Puct,
             simulations: 200,
-            temperature: 0.0,
+            temperature: 1.0,
             early_repetition: true,
             considered: 16,
             q_scale: 40.0,

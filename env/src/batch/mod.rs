@@ -138,6 +138,8 @@ impl BatchEnv {
             if action.index() >= masks.width || masks.all()[env * masks.width + action.index()] == 0 {
                 self.check_action(env, action)?;
             }
+            // Fetched here, the routes' cache misses overlap.
+            std::hint::black_box(self.game.route(action));
         }
         self.update(|index, slot, starts| slot.step(actions[index], starts));
         Ok(())
@@ -171,6 +173,7 @@ impl BatchEnv {
         let run = |first: usize, (slots, reports, observations, masks): Share| {
             let rows = observations.chunks_mut(observation_bytes).zip(masks.chunks_mut(mask_bytes));
             for (index, (slot, (observation, mask))) in slots.iter_mut().zip(rows).enumerate() {
+                slot.warm(front);
                 reports[index] = change(first + index, slot, &config.starts);
                 slot.show(front, config, observation, mask);
             }

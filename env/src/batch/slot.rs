@@ -2,6 +2,7 @@
 
 use super::config::{AutoReset, BatchConfig, Observation};
 use crate::planes::Painter;
+use crate::warm::warm;
 use crate::{Action, Ending, Episode, Position};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -55,6 +56,15 @@ impl Slot {
             [] => Action::PASS,
             legal => legal[self.rng.random_range(0..legal.len() as u32) as usize],
         }
+    }
+
+    /// Fetches what a step into one frame will touch, its mask apart.
+    #[inline(always)]
+    pub fn warm(&self, frame: usize) {
+        self.episode.position().warm();
+        warm(self.episode.legal_actions());
+        warm(&self.shown[frame].legal);
+        self.shown[frame].painter.warm();
     }
 
     /// Plays a legal action, or restarts an episode that ended a step ago.
