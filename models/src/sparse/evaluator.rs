@@ -101,7 +101,8 @@ impl SparseEvaluator {
                 odd = [odd[0] + second * rows[2], odd[1] + second * rows[3]];
             }
         }
-        [even[0] + odd[0], even[1] + odd[1]]
+        // Storing the result whole keeps the loop above in the widest registers.
+        std::hint::black_box([even[0] + odd[0], even[1] + odd[1]])
     }
 
     #[inline(always)]

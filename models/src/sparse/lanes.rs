@@ -33,7 +33,9 @@ impl Block {
 
     #[inline(always)]
     pub fn sum(self) -> f32 {
-        let eight: [f32; 8] = from_fn(|i| self.0[i] + self.0[i + 8]);
+        // Seen through, this sum would make the compiler work out the whole block in narrow pieces.
+        let lanes = std::hint::black_box(self).0;
+        let eight: [f32; 8] = from_fn(|i| lanes[i] + lanes[i + 8]);
         let four: [f32; 4] = from_fn(|i| eight[i] + eight[i + 4]);
         (four[0] + four[2]) + (four[1] + four[3])
     }
