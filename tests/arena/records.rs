@@ -54,6 +54,14 @@ fn assert_replays_however_saved(text: &str, game: &str, key: &str, expected: Val
 
 #[test]
 fn files_read_the_same_however_they_were_saved() {
+    let scratch = Scratch::new();
+    let record = json!({"format": 1, "game": "chu", "start": "startpos", "moves": MOVES});
+    let labelled =
+        format!("Date: 2020/01/02\nSite: https://example.org/a/b/c/d\nOpening: 7i7h\nMoves: {}", MOVES[1..].join(" "));
+    for text in [format!("\u{feff}# mine\r\n\r\n{record}\r\n"), labelled] {
+        scratch.write("game", text);
+        assert_eq!(scratch.json("replay game")["moves"], json!(MOVES));
+    }
     assert_replays_however_saved(KIF, "chu", "moves", json!(MOVES));
     assert_replays_however_saved(&(MOVES.join(" ") + "\n"), "chu", "moves", json!(MOVES));
     assert_replays_however_saved(
@@ -82,6 +90,7 @@ fn a_fault_is_reported_with_its_line_and_number() {
         (record(r#","ending":{"result":"b","reason":"royals-lost"}"#), "still on"),
         (record("").replace("chu", "sho.toml"), "no built-in game"),
         (record("")[..30].into(), "line 1: not in funjin's format"),
+        (format!("[\n{}\n]", record("")), "line 1: expected JSON Lines"),
         ("\n# nothing\n".into(), "no game"),
     ] {
         scratch.write("game", text);

@@ -50,7 +50,7 @@ impl Iterator for RecordReader {
                 Ok(length) if (length as u64) < MAX_BYTES => {
                     let text = String::from_utf8_lossy(&bytes);
                     let text = text.trim_start_matches('\u{feff}').trim();
-                    if text.is_empty() {
+                    if text.is_empty() || text.starts_with('#') {
                         continue;
                     }
                     return Some(

@@ -139,6 +139,9 @@ impl Record {
     }
 
     pub(super) fn from_json(text: &str, assumed: Option<&Game>) -> std::result::Result<Record, String> {
+        if text.starts_with('[') || text == "{" {
+            return Err("expected JSON Lines: a whole game on each line, and no array; `jq -c` converts".into());
+        }
         let line: Line = match (read_versioned(text, FORMAT), assumed) {
             (Ok(line), _) => line,
             (Err(cause), None) => return Err(cause),

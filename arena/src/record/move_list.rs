@@ -39,11 +39,23 @@ pub(super) fn read(text: &str, game: &Game, game_a_line: bool) -> std::result::R
 fn without_remarks(line: &str) -> &str {
     let line = ["#", "//"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line)).trim();
     match line.split_once(':') {
-        Some((key, value)) if ["sfen", "position", "moves"].contains(&&*key.trim().to_lowercase()) => value.trim(),
-        Some(_) if !line.starts_with(|c: char| c.is_ascii_digit()) && !line.starts_with("position") => "",
         _ if line.starts_with(['*', ';', '[']) => "",
+        _ if starts_with_play(line) => line,
+        Some((key, value)) if key.eq_ignore_ascii_case("sfen") || starts_with_play(value.trim()) => value.trim(),
+        Some(_) if !line.starts_with(|c: char| c.is_ascii_digit()) => "",
         _ => line,
     }
+}
+
+/// Whether text starts with a position or with something shaped like a move.
+fn starts_with_play(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    let runs = word.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let is_move = word.starts_with(|c: char| c.is_ascii_digit())
+        && runs.skip(1).step_by(2).take(2).filter(|run| run[0].is_ascii_lowercase()).count() == 2;
+    is_move
+        || ["position", "startpos", "sfen", "pass"].contains(&word)
+        || word.matches('/').count() > 3 && !word.starts_with('/')
 }
 
 /// The position with which a line begins, if it does, and the rest of the line.

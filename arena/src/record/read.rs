@@ -65,11 +65,11 @@ fn read(path: &Path, game: &Game, game_a_line: bool) -> Result<Records> {
     Ok(Box::new(records.into_iter().map(Ok)))
 }
 
+/// Whether the first line that is no comment opens a JSON object, or an array of them.
 fn is_json(text: &str) -> bool {
-    text.trim_start_matches('\u{feff}')
-        .trim_start()
-        .strip_prefix('{')
-        .is_some_and(|rest| rest.trim_start().starts_with('"'))
+    let lines = text.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim_start().starts_with('#'));
+    let start: String = lines.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(3).collect();
+    start.trim_start_matches('[').starts_with("{\"")
 }
 
 /// Whatever a byte-order mark says; else UTF-8 if it is valid, else Shift-JIS, which KIF began in.

@@ -24,7 +24,11 @@ impl Report {
         // Whichever output fails, the other still holds the results.
         let shown = if global.json { say_json(&self.json()) } else { say!("{}", self.tables()).map_err(Into::into) };
         if let Some(path) = csv {
-            write_atomically(path, &self.csv()?)?;
+            // A device or a link, such as /dev/stdout, must be written to and not replaced.
+            match path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+                true => std::fs::write(path, self.csv()?).map_err(funjin_models::Error::writing(path))?,
+                false => write_atomically(path, &self.csv()?)?,
+            }
         }
         shown
     }
