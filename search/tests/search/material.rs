@@ -106,3 +106,12 @@ fn the_search_of_captures_stays_bounded_in_wild_positions() {
         }
     }
 }
+
+#[test]
+fn it_chooses_among_the_legal_candidates() {
+    let [episode, _] = &both_sides(&load("chu"), "K 12l, P 10k, Q 6h, g 6f, r 3e, k 1a, p 11b");
+    let among = |candidates: &[_]| Material::default().search_among(episode, candidates, 2, &mut rng(0), |_| true);
+    let [gold, quiet] = ["6h6f", "10k10j"].map(|text| episode.parse_move(text).unwrap());
+    assert_eq!(among(&[quiet, funjin_env::Action::PASS, gold]).unwrap().action, gold);
+    assert_eq!(among(&[funjin_env::Action::PASS]), None);
+}
