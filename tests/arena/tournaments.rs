@@ -85,7 +85,7 @@ fn generated_openings_are_distinct_and_none_hangs_a_royal() {
 fn openings_come_from_a_file_and_duplicate_games_are_reported() {
     let scratch = Scratch::new();
     scratch.write("book", "\u{feff}# two openings\r\n7i7h 6d6e\r\n\r\nstartpos moves 7i7h 6d6e\r\nk10p/12/12/12/12/12/12/12/12/12/12/R10K b -\r\n");
-    let arguments = "tournament untrained,sims=2 untrained,sims=3 --openings book --games 8 --max-plies 10";
+    let arguments = "tournament untrained,sims=2,temperature=0 untrained,sims=3,temperature=0 --openings book --games 8 --max-plies 10";
     let (report, warnings) = scratch.talk(&format!("{arguments} --json"), "");
     let pairing = &serde_json::from_str::<Value>(&report).unwrap()["pairings"][0];
     assert_eq!(
