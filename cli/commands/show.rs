@@ -18,6 +18,9 @@ pub struct Show {
     /// Write the pieces in kanji, not letters
     #[arg(long)]
     kanji: bool,
+    /// Write the board as an SVG image
+    #[arg(long, conflicts_with_all = ["piece", "pieces"])]
+    svg: bool,
     /// Draw how one piece moves, and what it becomes; by id or English name
     #[arg(long, value_name = "ID", conflicts_with_all = ["position", "pieces"])]
     piece: Option<String>,
@@ -37,9 +40,13 @@ impl Show {
         }
         let episode = Episode::parse(&game, &self.position)?;
         let position = episode.position();
-        let board = position.diagram(if self.kanji { Script::Kanji } else { Script::Letters });
+        let script = if self.kanji { Script::Kanji } else { Script::Letters };
+        let board = if self.svg { position.svg(script, &[]) } else { position.diagram(script) };
         if global.json {
             return say_json(&json!({"position": position.to_string(), "ending": episode.ending(), "board": board}));
+        }
+        if self.svg {
+            return Ok(say!("{board}")?);
         }
         say!("{board}\n\n{position}")?;
         Ok(match episode.ending() {

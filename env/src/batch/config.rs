@@ -47,6 +47,9 @@ pub struct BatchConfig {
     pub observation: Observation,
     /// Whether to keep dense masks. The lists of legal actions are always there.
     pub masks: bool,
+    /// Whether an action is one choice of a [`PartialMove`](crate::PartialMove), not a whole move. The
+    /// observation then also shows the squares chosen so far.
+    pub staged: bool,
 }
 
 impl BatchConfig {
@@ -61,6 +64,7 @@ impl BatchConfig {
             auto_reset: AutoReset::default(),
             observation: Observation::default(),
             masks: true,
+            staged: false,
         }
     }
 }

@@ -7,7 +7,7 @@ mod slot;
 pub use config::{AutoReset, BatchConfig, Observation};
 
 use crate::error::{Error, Result};
-use crate::{Action, Ending, Episode, Game, Position};
+use crate::{Action, Ending, Episode, Game, PartialMove, Position};
 use frame::{Frame, Rows};
 use ndarray::{ArrayView1, ArrayView2, ArrayView3, ArrayView4};
 use rand::SeedableRng;
@@ -54,11 +54,15 @@ impl BatchEnv {
     /// Builds a batch, with every environment at the start of an episode.
     pub fn new(game: &Game, mut config: BatchConfig) -> Result<BatchEnv> {
         let envs = config.envs;
-        let observation_bytes = match config.observation {
+        let mut observation_bytes = match config.observation {
             Observation::Planes => game.plane_shape().iter().product(),
             Observation::Board => game.squares() * size_of::<i16>(),
         };
-        let mask_bytes = if config.masks { game.action_count() } else { 0 };
+        if config.staged {
+            observation_bytes += PartialMove::observation_bytes(game, config.observation);
+        }
+        let actions = if config.staged { game.staged_action_count() } else { game.action_count() };
+        let mask_bytes = if config.masks { actions } else { 0 };
         let most_envs = MAX_ENVS.min(MAX_ARRAY_BYTES / (2 * (observation_bytes + mask_bytes)));
         if !(1..=most_envs).contains(&envs) {
             return Err(Error::Batch(format!("this batch of {game} holds 1 to {most_envs} environments, not {envs}")));
@@ -124,7 +128,7 @@ impl BatchEnv {
             check_start(&self.game, start).map_err(|cause| Error::Batch(format!("environment {index}: {cause}")))?;
         }
         self.update(|index, slot, _| {
-            positions[index].iter().for_each(|start| slot.episode.restart(start));
+            positions[index].iter().for_each(|start| slot.restart_from(start));
             Report::default()
         });
         Ok(())
@@ -146,11 +150,12 @@ impl BatchEnv {
     }
 
     fn check_action(&self, env: usize, action: Action) -> Result<()> {
-        let episode = &self.slots[env].episode;
+        let Slot { episode, partial, .. } = &self.slots[env];
         match episode.ending() {
             Some(_) if self.config.auto_reset == AutoReset::NextStep => Ok(()),
             Some(ending) => Err(format!("its episode has ended, {ending}; reset it first")),
-            None => episode.check(action).map_err(|error| error.to_string()),
+            None => (partial.as_ref().map_or_else(|| episode.check(action), |partial| partial.check(episode, action)))
+                .map_err(|error| error.to_string()),
         }
         .map_err(|reason| Error::IllegalAction { env, reason })
     }
@@ -239,6 +244,24 @@ impl BatchEnv {
         &self.slots[env].episode
     }
 
+    /// What one environment accepts next: its episode's legal actions, or in a staged batch the choices.
+    ///
+    /// # Panics
+    /// If there is no such environment.
+    pub fn legal_actions(&self, env: usize) -> &[Action] {
+        self.slots[env].legal()
+    }
+
+    /// One environment's move in the making, in a staged batch.
+    pub fn partial_move(&self, env: usize) -> Option<&PartialMove> {
+        self.slots.get(env)?.partial.as_deref()
+    }
+
+    /// The whole move that the last step played in one environment, if it played one.
+    pub fn played(&self, env: usize) -> Option<Action> {
+        self.reports.get(env)?.played
+    }
+
     /// The episode that the last step ended in one environment, at its last position.
     pub fn finished(&self, env: usize) -> Option<&Episode> {
         self.reports.get(env)?.ending?;
@@ -247,18 +270,19 @@ impl BatchEnv {
 
     /// The planes: environments, planes, ranks, files. With [`Observation::Board`] there are none.
     pub fn planes(&self) -> ArrayView4<'_, u8> {
-        let [planes, ranks, files] = self.game.plane_shape();
-        let planes = if self.config.observation == Observation::Planes { planes } else { 0 };
-        let bytes = &self.frames[self.front].observations.all()[..self.envs() * planes * ranks * files];
+        let (rows, ranks, files) = (&self.frames[self.front].observations, self.game.ranks(), self.game.files());
+        let planes = if self.config.observation == Observation::Planes { rows.width / (ranks * files) } else { 0 };
+        let bytes = &rows.all()[..self.envs() * planes * ranks * files];
         ArrayView4::from_shape((self.envs(), planes, ranks, files), bytes).expect("sized from this shape")
     }
 
-    /// Each environment's [board](Position::board), with [`Observation::Board`].
+    /// Each environment's [board](Position::board), with [`Observation::Board`]. In a staged batch it has
+    /// twice the ranks: below the board lies a second, of [the squares chosen](PartialMove::toggle_board).
     pub fn boards(&self) -> Option<ArrayView3<'_, i16>> {
         (self.config.observation == Observation::Board).then(|| {
             let numbers = bytemuck::cast_slice(self.frames[self.front].observations.all());
-            ArrayView3::from_shape((self.envs(), self.game.ranks(), self.game.files()), numbers)
-                .expect("sized from this shape")
+            let ranks = self.game.ranks() * (1 + usize::from(self.config.staged));
+            ArrayView3::from_shape((self.envs(), ranks, self.game.files()), numbers).expect("sized from this shape")
         })
     }
 

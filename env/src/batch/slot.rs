@@ -3,7 +3,7 @@
 use super::config::{AutoReset, BatchConfig, Observation};
 use crate::planes::Painter;
 use crate::warm::warm;
-use crate::{Action, Ending, Episode, Position};
+use crate::{Action, Ending, Episode, PartialMove, Position};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -11,12 +11,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 struct Shown {
     painter: Painter,
     legal: Vec<Action>,
+    chosen: Vec<Action>,
 }
 
 pub(super) struct Slot {
     pub episode: Episode,
     /// The episode before this one, where a restart would otherwise lose its last position.
     pub previous: Option<Box<Episode>>,
+    /// The move in the making, in a staged batch.
+    pub partial: Option<Box<PartialMove>>,
     pub rng: Xoshiro256PlusPlus,
     shown: [Shown; 2],
 }
@@ -26,6 +29,7 @@ pub(super) struct Slot {
 pub(super) struct Report {
     pub reward: f32,
     pub ending: Option<Ending>,
+    pub played: Option<Action>,
 }
 
 impl Slot {
@@ -41,18 +45,42 @@ impl Slot {
             episode.reserve(most_moves);
             episode
         };
-        let shown = || Shown { painter: Painter::new(start.game()), legal: Vec::with_capacity(most_moves + 1) };
+        let shown = || Shown {
+            painter: Painter::new(start.game()),
+            legal: Vec::with_capacity(most_moves + 1),
+            chosen: Vec::new(),
+        };
         let previous = (config.auto_reset == AutoReset::SameStep).then(|| Box::new(episode()));
-        Slot { episode: episode(), previous, rng, shown: [shown(), shown()] }
+        let episode = episode();
+        let partial = config.staged.then(|| Box::new(PartialMove::new(&episode)));
+        Slot { episode, previous, partial, rng, shown: [shown(), shown()] }
     }
 
     pub fn restart(&mut self, starts: &[Position]) {
-        self.episode.restart(&starts[self.rng.random_range(0..starts.len())]);
+        let start = &starts[self.rng.random_range(0..starts.len())];
+        self.restart_from(start);
+    }
+
+    pub fn restart_from(&mut self, start: &Position) {
+        self.episode.restart(start);
+        self.begin_move();
+    }
+
+    #[inline]
+    fn begin_move(&mut self) {
+        if let Some(partial) = &mut self.partial {
+            partial.restart(&self.episode);
+        }
+    }
+
+    #[inline]
+    pub fn legal(&self) -> &[Action] {
+        legal(&self.episode, self.partial.as_deref())
     }
 
     #[inline]
     pub fn sample(&mut self) -> Action {
-        match self.episode.legal_actions() {
+        match legal(&self.episode, self.partial.as_deref()) {
             [] => Action::PASS,
             legal => legal[self.rng.random_range(0..legal.len() as u32) as usize],
         }
@@ -74,24 +102,56 @@ impl Slot {
             self.restart(starts);
             return Report::default();
         }
+        let played = match &mut self.partial {
+            None => Some(action),
+            Some(partial) => partial.choose_unchecked(self.episode.game(), action),
+        };
+        let Some(action) = played else { return Report::default() };
         let mover = self.episode.side_to_move();
         self.episode.play_unchecked(action);
-        let Some(ending) = self.episode.ending() else { return Report::default() };
+        self.begin_move();
+        let Some(ending) = self.episode.ending() else { return Report { played, ..Report::default() } };
         if let Some(previous) = &mut self.previous {
             std::mem::swap(&mut self.episode, previous);
             self.restart(starts);
         }
-        Report { reward: ending.reward(mover), ending: Some(ending) }
+        Report { reward: ending.reward(mover), ending: Some(ending), played }
     }
 
     /// Brings the slot's rows of one frame up to date.
     pub fn show(&mut self, frame: usize, config: &BatchConfig, observation: &mut [u8], mask: &mut [u8]) {
-        show(&self.episode, &mut self.shown[frame], config, observation, mask);
+        let (episode, shown) = (&self.episode, &mut self.shown[frame]);
+        let Some(partial) = &self.partial else {
+            return show(episode, episode.legal_actions(), shown, config, observation, mask);
+        };
+        let own = observation.len() - PartialMove::observation_bytes(episode.game(), config.observation);
+        let (observation, extra) = observation.split_at_mut(own);
+        show(episode, partial.choices(), shown, config, observation, mask);
+        for chosen in [&shown.chosen, partial.chosen()] {
+            match config.observation {
+                Observation::Planes => PartialMove::toggle_planes(chosen, extra),
+                Observation::Board => PartialMove::toggle_board(chosen, bytemuck::cast_slice_mut(extra)),
+            }
+        }
+        shown.chosen.clear();
+        shown.chosen.extend_from_slice(partial.chosen());
     }
 }
 
+#[inline]
+fn legal<'a>(episode: &'a Episode, partial: Option<&'a PartialMove>) -> &'a [Action] {
+    partial.map_or(episode.legal_actions(), PartialMove::choices)
+}
+
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn show(episode: &Episode, shown: &mut Shown, config: &BatchConfig, observation: &mut [u8], mask: &mut [u8]) {
+fn show(
+    episode: &Episode,
+    legal: &[Action],
+    shown: &mut Shown,
+    config: &BatchConfig,
+    observation: &mut [u8],
+    mask: &mut [u8],
+) {
     match config.observation {
         Observation::Planes => {
             shown.painter.paint(episode.timeline(), episode.plies(), episode.max_plies(), observation)
@@ -100,9 +160,9 @@ fn show(episode: &Episode, shown: &mut Shown, config: &BatchConfig, observation:
     }
     if config.masks {
         write_cells(mask, &shown.legal, 0);
-        write_cells(mask, episode.legal_actions(), 1);
+        write_cells(mask, legal, 1);
         shown.legal.clear();
-        shown.legal.extend_from_slice(episode.legal_actions());
+        shown.legal.extend_from_slice(legal);
     }
 }
 

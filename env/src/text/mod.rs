@@ -4,3 +4,4 @@ pub(crate) mod diagram;
 mod moves;
 mod position;
 mod refusal;
+mod svg;
