@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod export;
 mod games;
 mod moves;
 mod perft;
@@ -47,6 +48,9 @@ pub enum Command {
     Usi(usi::Usi),
     /// Play as an XBoard engine
     Xboard(xboard::Xboard),
+    /// Export games as a dataset, or describe an encoding
+    #[command(subcommand)]
+    Export(export::Export),
 }
 
 impl Command {
@@ -65,6 +69,7 @@ impl Command {
             Command::Analyze(command) => command.run(global),
             Command::Usi(command) => command.run(global),
             Command::Xboard(command) => command.run(global),
+            Command::Export(command) => command.run(global),
         }
     }
 }

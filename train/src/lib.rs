@@ -18,6 +18,7 @@
 //! ```
 
 mod config;
+mod dataset;
 mod error;
 mod evaluation;
 mod folder;
@@ -34,6 +35,7 @@ pub use config::resolve::{Overrides, Setup};
 pub use config::{
     Config, EvaluationConfig, KeepConfig, LearnerConfig, ReplayConfig, SelfPlayConfig, ValueTargetConfig,
 };
+pub use dataset::{DatasetConfig, DatasetSize, DatasetWriter};
 pub use error::{Error, Result};
 pub use evaluation::Standing;
 pub use metrics::{Metrics, Timings};
