@@ -1,0 +1,36 @@
+"""Play random moves in a batch of games, and count how the games end.
+
+python examples/random_rollout.py --game tenjiku
+"""
+
+import argparse
+import time
+from collections import Counter
+
+import numpy as np
+
+import funjin
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--game", default="chu")
+parser.add_argument("--envs", type=int, default=256)
+parser.add_argument("--steps", type=int, default=2000)
+args = parser.parse_args()
+
+env = funjin.BatchEnv(args.game, num_envs=args.envs, seed=0)
+obs, info = env.reset()
+print(f"observations {obs.shape}, masks {info['action_mask'].shape}")
+
+endings: Counter[str] = Counter()
+started = time.perf_counter()
+for _ in range(args.steps):
+    # Your policy goes here: it sees `obs` and `info["action_mask"]`.
+    actions = env.sample_legal()
+    obs, reward, terminated, truncated, info = env.step(actions)
+    for index in np.flatnonzero(terminated | truncated):
+        endings["{result} ({reason})".format(**info["final_info"][index]["ending"])] += 1
+
+print(f"{args.envs * args.steps / (time.perf_counter() - started):,.0f} steps a second")
+for ending, count in endings.most_common():
+    print(f"{count:6}  {ending}")
+print(env.state(0))

@@ -1,0 +1,82 @@
+"""Networks that `funjin train` made."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arguments as check
+from ._arguments import GameLike
+from ._funjin import Game, Network, State
+from ._network import Floats, Games, native_games
+from ._search import Search, SearchResult
+
+
+class Evaluation(NamedTuple):
+    """A network's opinion: a row for each game, or no such axis if it was given one `State`."""
+
+    legal_actions: NDArray[np.int64]
+    """[games, most legal]: ascending, then padded with -1."""
+    policy: Floats
+    """A probability for each of `legal_actions`."""
+    logits: Floats
+    """The policy before its softmax, padded with -inf."""
+    values: Floats
+    """The mover's chance of winning less its chance of losing."""
+    draws: Floats
+    """The chance of a draw."""
+
+
+class Agent:
+    """A frozen network of funjin's own. Get one from `load`, `pretrained` or `untrained`."""
+
+    def __init__(self, network: Network) -> None:
+        if not isinstance(network, Network):
+            raise TypeError("use Agent.load(path), Agent.pretrained(game) or Agent.untrained(game)")
+        self._network = network
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Agent:
+        """Load a checkpoint file, or a run folder's newest checkpoint."""
+        return cls(Network.load(path))
+
+    @classmethod
+    def pretrained(cls, game: GameLike) -> Agent:
+        """The agent that is shipped for a game; `ValueError` if there is none."""
+        return cls(Network.of_player("pretrained", Game(game), 0))
+
+    @classmethod
+    def untrained(cls, game: GameLike, seed: int | None = 0) -> Agent:
+        """The game's preset network, with random weights."""
+        return cls(Network.of_player("untrained", Game(game), check.seed_number(seed)))
+
+    @property
+    def game(self) -> Game:
+        """The game that it learned. It plays another with a warning, if planes and actions match."""
+        return self._network.game
+
+    @property
+    def generation(self) -> int:
+        """The generation of training that made it; 0 if untrained."""
+        return self._network.generation
+
+    def evaluate(self, games: Games) -> Evaluation:
+        """The policy and value, without search, of a `BatchEnv`, a list of states or one `State`.
+
+        A game that the rules have ended gets its result for a value.
+        """
+        legal, logits, values, draws = self._network.evaluate(native_games(games))
+        weights = np.exp(logits - logits.max(axis=1, keepdims=True, initial=np.finfo(np.float32).min))
+        policy = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
+        arrays: list[Any] = [legal, policy, logits, values, draws]
+        return Evaluation(*(array[0] if isinstance(games, State) else array for array in arrays))
+
+    def search(self, games: Games, **settings: Any) -> SearchResult:
+        """Search once, with `Search`'s settings. To keep trees between moves, use `Search(agent)`."""
+        return Search(self, **settings).run(games)
+
+    def __repr__(self) -> str:
+        return f"<funjin.Agent for {self.game.name}, generation {self.generation}>"

@@ -1,0 +1,126 @@
+"""Checks of the arguments that several classes share."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Sequence
+from enum import Enum
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._funjin import Game, IllegalActionError, State
+
+GameLike: TypeAlias = str | os.PathLike[str] | Game
+Rules: TypeAlias = str | Sequence[str] | None
+Start: TypeAlias = str | State
+Starts: TypeAlias = Start | Sequence[Start] | None
+Form: TypeAlias = Literal["planes", "board"]
+ResetMode: TypeAlias = Literal["same-step", "next-step", "disabled"] | Enum
+
+_INT64 = np.iinfo(np.int64)
+_MOST_THREADS = 1024
+
+
+def whole_number(name: str, value: Any, least: int, most: int = _INT64.max) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an integer, not {value!r}")
+    if not least <= operator.index(value) <= most:
+        bounds = f"{least} or more" if value < least else f"at most {most}"
+        raise ValueError(f"{name} must be {bounds}, not {value}")
+    return operator.index(value)
+
+
+def seed_number(seed: int | None) -> int:
+    """A 64-bit seed; None draws one from the system."""
+    return int.from_bytes(os.urandom(8), "little") if seed is None else whole_number("seed", seed, 0, 2**64 - 1)
+
+
+def thread_count(threads: int) -> int:
+    return whole_number("threads", threads, 0, _MOST_THREADS)
+
+
+def one_of(name: str, value: Any, choices: Sequence[str]) -> str:
+    """The choice that `value` spells, so that Gymnasium's `AutoresetMode.SAME_STEP` is "same-step"."""
+
+    def letters(text: Any) -> str:
+        return "".join(filter(str.isalpha, str(text).lower()))
+
+    for choice in choices:
+        if letters(choice) == letters(getattr(value, "value", value)):
+            return choice
+    raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def reset_mode(mode: ResetMode) -> str:
+    return one_of("autoreset_mode", mode, ["same-step", "next-step", "disabled"])
+
+
+def is_board(form: Form) -> bool:
+    return one_of("observation", form, ["planes", "board"]) == "board"
+
+
+def start_state(game: Game, start: Start, label: str) -> State:
+    """A state of `game` that is still on. `label` says which one, in errors."""
+    if not isinstance(start, (str, State)):
+        raise TypeError(f"{label}: expected position text or a State, not {start!r}")
+    try:
+        state = State(game, start if isinstance(start, str) else start.position)
+    except ValueError as error:
+        raise ValueError(f"{label}: {error}") from None
+    if state.ending:
+        raise ValueError(f"{label}: the game is over already, by {state.ending['reason']}")
+    return state
+
+
+def start_states(game: Game, starts: Starts) -> list[State]:
+    if starts is None:
+        return [State(game)]
+    listed = [starts] if isinstance(starts, (str, State)) else list(starts)
+    if not listed:
+        raise ValueError("starts is empty; leave it out to start from the usual set-up")
+    return [start_state(game, start, f"start position {index}") for index, start in enumerate(listed)]
+
+
+def check_length(what: str, length: int, num_envs: int) -> None:
+    if length != num_envs:
+        fault = f"environment {length} has none" if length < num_envs else f"there is no environment {num_envs}"
+        raise ValueError(f"got {length} {what} for {num_envs} environments: {fault}")
+
+
+def reset_mask(mask: ArrayLike | None, num_envs: int) -> list[bool]:
+    if mask is None:
+        return [True] * num_envs
+    array = np.asarray(mask)
+    if array.dtype != bool or array.ndim != 1:
+        raise TypeError(f"reset_mask must be {num_envs} booleans, not {array.dtype} of shape {array.shape}")
+    check_length("reset flags", len(array), num_envs)
+    return [bool(flag) for flag in array]
+
+
+def action_array(actions: ArrayLike, num_envs: int) -> NDArray[np.int64]:
+    """One int64 for each environment. An error names the first environment at fault."""
+    items: Any = actions
+    # A list is read item by item, since NumPy would turn [1, 2.5] into floats and [1, True] into integers.
+    if not isinstance(items, (list, tuple)):
+        items = np.asarray(items)
+        if items.shape == (num_envs,) and items.dtype.kind in "iu" and np.can_cast(items.dtype, np.int64):
+            return items.astype(np.int64)  # type: ignore[no-any-return]
+        if items.ndim == 0:
+            raise ValueError(f"environment 0: expected a list of {num_envs} actions, one each, not {actions!r}")
+    check_length("actions", len(items), num_envs)
+    return np.array([_action(index, item) for index, item in enumerate(items)], dtype=np.int64)
+
+
+def _action(index: int, item: Any) -> int:
+    if type(item) is not int:
+        if isinstance(item, (list, tuple)) or np.ndim(item):
+            raise ValueError(f"environment {index}: expected one action, not a sequence of {len(item)}")
+        if np.asarray(item).dtype.kind not in "iu":
+            raise TypeError(f"environment {index}: an action is an integer, not {item!r} ({type(item).__name__})")
+        item = int(item)
+    if item.bit_length() >= _INT64.bits:
+        raise IllegalActionError(f"environment {index}: there is no action {item}")
+    return item  # type: ignore[no-any-return]

@@ -1,0 +1,71 @@
+//! Small conversions between Python's values and the crates'.
+
+use crate::errors::{IllegalActionError, invalid};
+use funjin_env::ndarray::{Array2, ArrayView, Dimension};
+use funjin_env::{Action, Ending};
+use numpy::{Element, PyArray, PyArray1, PyArrayMethods};
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict};
+
+/// Fills the rows of legal actions that are shorter than the longest.
+pub const NO_ACTION: i64 = -1;
+
+/// One action, from any kind of integer.
+pub fn action(value: &Bound<PyAny>) -> PyResult<Action> {
+    match value.extract::<u32>() {
+        Ok(number) if !value.is_instance_of::<PyBool>() => Ok(Action(number)),
+        Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
+            Err(IllegalActionError::new_err(format!("there is no action {value}")))
+        }
+        _ => Err(PyTypeError::new_err(format!("an action is an integer, not {}", value.repr()?))),
+    }
+}
+
+pub fn ply_cap(max_plies: Option<i128>) -> PyResult<Option<u32>> {
+    let check = |cap: i128| u32::try_from(cap).ok().filter(|&cap| cap > 0);
+    let refuse = |cap| invalid(format!("max_plies must be 1 to {}, not {cap}", u32::MAX));
+    max_plies.map(|cap| check(cap).ok_or_else(|| refuse(cap))).transpose()
+}
+
+pub fn action_array<'py>(py: Python<'py>, actions: &[Action]) -> Bound<'py, PyArray1<i64>> {
+    PyArray1::from_iter(py, actions.iter().map(|action| i64::from(action.0)))
+}
+
+pub fn sorted_actions(actions: &[Action]) -> Vec<Action> {
+    let mut actions = actions.to_vec();
+    actions.sort_unstable();
+    actions
+}
+
+/// A row for each list, padded with [`NO_ACTION`].
+pub fn padded_actions(lists: &[impl AsRef<[Action]>]) -> Array2<i64> {
+    let width = lists.iter().map(|list| list.as_ref().len()).max().unwrap_or(0);
+    let mut numbers = Vec::with_capacity(lists.len() * width);
+    for (row, list) in lists.iter().enumerate() {
+        numbers.extend(list.as_ref().iter().map(|action| i64::from(action.0)));
+        numbers.resize((row + 1) * width, NO_ACTION);
+    }
+    Array2::from_shape_vec((lists.len(), width), numbers).expect("filled to this shape")
+}
+
+pub fn ending_dict(py: Python<'_>, ending: Ending) -> PyResult<Bound<'_, PyDict>> {
+    let dict = PyDict::new(py);
+    dict.set_item("result", ending.result())?;
+    dict.set_item("reason", ending.reason())?;
+    Ok(dict)
+}
+
+/// A read-only NumPy array over `view`'s memory, which keeps `owner` alive.
+///
+/// # Safety
+/// The memory must neither move nor be freed while `owner` lives.
+pub unsafe fn lend<'py, T: Element, D: Dimension>(
+    view: ArrayView<T, D>,
+    owner: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyAny>> {
+    // SAFETY: the caller's promise.
+    let array = unsafe { PyArray::borrow_from_array(&view, owner.clone()) };
+    array.try_readwrite()?.make_nonwriteable();
+    Ok(array.into_any())
+}
