@@ -91,7 +91,16 @@ def test_a_list_of_moves_is_exported_as_the_game_given(tmp_path):
 
 
 def test_a_run_folder_is_exported(tmp_path):
-    sizes = ["--set", "selfplay.games=2", "--set", "selfplay.plies=24", "--max-plies", 10]
+    sizes = [
+        "--set",
+        "evaluation.every=0",
+        "--set",
+        "selfplay.games=2",
+        "--set",
+        "selfplay.plies=24",
+        "--max-plies",
+        10,
+    ]
     command("train", SHO, "--out", tmp_path / "run", "--generations", 1, "--threads", 1, *sizes)
     size = json.loads(command("export", "dataset", tmp_path / "run", "--out", tmp_path / "data", "--json").stdout)
     manifest, [shard] = read(tmp_path / "data")

@@ -50,7 +50,7 @@ def test_ctrl_c_ends_a_command_that_is_waiting():
 
 @needs_signals
 def test_ctrl_c_lets_training_tidy_up(tmp_path):
-    sizes = ["--set", "selfplay.games=2", "--set", "selfplay.plies=8", "--threads", 1]
+    sizes = ["--set", "evaluation.every=0", "--set", "selfplay.games=2", "--set", "selfplay.plies=8", "--threads", 1]
     with running("train", SHO, "--out", tmp_path, "--minutes", 1, *sizes) as process:
         while process.poll() is None and not list(tmp_path.glob("checkpoints/000001.*")):
             time.sleep(0.02)

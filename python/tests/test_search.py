@@ -180,7 +180,7 @@ def test_an_agent_evaluates_a_state_or_a_batch():
 
 
 def test_a_trained_agent_loads_and_plays(tmp_path):
-    sizes = ["--set", "selfplay.games=2", "--set", "selfplay.plies=8"]
+    sizes = ["--set", "evaluation.every=0", "--set", "selfplay.games=2", "--set", "selfplay.plies=8"]
     command("train", SHO, "--out", tmp_path, "--generations", 1, "--threads", 1, *sizes)
     agent, state = Agent.load(tmp_path), State(SHO)
     assert (agent.game, agent.generation) == (Game(SHO), 1)
