@@ -52,7 +52,9 @@ def set_up(with_pgx: bool) -> None:
     if not PEERS_PYTHON.exists():
         subprocess.run([sys.executable, "-m", "venv", str(TARGET / "peers")], check=True)
     packages = ["numpy", "cshogi", "open-spiel", *(["pgx"] if with_pgx else [])]
-    subprocess.run([str(PEERS_PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", *packages], check=True)
+    subprocess.run(
+        [str(PEERS_PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", *packages], check=True
+    )
 
 
 def hachu_nodes(program: str, seconds: float) -> float:
@@ -126,7 +128,8 @@ def main() -> None:
         rounds.append({name: found[name]() for name in random.Random(number).sample(list(found), len(found))})
     print(f"{'':32}{'per CPU-second: median (range)':<40}ratio")
     for name in found:
-        print(f"{name:32}{spread([one[name] for one in rounds], ',.0f'):<40}{spread(ratios(name, rounds), '.2f')}".rstrip())
+        speeds = spread([one[name] for one in rounds], ",.0f")
+        print(f"{name:32}{speeds:<40}{spread(ratios(name, rounds), '.2f')}".rstrip())
     print(NOTE)
 
 

@@ -234,7 +234,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn toggle<const ADD: bool>(&mut self, viewer: Side, square: usize, cell: Cell) {
+    pub(crate) fn toggle<const ADD: bool>(&mut self, viewer: Side, square: usize, cell: Cell) {
         let tables = &*self.game.0;
         let (owner, square) = match cell.is_own() {
             true => (viewer, square),

@@ -24,7 +24,7 @@ const MAX_ARRAY_BYTES: usize = 64 << 30;
 /// A batch of games that writes planes and masks into arrays of its own.
 ///
 /// There are two sets of arrays, used in turn: the set from two steps ago shows the same seat, so a
-/// step changes only a few cells of it. A step allocates nothing.
+/// step changes only a few cells of it. A step allocates nothing, though rayon's queue may now and then.
 ///
 /// ```
 /// use funjin_env::{Action, BatchConfig, BatchEnv, Game};

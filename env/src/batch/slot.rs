@@ -86,7 +86,7 @@ impl Slot {
         }
     }
 
-    /// Fetches what a step into one frame will touch, its mask apart.
+    /// Fetches what a step into one frame will touch. Fetching its mask too was no quicker.
     #[inline(always)]
     pub fn warm(&self, frame: usize) {
         self.episode.position().warm();

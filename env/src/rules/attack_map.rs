@@ -60,6 +60,11 @@ impl AttackMap {
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn fill<const ALL: bool>(position: &Position, side: Side, map: &mut Vec<Attackers>) {
+    fill_on_any_cpu::<ALL>(position, side, map);
+}
+
+#[inline(always)]
+pub(super) fn fill_on_any_cpu<const ALL: bool>(position: &Position, side: Side, map: &mut Vec<Attackers>) {
     let sight = position.sight(side);
     let geometry = sight.geometry;
     map.clear();

@@ -1,6 +1,8 @@
 //! The rules, each as methods of [`Position`](crate::Position) or [`Timeline`](crate::Timeline).
 
 pub(crate) mod attack_map;
+#[cfg(test)]
+mod cpu_tests;
 mod emperor;
 mod endings;
 pub(crate) mod lions;

@@ -19,7 +19,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn write_moves(&self, out: &mut Writer) {
+    pub(super) fn write_moves(&self, out: &mut Writer) {
         let (tables, seat) = (&*self.game.0, self.seat());
         let (kinds, origins, cells) = (&tables.kinds[..], &tables.actions.origins[..], &*seat.cells);
         let ramp = std::hint::black_box([0, 1, 2, 3, 4, 5, 6, 7]);

@@ -36,6 +36,11 @@ impl Position {
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn royals_in_danger(position: &Position, side: Side) -> bool {
+    in_danger_on_any_cpu(position, side)
+}
+
+#[inline(always)]
+pub(super) fn in_danger_on_any_cpu(position: &Position, side: Side) -> bool {
     let attacker = position.sight(side.opponent());
     let geometry = attacker.geometry;
     let may_be_burned = |royal: usize| {
