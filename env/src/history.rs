@@ -14,7 +14,9 @@ struct Entry {
     /// The number of the entry that the last irreversible move led to.
     barrier: u32,
     /// How often this position has now occurred.
-    count: u32,
+    count: u16,
+    /// The greatest count since the last irreversible move.
+    most: u16,
 }
 
 /// A stack of positions that is also a chained hash table. Entries are numbered from 1.
@@ -72,15 +74,20 @@ impl History {
     /// How often a position has occurred.
     #[inline]
     pub fn count_of(&self, key: u64) -> u32 {
-        self.occurrences(key).next().map_or(0, |(_, entry)| entry.count)
+        self.occurrences(key).next().map_or(0, |(_, entry)| entry.count.into())
     }
 
     #[inline]
     pub fn push(&mut self, key: u64, action: Action, irreversible: bool) {
         let number = self.next_number();
-        let (barrier, count) = if irreversible { (number, 1) } else { (self.last().barrier, self.count_of(key) + 1) };
+        let (barrier, count, most) = if irreversible {
+            (number, 1, 1)
+        } else {
+            let count = (self.count_of(key) as u16).saturating_add(1);
+            (self.last().barrier, count, self.last().most.max(count))
+        };
         let older = std::mem::replace(&mut self.newest[key as usize % BUCKETS], number);
-        self.entries.push(Entry { key, action, older, barrier, count });
+        self.entries.push(Entry { key, action, older, barrier, count, most });
     }
 
     #[inline]
@@ -103,7 +110,13 @@ impl History {
     /// How often the current position has occurred.
     #[inline]
     pub fn count(&self) -> u32 {
-        self.last().count
+        self.last().count.into()
+    }
+
+    /// How often the most repeated position that could come again has occurred.
+    #[inline]
+    pub fn most(&self) -> u32 {
+        self.last().most.into()
     }
 
     /// The plies since the last irreversible move, or the start.

@@ -63,6 +63,18 @@ fn scramble(value: u64) -> u64 {
     value ^ value >> 31
 }
 
+/// The square and the piece are as the owner sees them.
+#[inline(always)]
+fn piece_key(owner: Side, square: usize, piece: Cell) -> u64 {
+    scramble(((square << 16) | piece.code() | owner.index()) as u64)
+}
+
+#[inline(always)]
+fn turn_key(side: Side, mark: Option<Mark>) -> u64 {
+    let mark = mark.map_or(0, |mark| 2 + 2 * u64::from(mark.square.0) + u64::from(mark.by_lion));
+    scramble(1 << 40 | mark << 1 | side as u64)
+}
+
 impl Position {
     pub(crate) fn empty(game: &Game) -> Position {
         let seat = Seat::empty(&game.0.geometry);
@@ -172,8 +184,15 @@ impl Position {
     /// A 64-bit hash of everything but the ply number.
     #[inline]
     pub fn key(&self) -> u64 {
-        let mark = self.mark.map_or(0, |mark| 2 + 2 * u64::from(mark.square.0) + u64::from(mark.by_lion));
-        self.board_key ^ scramble(1 << 40 | mark << 1 | self.side as u64)
+        self.board_key ^ turn_key(self.side, self.mark)
+    }
+
+    /// The key after a piece goes from one cell to an empty one, and nothing else changes.
+    #[inline]
+    pub(crate) fn key_after_step(&self, from: usize, to: usize) -> u64 {
+        let piece = self.cells()[from];
+        let moved = self.board_key ^ piece_key(self.side, from, piece) ^ piece_key(self.side, to, piece);
+        moved ^ turn_key(self.side.opponent(), None)
     }
 
     /// The square that is cell number `cell` from the mover's seat.
@@ -252,7 +271,7 @@ impl Position {
             true => self.links.insert(&tables.geometry, &self.seats[0], on_board, self.seats[0].cells[on_board]),
             false => self.links.remove(&tables.geometry, on_board),
         }
-        self.board_key ^= scramble(((square << 16) | cell.code() | owner.index()) as u64);
+        self.board_key ^= piece_key(owner, square, cell);
     }
 
     /// Refuses a board that no game can reach and that the rules therefore do not cover.

@@ -244,9 +244,10 @@ impl Search {
                 break (id, proof);
             }
             let judges = is_new && id != ROOT && self.running.early_repetition;
-            let known = node.repeats.then_some(node.value);
+            let known = (node.repeats && id != ROOT).then_some(node.value);
             if let Some(value) = known.or_else(|| judges.then(|| self.solver.repetition_value(timeline))?) {
-                self.tree.visit_repeat(id, value);
+                self.tree.fix_value(id, value);
+                self.tree.count_visit(id);
                 self.simulations += 1;
                 self.back_up();
                 return None;
@@ -299,10 +300,21 @@ impl Search {
             #[allow(clippy::manual_clamp)]
             self.tree
                 .set_estimate(id, Value { score: value.score.max(-1.0).min(1.0), draw: value.draw.max(0.0).min(1.0) });
+            if let Some(claim) = self.claim(id).filter(|claim| claim.score > self.tree[id].value.score) {
+                self.tree.fix_value(id, claim);
+            }
             self.evaluations += 1;
             self.simulations += u32::from(id != ROOT);
             self.back_up();
         }
+    }
+
+    /// What the mover at a new leaf can get by a repetition that ends the game. Among hundreds of
+    /// moves the search would never come upon that one. Gumbel's noise makes so many repeats too rare
+    /// for self-play to pay for the look.
+    fn claim(&mut self, id: NodeId) -> Option<Value> {
+        let looks = id != ROOT && self.running.early_repetition && self.running.kind == SearchKind::Puct;
+        self.solver.claim_value(self.timeline.as_mut().filter(|_| looks)?)
     }
 
     fn back_up(&mut self) {

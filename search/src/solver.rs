@@ -77,6 +77,13 @@ impl Solver {
         Value::of_ending(timeline.repetition_ending(&mut self.scratch)?, timeline.position().side_to_move())
     }
 
+    /// What the side to move can make sure of by ending the game with a repetition.
+    #[inline]
+    pub fn claim_value(&mut self, timeline: &mut Timeline) -> Option<Value> {
+        let ending = timeline.repetition_claim(&mut self.moves, &mut self.scratch)?;
+        Value::of_ending(ending, timeline.position().side_to_move())
+    }
+
     pub fn no_moves(timeline: &Timeline) -> Proof {
         Proof::of_ending(timeline.no_moves_ending(), timeline.position().side_to_move())
     }

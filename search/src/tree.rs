@@ -15,7 +15,7 @@ pub(crate) struct Node {
     pub value: Value,
     pub visits: u32,
     pub proof: Option<Proof>,
-    /// It repeats a position, so its value is fixed. That is a guess at what follows, not a proof.
+    /// It repeats a position, or its mover is glad to, so its value is fixed. That is a guess at what follows, not a proof.
     pub repeats: bool,
     first_edge: u32,
     edge_count: u32,
@@ -157,10 +157,14 @@ impl Tree {
         (node.estimate, node.value, node.visits) = (estimate, estimate, 1);
     }
 
-    /// Counts a visit to a repeated position, whose value is given on the first.
-    pub fn visit_repeat(&mut self, id: NodeId, value: Value) {
+    /// Gives a node the value of a repetition, and stops the search from going below it.
+    pub fn fix_value(&mut self, id: NodeId, value: Value) {
         let node = &mut self.nodes[id as usize];
-        (node.repeats, node.estimate, node.value, node.visits) = (true, value, value, node.visits + 1);
+        (node.repeats, node.estimate, node.value) = (true, value, value);
+    }
+
+    pub fn count_visit(&mut self, id: NodeId) {
+        self.nodes[id as usize].visits += 1;
     }
 
     pub fn set_proof(&mut self, id: NodeId, proof: Proof) {

@@ -2,6 +2,7 @@
 
 mod material;
 mod proofs;
+mod repetitions;
 mod robustness;
 mod support;
 mod trees;
