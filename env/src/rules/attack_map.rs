@@ -36,7 +36,7 @@ impl Attackers {
 ///
 /// A piece attacks the friends that it defends. A piece that burns counts as the cheapest attacker
 /// of all that it could burn. An Emperor counts only against royals that it may take, since
-/// otherwise it would mark the whole board. The empty squares behind a piece that a general could jump may be left out. Limits on Lions are ignored.
+/// otherwise it would mark the whole board. Limits on Lions are ignored.
 #[derive(Debug, Clone, Default)]
 pub struct AttackMap(Vec<Attackers>);
 
@@ -75,7 +75,7 @@ pub(super) fn fill_on_any_cpu<const ALL: bool>(position: &Position, side: Side, 
             let kind = sight.kind_at(from);
             if kind.movement.special | kind.movement.burns {
                 if kind.movement.only_jumps && !kind.movement.burns {
-                    position.for_each_jump(side, from, |to| map[to].add_if(true, kind.tier));
+                    position.for_each_jump::<ALL>(side, from, |to| map[to].add_if(true, kind.tier));
                 } else if kind.movement.far | kind.movement.burns {
                     add_far::<ALL>(position, side, from, map);
                     continue;

@@ -66,7 +66,7 @@ impl Position {
         let (tables, seat, movement) = (&*self.game.0, self.seat(), &kind.movement);
         let mut may_take_lion = movement.far;
         if movement.only_jumps {
-            self.for_each_jump(self.side, from, |to| {
+            self.for_each_jump::<false>(self.side, from, |to| {
                 out.push_if(seat.cells[to].is_enemy(), tables.actions.plain(from, to, seat.cells.len()));
             });
         } else if movement.far {
@@ -89,20 +89,21 @@ impl Position {
         }
     }
 
-    /// Visits the pieces, of either side, that a general reaches by jumping at least one.
+    /// Visits the pieces, of either side, that a general reaches by jumping at least one; with
+    /// `COVER`, the empty squares too.
     #[inline(always)]
-    pub(super) fn for_each_jump(&self, side: Side, from: usize, mut visit: impl FnMut(usize)) {
+    pub(super) fn for_each_jump<const COVER: bool>(&self, side: Side, from: usize, mut visit: impl FnMut(usize)) {
         let sight = self.sight(side);
-        let movement = &sight.kind_at(from).movement;
+        let (geometry, movement) = (sight.geometry, &sight.kind_at(from).movement);
         for direction in directions(movement.jump) {
-            let next =
-                |square| Some(sight.geometry.walk(square, direction, self.view(side, square).nearest(direction)?));
-            let Some(mut over) = next(from) else { continue };
-            while let Some(to) = next(over).filter(|_| !sight.kind_at(over).stops_jump(movement.rank)) {
-                if !sight.kind_at(to).royal {
-                    visit(to);
+            let next = |square| Some(geometry.walk(square, direction, self.view(side, square).nearest(direction)?));
+            let mut reached = next(from);
+            while let Some(over) = reached.filter(|&over| !sight.kind_at(over).stops_jump(movement.rank)) {
+                if COVER {
+                    (0..sight.clear(over, direction)).for_each(|gap| visit(geometry.walk(over, direction, gap + 1)));
                 }
-                over = to;
+                reached = next(over);
+                reached.into_iter().filter(|&to| !sight.kind_at(to).royal).for_each(&mut visit);
             }
         }
     }
