@@ -2,6 +2,7 @@
 
 mod config;
 mod frame;
+mod mask;
 mod slot;
 
 pub use config::{AutoReset, BatchConfig, Observation};

@@ -1,6 +1,7 @@
 //! One environment of a batch.
 
 use super::config::{AutoReset, BatchConfig, Observation};
+use super::mask::MaskPainter;
 use crate::planes::Painter;
 use crate::warm::warm;
 use crate::{Action, Ending, Episode, PartialMove, Position};
@@ -10,7 +11,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 /// What one of the two frames holds for a slot.
 struct Shown {
     painter: Painter,
-    legal: Vec<Action>,
+    mask: MaskPainter,
     chosen: Vec<Action>,
 }
 
@@ -47,7 +48,7 @@ impl Slot {
         };
         let shown = || Shown {
             painter: Painter::new(start.game()),
-            legal: Vec::with_capacity(most_moves + 1),
+            mask: MaskPainter::new(most_moves + 1),
             chosen: Vec::new(),
         };
         let previous = (config.auto_reset == AutoReset::SameStep).then(|| Box::new(episode()));
@@ -91,7 +92,7 @@ impl Slot {
     pub fn warm(&self, frame: usize) {
         self.episode.position().warm();
         warm(self.episode.legal_actions());
-        warm(&self.shown[frame].legal);
+        self.shown[frame].mask.warm();
         self.shown[frame].painter.warm();
     }
 
@@ -159,22 +160,6 @@ fn show(
         Observation::Board => episode.position().write_board(bytemuck::cast_slice_mut(observation)),
     }
     if config.masks {
-        write_cells(mask, &shown.legal, 0);
-        write_cells(mask, legal, 1);
-        shown.legal.clear();
-        shown.legal.extend_from_slice(legal);
-    }
-}
-
-/// Reads eight actions before writing any: many CPUs hold a read back behind a write to an address
-/// that is not yet known.
-#[inline(always)]
-fn write_cells(mask: &mut [u8], actions: &[Action], value: u8) {
-    let (chunks, rest) = actions.as_chunks::<8>();
-    for &chunk in chunks.iter().chain(actions.last_chunk()) {
-        chunk.into_iter().for_each(|action| mask[action.index()] = value);
-    }
-    if chunks.is_empty() {
-        rest.iter().for_each(|action| mask[action.index()] = value);
+        shown.mask.show(legal, mask);
     }
 }
