@@ -2,7 +2,8 @@
 
 use crate::Action;
 
-const BUCKETS: usize = 512;
+/// The table starts this small, and doubles so as never to have fewer buckets than entries.
+const LEAST_BUCKETS: usize = 512;
 
 #[derive(Debug, Clone, Copy)]
 struct Entry {
@@ -25,12 +26,13 @@ pub(crate) struct History {
     entries: Vec<Entry>,
     /// The number of `entries[0]`.
     first: u32,
-    newest: [u32; BUCKETS],
+    /// For each bucket, the number of its newest entry. The length is a power of two.
+    newest: Vec<u32>,
 }
 
 impl History {
     pub fn new(key: u64) -> History {
-        let mut history = History { entries: Vec::new(), first: 1, newest: [0; BUCKETS] };
+        let mut history = History { entries: Vec::new(), first: 1, newest: Vec::new() };
         history.restart(key);
         history
     }
@@ -38,17 +40,33 @@ impl History {
     pub fn restart(&mut self, key: u64) {
         self.entries.clear();
         self.first = 1;
-        self.newest.fill(0);
+        self.rehash(LEAST_BUCKETS);
         self.push(key, Action::PASS, true);
     }
 
     pub fn reserve(&mut self, plies: usize) {
         self.entries.reserve(plies);
+        self.newest.reserve((plies + 1).next_power_of_two());
     }
 
     pub fn copy_from(&mut self, other: &History) {
         self.entries.clone_from(&other.entries);
-        (self.first, self.newest) = (other.first, other.newest);
+        self.newest.clone_from(&other.newest);
+        self.first = other.first;
+    }
+
+    #[cold]
+    fn rehash(&mut self, buckets: usize) {
+        self.newest.clear();
+        self.newest.resize(buckets, 0);
+        for (entry, number) in self.entries.iter_mut().zip(self.first..) {
+            entry.older = std::mem::replace(&mut self.newest[entry.key as usize & (buckets - 1)], number);
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> usize {
+        key as usize & (self.newest.len() - 1)
     }
 
     #[inline(always)]
@@ -67,7 +85,7 @@ impl History {
         let barrier = self.last().barrier;
         let get =
             move |number: u32| (number >= barrier).then(|| (number, &self.entries[(number - self.first) as usize]));
-        std::iter::successors(get(self.newest[key as usize % BUCKETS]), move |(_, entry)| get(entry.older))
+        std::iter::successors(get(self.newest[self.bucket(key)]), move |(_, entry)| get(entry.older))
             .filter(move |(_, entry)| entry.key == key)
     }
 
@@ -86,14 +104,19 @@ impl History {
             let count = (self.count_of(key) as u16).saturating_add(1);
             (self.last().barrier, count, self.last().most.max(count))
         };
-        let older = std::mem::replace(&mut self.newest[key as usize % BUCKETS], number);
+        if self.entries.len() >= self.newest.len() {
+            self.rehash(2 * self.newest.len());
+        }
+        let bucket = self.bucket(key);
+        let older = std::mem::replace(&mut self.newest[bucket], number);
         self.entries.push(Entry { key, action, older, barrier, count, most });
     }
 
     #[inline]
     pub fn pop(&mut self) {
         let Entry { key, older, .. } = *self.last();
-        self.newest[key as usize % BUCKETS] = older;
+        let bucket = self.bucket(key);
+        self.newest[bucket] = older;
         self.entries.pop();
     }
 
@@ -129,5 +152,20 @@ impl History {
     pub fn cycle(&self) -> impl Iterator<Item = Action> + '_ {
         let earliest = self.occurrences(self.last().key).last().map_or(self.first, |(number, _)| number);
         self.entries[(earliest - self.first) as usize + 1..].iter().map(|entry| entry.action)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_survive_the_table_growing_and_moves_being_taken_back() {
+        let mut history = History::new(0);
+        (1..6000).for_each(|ply| history.push(ply % 2000, Action::PASS, false));
+        assert!(history.newest.len() >= history.entries.len());
+        assert!((0..2000).all(|key| history.count_of(key) == 3));
+        (0..5000).for_each(|_| history.pop());
+        assert!((0..2000).all(|key| history.count_of(key) == u32::from(key < 1000)));
     }
 }
