@@ -21,8 +21,12 @@ impl Chain {
                 return Ok(Chain(links));
             };
             let fail = |cause: String| source.error_at(source.locate(&["extends".into()]).1, cause);
-            let folder = source.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-            let next = Source::find(&base, folder).map_err(|error| fail(error.to_string()))?;
+            // A definition in a record or a checkpoint comes from elsewhere, and must not make us read a file.
+            let next = match source.path.as_deref().and_then(Path::parent) {
+                Some(folder) => Source::find(&base, folder).map_err(|error| fail(error.to_string()))?,
+                None => Source::built_in(&base)
+                    .ok_or_else(|| fail("a definition given as text can extend only a built-in game".into()))?,
+            };
             if next.path.is_some() && (source.path == next.path || links.iter().any(|link| link.0.path == next.path)) {
                 return Err(fail(format!("`extends` goes in a circle, back to {base}")));
             }

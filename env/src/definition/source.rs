@@ -32,11 +32,17 @@ impl Source {
         Source { label: label.to_owned(), path: None, text }
     }
 
-    /// A built-in game, however its name is spelled, or else a file relative to `folder`.
-    pub fn find(name: &str, folder: &Path) -> Result<Source> {
+    /// A built-in game, however its name is spelled.
+    pub fn built_in(name: &str) -> Option<Source> {
         let spelling = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "").replace("shogi", "");
-        if let Some((name, text)) = BUILT_IN.iter().find(|game| spelling(game.0) == spelling(name)) {
-            return Ok(Source::from_text(name, text));
+        let (name, text) = BUILT_IN.iter().find(|game| spelling(game.0) == spelling(name))?;
+        Some(Source::from_text(name, text))
+    }
+
+    /// A built-in game, or else a file relative to `folder`.
+    pub fn find(name: &str, folder: &Path) -> Result<Source> {
+        if let Some(source) = Source::built_in(name) {
+            return Ok(source);
         }
         let path = folder.join(name);
         if !path.is_file() && !name.contains(['/', '\\', '.']) {

@@ -105,6 +105,15 @@ fn a_file_saved_on_windows_is_the_same_game() {
 }
 
 #[test]
+fn a_definition_given_as_text_extends_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    write_and_load(folder.path(), "base.toml", SMALL).unwrap();
+    let extending = format!("extends = '{}'", folder.path().join("base.toml").display());
+    assert_mentions(&Game::from_definition(&extending).unwrap_err().to_string(), "only a built-in game");
+    assert_eq!(Game::from_definition("extends = 'dai'").unwrap().files(), 15);
+}
+
+#[test]
 fn a_definition_loads_as_the_same_game() {
     for original in Game::names().chain(["games/mixed.toml by-zone"]).map(game) {
         assert_eq!(Game::from_definition(&original.definition()).unwrap(), original);
