@@ -59,5 +59,5 @@ pub use seat::Cell;
 pub use side::Side;
 pub use spec::Spec;
 pub use staged::PartialMove;
-pub use text::diagram::Script;
+pub use text::diagram::{MoveChart, Script};
 pub use timeline::Timeline;

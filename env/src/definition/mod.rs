@@ -73,6 +73,12 @@ pub(crate) enum PromotionTrigger {
     Capture,
 }
 
+impl PromotionTrigger {
+    pub fn needs_zone(self) -> bool {
+        matches!(self, PromotionTrigger::Zone | PromotionTrigger::ZoneEntry)
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Lions {

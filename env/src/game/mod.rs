@@ -8,7 +8,7 @@ mod worth;
 
 use crate::definition::load::Chain;
 use crate::definition::source::{BUILT_IN, Source};
-use crate::definition::{CounterStrike, Definition, Fault, PromotionTrigger};
+use crate::definition::{CounterStrike, Definition, Fault};
 use crate::error::{Error, Result};
 use crate::geometry::{Geometry, MAX_EDGE};
 use crate::{Position, Side};
@@ -74,7 +74,8 @@ impl Game {
         Game::from_source(Source::find(name_or_path.trim(), Path::new(""))?, rules)
     }
 
-    /// Loads the text of a game file, such as [`Game::definition`] gives.
+    /// Loads the text of a game file, such as [`Game::definition`] gives. It may extend a built-in game,
+    /// but no file.
     pub fn from_definition(text: &str) -> Result<Game> {
         Game::from_source::<&str>(Source::from_text("definition", text), &[])
     }
@@ -164,6 +165,12 @@ impl Game {
         self.0.geometry.squares()
     }
 
+    /// How many of the farthest ranks make the promotion zone; 0 if promotion needs no zone.
+    pub fn promotion_zone(&self) -> usize {
+        let promotion = &self.0.definition.promotion;
+        if promotion.when.needs_zone() { promotion.zone } else { 0 }
+    }
+
     /// The default length at which an episode is truncated.
     pub fn max_plies(&self) -> u32 {
         self.0.definition.max_plies.unwrap_or(DEFAULT_MAX_PLIES)
@@ -219,8 +226,7 @@ fn check_numbers(d: &Definition) -> std::result::Result<(), Fault> {
     within(&["ranks"], d.ranks, 2, MAX_EDGE)?;
     within(&["max_plies"], d.max_plies.unwrap_or(1) as usize, 1, u32::MAX as usize)?;
     within(&["repetition", "count"], d.repetition.count as usize, 2, MAX_REPETITION_COUNT as usize)?;
-    let zoned = matches!(d.promotion.when, PromotionTrigger::Zone | PromotionTrigger::ZoneEntry);
-    within(&["promotion", "zone"], d.promotion.zone, zoned.into(), d.ranks)?;
+    within(&["promotion", "zone"], d.promotion.zone, d.promotion.when.needs_zone().into(), d.ranks)?;
     let plain = |c: char| c.is_alphanumeric() || "-_ .,".contains(c);
     if d.name.is_empty() || d.name.starts_with('.') || !d.name.chars().all(plain) {
         return Err(Fault::at(&["name"], "`name` also names a folder: use letters, digits, `-` and `_`"));

@@ -3,6 +3,7 @@
 use crate::geometry::{DIRECTIONS, Offset, along_line, directions, king_steps};
 use crate::text::moves::rank_name;
 use crate::{Game, PieceKind, Position, Side, Square};
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 /// How pieces are written on a drawn board.
@@ -45,7 +46,7 @@ impl Position {
 
 const LEGEND: [(char, &str); 10] = [
     ('o', "step, or slide over empty squares"),
-    ('|', "slide any distance (also - / \\)"),
+    ('|', "slide any distance"),
     ('J', "jump, whatever lies between"),
     ('!', "move there, or capture there in passing and go on or return"),
     ('x', "capture without moving"),
@@ -56,32 +57,53 @@ const LEGEND: [(char, &str); 10] = [
     ('E', "fly to any empty square, or capture any unprotected piece"),
 ];
 
+/// How a kind of piece moves, as a square grid of signs with the piece, `@`, in the middle.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MoveChart {
+    /// The rows, forward first. `.` is out of reach, and `|`, `/`, `-` and `\` are one sign.
+    pub rows: Vec<String>,
+    /// The signs in use, each with its meaning.
+    pub key: Vec<(char, &'static str)>,
+    /// Sentences about the powers that no sign shows.
+    pub notes: Vec<&'static str>,
+}
+
+impl PieceKind {
+    /// How it moves on an open board.
+    pub fn move_chart(&self) -> MoveChart {
+        let movement = &self.movement;
+        let limited = movement.ranges.into_iter().chain(movement.ski).filter(|&range| !is_unlimited(range));
+        let radius = limited.chain([3, movement.area + 1]).max().unwrap_or(3) as i8;
+        let sign_at = |offset: Offset| if offset == (0, 0) { '@' } else { sign(self, offset) };
+        let rows: Vec<String> =
+            (-radius..=radius).map(|row| (-radius..=radius).map(|column| sign_at((row, column))).collect()).collect();
+        let used = rows.concat().replace(['-', '/', '\\'], "|");
+        let notes = [
+            (movement.pass != 0, "It can pass, by stepping to an empty square and back."),
+            (movement.burns, "It burns every enemy next to where it stops, and any that stops next to it."),
+        ];
+        MoveChart {
+            key: LEGEND.into_iter().filter(|(sign, _)| used.contains(*sign)).collect(),
+            notes: notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect(),
+            rows,
+        }
+    }
+}
+
 impl Game {
     /// Draws how a kind of piece moves, forward being up, with a key to the signs.
     pub fn move_diagram(&self, kind: &PieceKind) -> String {
-        let movement = &kind.movement;
-        let limited = movement.ranges.into_iter().chain(movement.ski).filter(|&range| !is_unlimited(range));
-        let radius = limited.chain([3, movement.area + 1]).max().unwrap_or(3) as i8;
+        let MoveChart { rows, key, notes } = kind.move_chart();
         let mut text = String::new();
-        let mut used = Vec::new();
-        for row in -radius..=radius {
-            for column in -radius..=radius {
-                let sign = if (row, column) == (0, 0) { '@' } else { sign(kind, (row, column)) };
-                used.push(if "-/\\".contains(sign) { '|' } else { sign });
-                text.extend([' ', ' ', sign]);
-            }
-            text.push('\n');
+        for row in rows {
+            text.extend(row.chars().flat_map(|sign| [' ', ' ', sign]).chain(['\n']));
         }
         text += &format!("\n  @  {}", kind.name());
-        for (sign, meaning) in LEGEND.iter().filter(|(sign, _)| used.contains(sign)) {
-            text += &format!("\n  {sign}  {meaning}");
+        for (sign, meaning) in key {
+            text += &format!("\n  {sign}  {meaning}{}", if sign == '|' { " (also - / \\)" } else { "" });
         }
-        if movement.pass != 0 {
-            text += "\n  It can pass, by stepping to an empty square and back.";
-        }
-        if movement.burns {
-            text += "\n  It burns every enemy next to where it stops, and any that stops next to it.";
-        }
+        text.extend(notes.into_iter().flat_map(|note| ["\n  ", note]));
         text
     }
 }
