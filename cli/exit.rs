@@ -38,4 +38,5 @@ fn is_bad_input(error: &anyhow::Error) -> bool {
         || error.downcast_ref().is_some_and(funjin_models::Error::is_bad_input)
         || error.downcast_ref().is_some_and(funjin_train::Error::is_bad_input)
         || error.downcast_ref().is_some_and(funjin_arena::Error::is_bad_input)
+        || error.downcast_ref().is_some_and(funjin_web::Error::is_bad_input)
 }

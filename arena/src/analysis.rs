@@ -111,7 +111,12 @@ impl Analyst {
 
     /// Searches within the player's own limits. `None` if the episode has ended.
     pub fn analyze(&mut self, episode: &Episode) -> Option<Analysis> {
-        self.think(episode, self.own_budget(), &mut |_| true)
+        self.analyze_while(episode, || true)
+    }
+
+    /// As [`analyze`](Analyst::analyze), but it settles for what it has once `go_on` says no.
+    pub fn analyze_while(&mut self, episode: &Episode, mut go_on: impl FnMut() -> bool) -> Option<Analysis> {
+        self.think(episode, self.own_budget(), &mut |_| go_on())
     }
 
     pub(crate) fn own_budget(&self) -> Budget {

@@ -39,7 +39,9 @@ pub use openings::{Opening, Openings};
 pub use outcome::{Forfeit, Outcome};
 pub use player::{Choice, Compute, Mover, Player};
 pub use rating::{Estimate, Sprt, SprtState, Tally, Verdict};
-pub use record::{Participant, Record, RecordReader, RecordWriter, Target, read_openings, read_records};
+pub use record::{
+    Participant, Record, RecordReader, RecordWriter, Target, read_openings, read_records, read_records_from,
+};
 pub use referee::Referee;
 pub use serve::{serve_usi, serve_xboard};
 pub use tournament::{MatchConfig, Pairing, Progress, Standing, Standings, Tournament, play_match, rate};

@@ -9,6 +9,7 @@ mod perft;
 mod rate;
 mod replay;
 mod selfplay;
+mod serve;
 mod show;
 mod standings;
 mod thinker;
@@ -44,6 +45,8 @@ pub enum Command {
     Replay(replay::Replay),
     /// Give the best moves and win chances for a position, or for each move of a record
     Analyze(analyze::Analyze),
+    /// Play, replay games and read results in a browser
+    Serve(serve::Serve),
     /// Play as a USI engine
     Usi(usi::Usi),
     /// Play as an XBoard engine
@@ -67,6 +70,7 @@ impl Command {
             Command::Rate(command) => command.run(global),
             Command::Replay(command) => command.run(global),
             Command::Analyze(command) => command.run(global),
+            Command::Serve(command) => command.run(global),
             Command::Usi(command) => command.run(global),
             Command::Xboard(command) => command.run(global),
             Command::Export(command) => command.run(global),

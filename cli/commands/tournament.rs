@@ -39,7 +39,7 @@ pub struct Tournament {
     /// Games a pairing, two from each opening [default: 100; with --sprt, 100000 at most]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
     games: Option<u32>,
-    /// Save the games and tables in this folder; the same command then resumes
+    /// Save the games, the tables and report.html in this folder; the same command then resumes
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Enter evenly spaced checkpoints of a run, and show their Elo against compute; repeatable

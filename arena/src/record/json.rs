@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 use std::sync::{Mutex, PoisonError};
 
 const FORMAT: u32 = 1;
+const REMEMBERED_GAMES: usize = 4;
 
 /// A game as a file names it: a built-in one by name and options, any other by its whole definition.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,15 +23,17 @@ pub(crate) struct GameLabel {
     definition: Option<String>,
 }
 
-/// Compiling a game takes longer than reading or writing a record of it, so the last one is kept.
+/// Compiling a game takes longer than reading or writing a record of it, so the last few are kept.
 fn remembered(
     fits: impl Fn(&(Game, GameLabel)) -> bool,
     make: impl FnOnce() -> Result<(Game, GameLabel)>,
 ) -> Result<(Game, GameLabel)> {
-    static LAST: Mutex<Option<(Game, GameLabel)>> = Mutex::new(None);
-    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    let entry = last.clone().filter(fits).map_or_else(make, Ok)?;
-    Ok(last.insert(entry).clone())
+    static RECENT: Mutex<Vec<(Game, GameLabel)>> = Mutex::new(Vec::new());
+    let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    let entry = recent.iter().position(fits).map_or_else(make, |index| Ok(recent.remove(index)))?;
+    recent.insert(0, entry.clone());
+    recent.truncate(REMEMBERED_GAMES);
+    Ok(entry)
 }
 
 impl GameLabel {

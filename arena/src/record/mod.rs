@@ -8,7 +8,7 @@ mod read;
 
 pub use file::{RecordReader, RecordWriter};
 pub(crate) use json::{GameLabel, read_versioned};
-pub use read::{read_openings, read_records};
+pub use read::{read_openings, read_records, read_records_from};
 
 use crate::error::Result;
 use crate::{Opening, Outcome};

@@ -15,14 +15,23 @@ type Records = Box<dyn Iterator<Item = Result<Record>>>;
 /// Reads funjin's own records, Chu KIF, or lists of USI or canonical moves, and checks every move.
 /// `game` serves for files that do not name theirs. The path `-` is standard input.
 pub fn read_records(path: &Path, game: &Game) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
-    read(path, game, false)
+    read(path, open(path)?, game, false)
+}
+
+/// As [`read_records`], from any input. `name` stands for it in messages.
+pub fn read_records_from<R: Read + Send + 'static>(
+    name: &Path,
+    input: R,
+    game: &Game,
+) -> Result<impl Iterator<Item = Result<Record>> + use<R>> {
+    read(name, Box::new(input), game, false)
 }
 
 /// Reads openings, leaving out any that reaches the position of an earlier one. In a list of moves
 /// each line is an opening: a position, moves from the usual start, or `POSITION moves ...`.
 pub fn read_openings(path: &Path, game: &Game) -> Result<Vec<Opening>> {
     let (mut openings, mut seen) = (Vec::new(), HashSet::new());
-    for (record, number) in read(path, game, true)?.zip(1..) {
+    for (record, number) in read(path, open(path)?, game, true)?.zip(1..) {
         let record = record?;
         let episode = record.replay()?;
         if record.game() != game {
@@ -38,12 +47,15 @@ pub fn read_openings(path: &Path, game: &Game) -> Result<Vec<Opening>> {
     if openings.is_empty() { Err(Error::in_file(path, "it holds no opening")) } else { Ok(openings) }
 }
 
-fn read(path: &Path, game: &Game, game_a_line: bool) -> Result<Records> {
-    let unreadable = |error| Error::in_file(path, error);
-    let input: Box<dyn Read + Send> = match path == Path::new("-") {
+fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    Ok(match path == Path::new("-") {
         true => Box::new(std::io::stdin()),
-        false => Box::new(File::open(path).map_err(unreadable)?),
-    };
+        false => Box::new(File::open(path).map_err(|error| Error::in_file(path, error))?),
+    })
+}
+
+fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, game_a_line: bool) -> Result<Records> {
+    let unreadable = |error| Error::in_file(path, error);
     let mut input = BufReader::new(input);
     // JSON Lines may be of any size, so in its usual encoding it is not read all at once.
     if is_json(&String::from_utf8_lossy(input.fill_buf().map_err(unreadable)?)) {

@@ -1,6 +1,7 @@
 //! Matches and tournaments: who plays whom from which opening, on the current rayon pool.
 
 mod folder;
+mod json;
 mod ledger;
 mod rate;
 mod standings;

@@ -30,6 +30,13 @@ pub struct Standing {
     pub seconds: f64,
 }
 
+impl Standing {
+    /// The wall-clock milliseconds that its average move took.
+    pub fn ms_per_move(&self) -> f64 {
+        1000.0 * self.seconds / self.moves.max(1) as f64
+    }
+}
+
 /// The games between two players.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]

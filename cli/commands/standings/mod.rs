@@ -4,13 +4,11 @@ mod tables;
 
 use crate::args::Global;
 use crate::output::say_json;
-use funjin_arena::{Compute, Standing, Standings};
+use funjin_arena::{Compute, Standings};
 use funjin_models::files::write_atomically;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::Path;
-
-const FORMAT: u32 = 1;
 
 pub struct Report {
     pub standings: Standings,
@@ -35,7 +33,8 @@ impl Report {
 
     pub fn save_in(&self, folder: &Path) -> anyhow::Result<()> {
         write_atomically(&folder.join("standings.json"), format!("{:#}\n", self.json()).as_bytes())?;
-        Ok(write_atomically(&folder.join("standings.csv"), &self.csv()?)?)
+        write_atomically(&folder.join("standings.csv"), &self.csv()?)?;
+        Ok(write_atomically(&folder.join("report.html"), funjin_web::report(folder)?.as_bytes())?)
     }
 
     fn warn(&self) {
@@ -64,31 +63,7 @@ impl Report {
     }
 
     fn json(&self) -> Value {
-        let Standings { players, pairings, sprt, .. } = &self.standings;
-        let rated = players.iter().zip(&self.compute).map(|(player, compute)| {
-            let Standing { name, id, elo, bounded, games, points, .. } = player;
-            let rating = json!({
-                "name": name, "id": id, "elo": elo.value, "elo_low": elo.low, "elo_high": elo.high,
-                "anchor": players[player.anchor].name, "bounded": bounded, "games": games, "points": points,
-            });
-            merged(rating, json!(compute))
-        });
-        let scored = pairings.iter().map(|pairing| {
-            let (a, b, score) = (&players[pairing.a].name, &players[pairing.b].name, pairing.tally.score());
-            let score = json!({"a": a, "b": b, "score": score.value, "score_low": score.low, "score_high": score.high});
-            merged(score, json!(pairing.tally))
-        });
-        // Timings stand apart, so that the rest is the same on every run.
-        let time = players.iter().map(|player| {
-            json!({"name": player.name, "moves": player.moves, "seconds": player.seconds, "ms_per_move": ms_per_move(player)})
-        });
-        json!({
-            "format": FORMAT,
-            "players": rated.collect::<Value>(),
-            "pairings": scored.collect::<Value>(),
-            "sprt": sprt,
-            "time": time.collect::<Value>(),
-        })
+        self.standings.to_json(&self.compute)
     }
 
     fn csv(&self) -> anyhow::Result<Vec<u8>> {
@@ -102,7 +77,7 @@ impl Report {
             let mut row = vec![as_text(&player.name)];
             row.extend([player.elo.value, player.elo.low, player.elo.high].map(|elo| format!("{elo:.1}")));
             row.extend([as_text(&players[player.anchor].name), player.games.to_string(), player.points.to_string()]);
-            row.push(format!("{:.3}", ms_per_move(player)));
+            row.push(format!("{:.3}", player.ms_per_move()));
             row.extend(compute.as_ref().map(compute_cells).unwrap_or_default());
             let scores = (0..players.len()).map(|other| self.against(index, other));
             row.extend(scores.map(|met| cell(met.map(|(points, games)| format!("{:.4}", points / f64::from(games))))));
@@ -110,17 +85,6 @@ impl Report {
         }
         Ok(table.into_inner()?)
     }
-}
-
-fn merged(mut object: Value, more: Value) -> Value {
-    if let (Value::Object(fields), Value::Object(more)) = (&mut object, more) {
-        fields.extend(more);
-    }
-    object
-}
-
-fn ms_per_move(player: &Standing) -> f64 {
-    1000.0 * player.seconds / player.moves.max(1) as f64
 }
 
 fn cell(value: Option<impl ToString>) -> String {

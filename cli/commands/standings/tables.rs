@@ -1,6 +1,6 @@
 //! Standings as text for the terminal.
 
-use super::{Report, compute_cells, ms_per_move};
+use super::{Report, compute_cells};
 use funjin_arena::{Estimate, Pairing, SprtState, Standing, Tally, Verdict};
 use unicode_width::UnicodeWidthStr;
 
@@ -32,7 +32,7 @@ impl Report {
             let mut row = vec![place.to_string(), player.name.clone()];
             row.extend(rating_cells(player, index));
             row.extend([player.games.to_string(), percent(player.points / f64::from(player.games.max(1)))]);
-            row.push(format!("{:.1}", ms_per_move(player)));
+            row.push(format!("{:.1}", player.ms_per_move()));
             let results = opponents.iter().map(|&other| self.against(index, other));
             row.extend(results.map(|met| met.map_or("-".into(), |(points, games)| format!("{points}/{games}"))));
             rows.push(row);

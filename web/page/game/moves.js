@@ -1,0 +1,133 @@
+// Reading the server's moves. No rule is applied here: the text and the effects say all that happens.
+
+/** @import { Effect, Move, MoveTable, Rules, Side, Victim } from "../types.js" */
+
+/** @type {WeakMap<Rules, Map<string, number>>} */
+const squareNumbers = new WeakMap();
+
+/**
+ * @param {Rules} rules
+ * @param {number} piece
+ */
+export function kindOf(rules, piece) {
+  return rules.pieces[Math.abs(piece) - 1];
+}
+
+/**
+ * @param {number} piece
+ * @returns {Side}
+ */
+export function sideOf(piece) {
+  return piece > 0 ? "b" : "w";
+}
+
+/**
+ * The squares that a move's text names.
+ * @param {Rules} rules
+ * @param {string} text
+ */
+export function pathOf(rules, text) {
+  const numbers = squareNumbers.get(rules) ?? new Map(rules.squares.map((name, square) => [name, square]));
+  squareNumbers.set(rules, numbers);
+  return (text.match(/\d+[a-z]+/g) ?? []).flatMap((name) => numbers.get(name) ?? []);
+}
+
+/**
+ * @param {Rules} rules
+ * @param {number[]} board The board before the move.
+ * @param {string} text
+ * @param {Effect} [effect]
+ * @returns {Move}
+ */
+export function readMove(rules, board, text, effect) {
+  const path = pathOf(rules, text);
+  const mover = board[path[0]] ?? 0;
+  /** @param {number} square */
+  const victim = (square) => ({ square, piece: board[square] });
+  const captures = path.filter((square) => square !== path[0] && board[square]).map(victim);
+  return { text, path, mover, arrives: effect?.arrives ?? mover, captures, burns: effect?.burns.map(victim) ?? [] };
+}
+
+/**
+ * @param {Rules} rules
+ * @param {number[]} board
+ * @param {MoveTable | null} table
+ */
+export function readMoves(rules, board, table) {
+  return table?.moves.map((text, index) => readMove(rules, board, text, table.effects[index])) ?? [];
+}
+
+/**
+ * The enemies that a move removes.
+ * @param {Move} move
+ */
+export function victimsOf(move) {
+  return [...move.captures, ...move.burns];
+}
+
+/** @param {Move} move */
+export function isBurned(move) {
+  return move.mover !== 0 && move.arrives === 0;
+}
+
+/**
+ * @param {Rules} rules
+ * @param {Move} move
+ */
+export function promotes(rules, move) {
+  return move.arrives !== 0 && kindOf(rules, move.mover).promotes_to === Math.abs(move.arrives) - 1;
+}
+
+/**
+ * Such as `7j×7i–6h+`.
+ * @param {Rules} rules
+ * @param {Move} move
+ */
+export function routeWords(rules, move) {
+  const legs = move.path.map((square, leg) => {
+    const sign = move.captures.some((victim) => victim.square === square) ? "×" : "–";
+    return (leg ? sign : "") + rules.squares[square];
+  });
+  return legs.join("") + (promotes(rules, move) ? "+" : "");
+}
+
+/**
+ * @param {Rules} rules
+ * @param {Move} move
+ */
+export function moverWords(rules, move) {
+  return move.mover ? kindOf(rules, move.mover).name : "Pass";
+}
+
+/**
+ * Such as `takes Pawn; burns Lion, Pawn ×2`. Empty for a quiet move.
+ * @param {Rules} rules
+ * @param {Move} move
+ */
+export function effectWords(rules, move) {
+  /** @param {Victim[]} victims */
+  const list = (victims) => {
+    const names = victims.map(({ piece }) => kindOf(rules, piece).name);
+    const counts = [...new Set(names)].map((name) => ({ name, count: names.filter((other) => other === name).length }));
+    return counts.map(({ name, count }) => (count > 1 ? `${name} ×${count}` : name)).join(", ");
+  };
+  const parts = [
+    move.captures.length > 0 && `takes ${list(move.captures)}`,
+    move.burns.length > 0 && `burns ${list(move.burns)}`,
+    promotes(rules, move) && `becomes ${kindOf(rules, move.arrives).name}`,
+    isBurned(move) && "is burned on arrival",
+  ];
+  return parts.filter(Boolean).join("; ");
+}
+
+/**
+ * Such as `Lion 7j×7i takes Pawn`.
+ * @param {Rules} rules
+ * @param {Move} move
+ */
+export function moveWords(rules, move) {
+  return [moverWords, routeWords, effectWords]
+    .map((words) => words(rules, move))
+    .join(" ")
+    .trim();
+}

@@ -1,0 +1,121 @@
+//! HTTP: listening, reading a request within its limit, and the headers of an answer.
+
+use crate::guard::Provenance;
+use crate::routes::{Api, Call};
+use crate::{Error, Result, assets};
+use oxhttp::model::{Body, HeaderName, HeaderValue, Method, Request, Response, Status};
+use serde_json::json;
+use std::io::{self, Read};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+const MOST_CONNECTIONS: usize = 128;
+/// Longer than a browser keeps an idle connection, so that it never finds one timed out.
+const TIMEOUT: Duration = Duration::from_secs(600);
+/// A client that is cut off while sending may never see why, so this much of a refused body is skipped.
+const MOST_SKIPPED_BYTES: u64 = 128 << 20;
+const HEADERS: [(&str, &str); 5] = [
+    ("content-security-policy", "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+/// The viewer's server, with the files that it may show.
+pub struct Viewer(Arc<Api>);
+
+impl Viewer {
+    /// A viewer of the built-in games and of `paths`: runs, checkpoints, tournaments, records and game
+    /// files, or folders of them. It reads no other file. The seed fixes the players' random choices.
+    pub fn new(paths: &[PathBuf], seed: u64) -> Result<Viewer> {
+        Ok(Viewer(Arc::new(Api::new(paths, seed)?)))
+    }
+
+    /// Starts to serve, on threads that last as long as the process, and returns the page's URL.
+    /// Port 0 takes any free one.
+    pub fn listen(&self, address: SocketAddr) -> Result<String> {
+        let attempt = || {
+            // The server cannot say which port it was given, so a free one is found first.
+            let free = TcpListener::bind(address)?.local_addr()?;
+            let api = self.0.clone();
+            let server = oxhttp::Server::new(move |request| respond(&api, free.ip(), request));
+            server.bind(free).with_global_timeout(TIMEOUT).with_max_concurrent_connections(MOST_CONNECTIONS).spawn()?;
+            io::Result::Ok(free)
+        };
+        // Another process may take the port in between.
+        let mut bound = attempt().or_else(|_| attempt()).map_err(|cause| Error::Listen { address, cause })?;
+        if bound.ip().is_unspecified() {
+            bound.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        Ok(format!("http://{bound}/"))
+    }
+}
+
+fn respond(api: &Api, listening_on: IpAddr, request: &mut Request) -> Response {
+    let (status, (content_type, body)) = match answer(api, listening_on, request) {
+        Ok(content) => (Status::OK, content),
+        Err(error) => (status_of(&error), ("application/json", json!({"error": error.to_string()}).to_string().into())),
+    };
+    if request.body().len().is_none_or(|length| length > MOST_SKIPPED_BYTES) {
+        *request.body_mut() = Body::default();
+        request.headers_mut().set(HeaderName::CONNECTION, header_value("close"));
+    }
+    let mut response = Response::builder(status);
+    for (name, value) in HEADERS.into_iter().chain([("content-type", content_type)]) {
+        response.headers_mut().set(header_name(name), header_value(value));
+    }
+    response.with_body(body)
+}
+
+fn answer(api: &Api, listening_on: IpAddr, request: &mut Request) -> Result<(&'static str, Body)> {
+    let (url, method) = (request.url().clone(), request.method().clone());
+    let route = url.path().strip_prefix("/api/");
+    let header = |name| request.header(&header_name(name)).map(|value| value.to_str().unwrap_or_default());
+    let provenance =
+        Provenance { host: header("host"), origin: header("origin"), fetch_site: header("sec-fetch-site") };
+    provenance.check(listening_on, route.is_some())?;
+    let query = url.query_pairs().into_owned().collect();
+    let call = match route {
+        Some(route) if method == Method::GET => Call { route, query, body: None },
+        Some(route) if method == Method::POST => {
+            Call { route, query, body: Some(read_body(request.body_mut(), Api::most_bytes(route))?) }
+        }
+        _ => {
+            let path = url.path().strip_prefix('/').filter(|path| !path.is_empty()).unwrap_or("index.html");
+            let asset = assets::find(path).filter(|_| method == Method::GET);
+            let (content_type, bytes) = asset.ok_or_else(|| Error::NotFound(format!("no {method} /{path} here")))?;
+            return Ok((content_type, bytes.into()));
+        }
+    };
+    Ok(("application/json", api.answer(&call)?.to_string().into()))
+}
+
+fn read_body(body: &mut Body, most: u64) -> Result<Arc<[u8]>> {
+    let mut bytes = Vec::new();
+    if body.len().is_some_and(|length| length > most) {
+        return Err(Error::TooLarge(most));
+    }
+    let length = body.take(most + 1).read_to_end(&mut bytes).map_err(|cause| Error::in_file("the request", cause))?;
+    if length as u64 > most { Err(Error::TooLarge(most)) } else { Ok(bytes.into()) }
+}
+
+fn status_of(error: &Error) -> Status {
+    match error {
+        Error::NotFound(_) => Status::NOT_FOUND,
+        Error::Foreign(_) => Status::FORBIDDEN,
+        Error::TooLarge(_) => Status::CONTENT_TOO_LARGE,
+        _ if error.is_bad_input() => Status::BAD_REQUEST,
+        _ => Status::INTERNAL_SERVER_ERROR,
+    }
+}
+
+fn header_name(name: &'static str) -> HeaderName {
+    name.try_into().expect("our header names are valid")
+}
+
+fn header_value(value: &'static str) -> HeaderValue {
+    value.try_into().expect("our header values are valid")
+}
