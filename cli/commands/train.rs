@@ -16,6 +16,7 @@ const BAR_LENGTH: f64 = 1000.0;
 
 #[derive(clap::Args)]
 #[command(after_help = "Running the same command again resumes.\n\nExamples:\n  funjin train chu --minutes 10\n  \
+                        funjin train tai-standard --init pretrained --minutes 10\n  \
                         funjin train my-game.toml --generations 50 --set search.simulations=64")]
 pub struct Train {
     /// A rule set's name, a game file or a config file
@@ -42,7 +43,7 @@ pub struct Train {
     /// Truncate self-play games after this many plies [default: the config's]
     #[arg(long, value_name = "N")]
     max_plies: Option<u32>,
-    /// Begin a new run from this checkpoint's weights
+    /// Begin a new run from the weights of a checkpoint, a run folder or `pretrained`, even of a related game
     #[arg(long, value_name = "CHECKPOINT")]
     init: Option<PathBuf>,
     /// Where the network runs
@@ -64,7 +65,11 @@ impl Train {
             return Err(BadInput("--minutes must be more than 0".into()).into());
         }
         let setup = self.setup(global)?;
-        let init = self.init.as_deref().map(Agent::load).transpose()?;
+        let load = |path: &PathBuf| match path.as_os_str() == "pretrained" {
+            true => Agent::nearest_pretrained(&setup.game),
+            false => Agent::load(path),
+        };
+        let init = self.init.as_ref().map(load).transpose()?;
         let stop = interrupt::catch();
         let mut run = Run::open(&setup, init.as_ref())?;
         let (first, folder) = (run.generation(), setup.folder.display());

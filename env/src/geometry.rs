@@ -9,8 +9,8 @@ pub(crate) const MAX_EDGE: usize = 36;
 /// A displacement in rows and columns; forward is a negative row.
 pub(crate) type Offset = (i8, i8);
 
-/// The eight directions, clockwise from forward. `direction & 3` is its axis.
-pub(crate) const DIRECTIONS: [Offset; 8] = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
+/// The eight directions as steps in rows and columns, clockwise from forward. `direction & 3` is its axis.
+pub const DIRECTIONS: [(i8, i8); 8] = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
 
 /// The directions whose bits are set in `mask`.
 pub(crate) fn directions(mask: u8) -> impl Iterator<Item = usize> + Clone {

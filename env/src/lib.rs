@@ -48,6 +48,7 @@ pub use error::{Error, Result, nearest};
 pub use game::Game;
 pub use game::actions::{Action, Route};
 pub use game::kind::PieceKind;
+pub use geometry::DIRECTIONS;
 pub use move_list::MoveList;
 pub use ndarray;
 pub use packed::PackedPosition;

@@ -175,6 +175,20 @@ impl Position {
         }
     }
 
+    /// For the piece on a cell of `side`'s seat: in each of the [directions](crate::DIRECTIONS), the
+    /// distance to the nearest piece, or else to the last square of the board.
+    #[inline(always)]
+    pub fn horizon(&self, side: Side, cell: usize) -> [u8; 8] {
+        self.view(side, cell).spans([crate::definition::betza::UNLIMITED; 8])
+    }
+
+    /// The number of squares that the piece on a cell of `side`'s seat could slide to, given these ranges.
+    #[inline(always)]
+    pub fn slide_count(&self, side: Side, cell: usize, ranges: [u8; 8]) -> u8 {
+        // The product gathers the sum of the bytes in the top one.
+        (u64::from_le_bytes(self.view(side, cell).slides(ranges)).wrapping_mul(u64::from_le_bytes([1; 8])) >> 56) as u8
+    }
+
     /// The summed [worth](PieceKind::worth) of a side's pieces.
     #[inline]
     pub fn material(&self, side: Side) -> u32 {

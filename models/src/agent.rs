@@ -20,26 +20,26 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub(crate) fn new(game: &Game, config: &ModelConfig, weights: Weights, generation: u32) -> Result<Agent> {
+    pub(crate) fn new(contents: Contents) -> Result<Agent> {
+        let Contents { game, config, weights, .. } = &contents;
         config.validate()?;
         let traits = Traits::new(game, &Device::flex());
-        let frozen = Frozen::new(&SparseNet::new(&traits, config, &weights).map_err(Error::Mismatch)?, &traits);
-        let contents = Contents { game: game.clone(), config: config.clone(), weights, generation };
+        let frozen = Frozen::new(&SparseNet::new(&traits, config, weights).map_err(Error::Mismatch)?, &traits);
         Ok(Agent { game: game.clone(), contents: Arc::new(contents), frozen: Arc::new(frozen) })
     }
 
     /// A network with random weights.
     pub fn untrained(game: &Game, config: &ModelConfig, seed: u64) -> Result<Agent> {
         config.validate()?;
-        Agent::new(game, config, initial_weights(&Traits::new(game, &Device::flex()), config, seed), 0)
+        let weights = initial_weights(&Traits::new(game, &Device::flex()), config, seed);
+        Agent::new(Contents { game: game.clone(), config: config.clone(), weights, generation: 0, inherited: 0 })
     }
 
     /// Loads a checkpoint file, or a run folder's newest checkpoint.
     pub fn load(path: &Path) -> Result<Agent> {
         let path = &checkpoint::resolve(path)?;
         let fail = |cause: String| Error::Checkpoint { path: path.clone(), cause };
-        let Contents { game, config, weights, generation } = checkpoint::read(path).map_err(fail)?;
-        Agent::new(&game, &config, weights, generation).map_err(|error| fail(error.to_string()))
+        Agent::new(checkpoint::read(path).map_err(fail)?).map_err(|error| fail(error.to_string()))
     }
 
     /// Writes a checkpoint: one safetensors file that also holds the game and the network's shape.
@@ -75,6 +75,11 @@ impl Agent {
         self.contents.generation
     }
 
+    /// The generations of training in all, with those of the network that its run began from.
+    pub fn age(&self) -> u32 {
+        self.contents.inherited.saturating_add(self.contents.generation)
+    }
+
     /// SHA-256 of the weights, in hex.
     pub fn fingerprint(&self) -> String {
         self.contents.weights.digest()
@@ -87,7 +92,11 @@ impl Agent {
 
     /// An evaluator for positions of [`game`](Agent::game). Make one for each thread or game.
     pub fn evaluator(&self) -> SparseEvaluator {
-        SparseEvaluator::new(self.frozen.clone(), &self.game)
+        SparseEvaluator::new(self.frozen.clone(), &self.game, self.config())
+    }
+
+    pub(crate) fn trained_on(&self) -> &Game {
+        &self.contents.game
     }
 
     pub(crate) fn weights(&self) -> &Weights {

@@ -20,6 +20,7 @@ pub(crate) struct Contents {
     pub config: ModelConfig,
     pub weights: Weights,
     pub generation: u32,
+    pub inherited: u32,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ struct Header {
     format: u32,
     encoding: u32,
     generation: u32,
+    /// The generations that the network had had before its run began.
+    inherited: u32,
     model: ModelConfig,
     /// The whole game file.
     game: String,
@@ -36,8 +39,11 @@ struct Header {
 
 impl Header {
     fn checksum(&self, weights: &Weights) -> String {
-        let Header { format, encoding, generation, model, game, .. } = self;
-        let fields = format!("{} {format} {encoding} {generation} {} {game}", weights.digest(), model.width);
+        let Header { format, encoding, generation, inherited, model, game, .. } = self;
+        let ModelConfig { width, attacks, mobility, summary, aims, .. } = model;
+        let numbers =
+            format!("{format} {encoding} {generation} {inherited} {width} {attacks} {mobility} {summary} {aims}");
+        let fields = format!("{} {numbers} {game}", weights.digest());
         format!("{:x}", Sha256::digest(fields))
     }
 }
@@ -47,6 +53,7 @@ pub(crate) fn encode(contents: &Contents) -> Vec<u8> {
         format: FORMAT,
         encoding: ENCODING_VERSION,
         generation: contents.generation,
+        inherited: contents.inherited,
         model: contents.config.clone(),
         game: contents.game.definition(),
         checksum: String::new(),
@@ -68,7 +75,7 @@ pub(crate) fn read(path: &Path) -> std::result::Result<Contents, String> {
     decode(&std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))?)
 }
 
-fn decode(bytes: &[u8]) -> std::result::Result<Contents, String> {
+pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<Contents, String> {
     let damaged = |cause: &dyn std::fmt::Display| format!("it is damaged, or not a checkpoint ({cause})");
     let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(|error| damaged(&error))?;
     let text = metadata.metadata().as_ref().and_then(|keys| keys.get(KEY));
@@ -95,7 +102,7 @@ fn decode(bytes: &[u8]) -> std::result::Result<Contents, String> {
         return Err("it is damaged: its checksum does not match".into());
     }
     let game = Game::from_definition(&header.game).map_err(|error| damaged(&error))?;
-    Ok(Contents { game, config: header.model, weights, generation: header.generation })
+    Ok(Contents { game, config: header.model, weights, generation: header.generation, inherited: header.inherited })
 }
 
 /// Where a run folder keeps the checkpoint of a generation.

@@ -24,11 +24,19 @@ pub struct ModelConfig {
     pub kind: ModelKind,
     /// The units in the first layer; a multiple of 16.
     pub width: usize,
+    /// Whether the network is shown what attacks and defends each piece and destination.
+    pub attacks: bool,
+    /// Whether it is shown how many squares each sliding piece has.
+    pub mobility: bool,
+    /// Whether it is shown the balance of material, and the greatest threats.
+    pub summary: bool,
+    /// Whether its policy is shown what a move would go on to attack or defend.
+    pub aims: bool,
 }
 
 impl Default for ModelConfig {
     fn default() -> ModelConfig {
-        ModelConfig { kind: ModelKind::Sparse, width: 64 }
+        ModelConfig { kind: ModelKind::Sparse, width: 64, attacks: true, mobility: true, summary: true, aims: true }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Training a network: AdamW in burn, with the gradient worked out on every core.
 
+use crate::checkpoint::Contents;
 use crate::sparse::gradient::Shard;
-use crate::sparse::net::{SparseNet, Traits};
+use crate::sparse::net::{Pace, SparseNet, Traits};
 use crate::sparse::tables::rows_of;
 use crate::weights::{Matrix, Weights};
 use crate::{Agent, Error, ModelConfig, Result, Sample};
@@ -38,6 +39,10 @@ pub struct Losses {
 pub struct StepSettings {
     /// AdamW's learning rate.
     pub learning_rate: f64,
+    /// The share of that rate for the first layer's rows of single pieces and squares.
+    pub row_rate: f64,
+    /// The multiple of that rate for the policy's single weights.
+    pub tactic_rate: f64,
     /// The weight of the policy loss, the value loss having 1.
     pub policy_weight: f64,
     /// The weights that play are an average over about this many steps; 0 is the newest alone.
@@ -46,7 +51,7 @@ pub struct StepSettings {
 
 impl Default for StepSettings {
     fn default() -> StepSettings {
-        StepSettings { learning_rate: 0.002, policy_weight: 1.0, average_steps: 0 }
+        StepSettings { learning_rate: 0.002, row_rate: 1.0, tactic_rate: 1.0, policy_weight: 1.0, average_steps: 0 }
     }
 }
 
@@ -57,6 +62,7 @@ pub struct LearnerState {
     average: Weights,
     pub(crate) optimiser: Vec<u8>,
     steps: u64,
+    inherited: u32,
 }
 
 /// A network in training. Its steps run on the current rayon pool.
@@ -68,19 +74,22 @@ pub struct Learner {
     average: Weights,
     optimiser: ModuleOptimizer,
     steps: u64,
+    inherited: u32,
     shards: Vec<Shard>,
 }
 
 impl Learner {
     /// Starts from an agent's weights.
     pub fn new(agent: &Agent, weight_decay: f64) -> Result<Learner> {
-        Learner::build(agent.game(), agent.config(), agent.weights(), agent.weights().clone(), weight_decay)
+        let learner =
+            Learner::build(agent.game(), agent.config(), agent.weights(), agent.weights().clone(), weight_decay)?;
+        Ok(Learner { inherited: agent.age(), ..learner })
     }
 
     /// Goes on from a saved state.
     pub fn resume(game: &Game, config: &ModelConfig, state: LearnerState, weight_decay: f64) -> Result<Learner> {
         let mut learner = Learner::build(game, config, &state.weights, state.average, weight_decay)?;
-        learner.steps = state.steps;
+        (learner.steps, learner.inherited) = (state.steps, state.inherited);
         learner.optimiser = (learner.optimiser.from_bytes(Bytes::from_bytes_vec(state.optimiser)))
             .map_err(|error| Error::Mismatch(format!("the optimiser's state is damaged: {error}")))?;
         Ok(learner)
@@ -103,6 +112,7 @@ impl Learner {
             average,
             optimiser: optimiser.init(),
             steps: 0,
+            inherited: 0,
             shards: Vec::new(),
         })
     }
@@ -114,6 +124,7 @@ impl Learner {
             average: self.average.clone(),
             optimiser: self.optimiser.into_bytes().expect("its state is plain tensors").to_vec(),
             steps: self.steps,
+            inherited: self.inherited,
         }
     }
 
@@ -124,7 +135,8 @@ impl Learner {
 
     /// The network as it should play, labelled with a generation.
     pub fn agent(&self, generation: u32) -> Result<Agent> {
-        Agent::new(&self.game, &self.config, self.average.clone(), generation)
+        let (game, config, weights) = (self.game.clone(), self.config.clone(), self.average.clone());
+        Agent::new(Contents { game, config, weights, generation, inherited: self.inherited })
     }
 
     /// Takes one step on a batch. If the loss is not finite, the weights are left as they were.
@@ -133,11 +145,16 @@ impl Learner {
         if !(losses.value + losses.policy).is_finite() {
             return Ok(losses);
         }
-        let mut by_id = GradientsParams::new();
-        for (parameter, gradient) in self.net.parameters().zip(gradients) {
-            by_id.register(parameter.id, gradient + GRADIENT_FLOOR);
+        let mut groups = [(Pace::Usual, 1.0), (Pace::Row, settings.row_rate), (Pace::Tactic, settings.tactic_rate)]
+            .map(|(pace, share)| (pace, share, GradientsParams::new()));
+        for ((parameter, pace), gradient) in self.net.parameters().zip(self.net.paces()).zip(gradients) {
+            if let Some((_, _, by_id)) = groups.iter_mut().find(|group| group.0 == pace) {
+                by_id.register(parameter.id, gradient + GRADIENT_FLOOR);
+            }
         }
-        self.net = self.optimiser.step(settings.learning_rate, self.net.clone(), by_id);
+        for (_, share, by_id) in groups {
+            self.net = self.optimiser.step(share * settings.learning_rate, self.net.clone(), by_id);
+        }
         self.steps += 1;
         // Early on the average is short, so that it does not hold on to the random start.
         let span = u64::from(settings.average_steps).min(self.steps / 8);
@@ -155,7 +172,7 @@ impl Learner {
         }
         let tensors = self.net.tables(&self.traits);
         let (tables, heads) = (tensors.map(rows_of), self.net.heads().map(|head| Matrix::of(head.clone())));
-        self.shards.resize_with(batch.len().div_ceil(SHARD), || Shard::new(&self.game, &tables));
+        self.shards.resize_with(batch.len().div_ceil(SHARD), || Shard::new(&self.game, &self.config, &tables));
         let parts = self.shards.par_iter_mut().zip(batch.par_chunks(SHARD));
         parts
             .try_for_each(|(shard, samples)| shard.run(samples, &tables, &heads, policy_weight))

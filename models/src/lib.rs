@@ -22,7 +22,9 @@ mod error;
 pub mod files;
 mod learner;
 mod sample;
+mod shipped;
 mod sparse;
+mod transfer;
 mod weights;
 
 pub use agent::Agent;

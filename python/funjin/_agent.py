@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from typing import Any, NamedTuple
 
@@ -75,8 +76,14 @@ class Agent:
         return Evaluation(*(array[0] if isinstance(games, State) else array for array in arrays))
 
     def search(self, games: Games, **settings: Any) -> SearchResult:
-        """Search once, with `Search`'s settings. To keep trees between moves, use `Search(agent)`."""
-        return Search(self, **settings).run(games)
+        """Search once, as in a match but for the `settings` given, which are those of `Search`."""
+        return self.searcher(**settings).run(games)
+
+    def searcher(self, **settings: Any) -> Search:
+        """A `Search` that is tuned as in a match, and keeps its trees between moves."""
+        tuned = json.loads(self._network.match_settings())
+        del tuned["simulations"]  # It is the usual number, and may be given as `sims`.
+        return Search(self, **{**tuned, **settings})
 
     def __repr__(self) -> str:
         return f"<funjin.Agent for {self.game.name}, generation {self.generation}>"

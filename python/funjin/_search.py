@@ -49,8 +49,8 @@ class Search:
         threads: The threads that walk the trees; 0 is one for each core. It changes no result.
         **settings: As in a config: `kind` ("puct" or "gumbel"), `simulations`, `temperature`,
             `considered`, `q_scale`, `exploration`, `first_play_reduction`, `noise`, `value_cutoff`,
-            `reuse_tree` and `tree_mb`. The default is PUCT with 200 simulations, as in a
-            match. For self-play use `kind="gumbel"`; `temperature=0` always takes the best move.
+            `policy_temperature`, `greed`, `focus`, `reuse_tree` and `tree_mb`. The default is plain PUCT
+            with 200 simulations. For self-play use `kind="gumbel"`; `temperature=0` always takes the best move.
     """
 
     def __init__(self, evaluate: Evaluate | Agent, *, seed: int | None = 0, threads: int = 1, **settings: Any) -> None:

@@ -8,7 +8,7 @@ use funjin_arena::Player;
 use funjin_env::Game;
 use funjin_env::ndarray::Array2;
 use funjin_models::Agent;
-use funjin_search::Evaluator;
+use funjin_search::{Evaluator, SearchConfig};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -41,6 +41,11 @@ impl Network {
             .network()
             .map(|(agent, _)| Network(agent.clone()))
             .ok_or_else(|| invalid(format!("`{spec}` has no network")))
+    }
+
+    /// The search settings that a player has, as JSON.
+    fn match_settings(&self) -> String {
+        serde_json::json!(SearchConfig::for_matches(self.0.game())).to_string()
     }
 
     #[getter]

@@ -194,3 +194,12 @@ def test_a_trained_agent_loads_and_plays(tmp_path):
 def test_an_agent_warns_of_other_rules():
     with pytest.warns(UserWarning, match="trained on chu, but is playing"):
         Agent.untrained("chu").evaluate(State("chu", rules="pawn-waits"))
+
+
+def test_a_shipped_agent_loads_and_searches_as_in_a_match():
+    agent, state = Agent.pretrained("chu"), played("chu", 30, seed=1)
+    tuned, plain = agent.search(state, sims=300), Search(agent, sims=300).run(state)
+    assert agent.generation > 0
+    assert not np.array_equal(tuned.policy, plain.policy)
+    with pytest.raises(ValueError, match="funjin train tai-standard --init pretrained"):
+        Agent.pretrained("tai-standard")

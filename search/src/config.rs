@@ -1,6 +1,10 @@
 //! The settings of a search.
 
+use funjin_env::Game;
 use serde::{Deserialize, Serialize};
+
+/// The size of the game on which the settings for matches were tuned.
+const CHU_PIECES: f64 = 92.0;
 
 /// How simulations are spread over the moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,7 +18,7 @@ pub enum SearchKind {
     Puct,
 }
 
-/// The settings of a search. The default is PUCT as matches use it: it varies among moves
+/// The settings of a search. The default is plain PUCT, for any network. It varies among moves
 /// of about equal value, since a player that never varies can shuffle for ever in a won position.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,6 +35,13 @@ pub struct SearchConfig {
     /// Whether a line stops at its first repeated position, with the result that repeating on would
     /// have. The rules' own fourth occurrence lies too deep for a search to see it coming.
     pub early_repetition: bool,
+    /// The network's logits are divided by this, so that above 1 more moves get a look.
+    pub policy_temperature: f64,
+    /// How much more a node's value follows its better moves than their visits alone would make it.
+    /// 0 is the plain mean.
+    pub greed: f64,
+    /// From 0 to below 1: how much more a small difference in value counts when the game looks decided.
+    pub focus: f64,
     /// Gumbel: the number of root moves sampled.
     pub considered: u32,
     /// Gumbel: the logits that a difference of 1 in value is worth, values being -1 to 1.
@@ -56,6 +67,9 @@ impl Default for SearchConfig {
             simulations: 200,
             temperature: 1.0,
             early_repetition: true,
+            policy_temperature: 1.0,
+            greed: 0.0,
+            focus: 0.0,
             considered: 16,
             q_scale: 40.0,
             exploration: 1.0,
@@ -72,11 +86,35 @@ impl SearchConfig {
     /// The most simulations that one search runs; also the way to ask for no limit but time.
     pub const MAX_SIMULATIONS: u32 = 1_000_000_000;
 
+    /// PUCT as it is tuned for funjin's own networks, whose values differ little from move to move.
+    pub fn for_matches(game: &Game) -> SearchConfig {
+        // The larger the armies, the less one move changes the value. It is rounded to stay readable.
+        let scale = (10.0 * (CHU_PIECES / game.start().pieces().count() as f64).sqrt()).round().clamp(1.0, 10.0);
+        SearchConfig {
+            policy_temperature: 2.0,
+            greed: 40.0,
+            focus: 0.9,
+            exploration: scale / 40.0,
+            first_play_reduction: scale / 200.0,
+            value_cutoff: scale / 2000.0,
+            ..SearchConfig::default()
+        }
+    }
+
+    /// How far apart values lie near `score`, those near 0 having 1.
+    #[inline]
+    pub(crate) fn spread(&self, score: f32) -> f32 {
+        1.0 - self.focus as f32 * score * score
+    }
+
     /// Names the first setting that is out of range.
     pub fn validate(&self) -> Result<(), String> {
         let ranges = [
             ("simulations", self.simulations.into(), 1.0, Self::MAX_SIMULATIONS.into()),
             ("temperature", self.temperature, 0.0, 100.0),
+            ("policy_temperature", self.policy_temperature, 0.01, 100.0),
+            ("greed", self.greed, 0.0, 10000.0),
+            ("focus", self.focus, 0.0, 0.999),
             ("considered", self.considered.into(), 1.0, 65536.0),
             ("q_scale", self.q_scale, 0.0, 10000.0),
             ("exploration", self.exploration, 0.0, 1000.0),

@@ -35,7 +35,8 @@ impl Improved {
             .map_or(0.0, |next| (1.0 - tree.tried(id).iter().map(|edge| edge.prior).sum::<f32>()).max(next.prior));
         let top = if untried_prior > 0.0 { top.max(mixed) } else { top };
         Improved {
-            scale: config.q_scale as f32 * (1.0 + most as f32 / VISITS_TO_DOUBLE),
+            scale: config.q_scale as f32 * (1.0 + most as f32 / VISITS_TO_DOUBLE)
+                / config.spread(tree[id].estimate.score),
             top,
             mixed,
             untried_prior,

@@ -12,7 +12,8 @@ const TOTAL_CONCENTRATION: f32 = 10.0;
 #[inline]
 pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
     let node = &tree[id];
-    let reach = config.exploration as f32 * (node.visits as f32).sqrt();
+    let spread = config.spread(node.value.score);
+    let reach = config.exploration as f32 * spread * (node.visits as f32).sqrt();
     let (mut best, mut best_score, mut explored) = (0, f32::NEG_INFINITY, 0.0);
     for (index, edge, child) in tree.open(id) {
         let score = child.q() + reach * edge.prior / (1.0 + child.visits as f32);
@@ -23,7 +24,7 @@ pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
     }
     // The mean alone would follow one bad first move down, and then nothing else would look worth trying.
     let expected = node.value.score.max((node.value.score + node.estimate.score) / 2.0);
-    let first_play = expected - config.first_play_reduction as f32 * explored.sqrt();
+    let first_play = expected - config.first_play_reduction as f32 * spread * explored.sqrt();
     match tree.untried(id).first() {
         Some(edge) if first_play + reach * edge.prior > best_score => tree.tried(id).len(),
         _ => best,
@@ -46,7 +47,9 @@ pub(crate) fn choose(tree: &Tree, config: &SearchConfig, rng: &mut impl Rng) -> 
     // The value only breaks ties in visits.
     let weight = |child: &Node| child.visits as f32 + child.q() / 4.0;
     let (_, _, favourite) = tree.open(ROOT).max_by(|a, b| weight(a.2).total_cmp(&weight(b.2)))?;
-    let sound = tree.open(ROOT).filter(|(_, _, child)| child.q() >= favourite.q() - config.value_cutoff as f32);
+    let sound = tree
+        .open(ROOT)
+        .filter(|(_, _, child)| child.q() >= favourite.q() - config.value_cutoff as f32 * config.spread(favourite.q()));
     let draws =
         sound.map(|(index, _, child)| (index, weight(child).ln() + config.temperature as f32 * gumbel_noise(rng)));
     draws.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)

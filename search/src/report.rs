@@ -79,6 +79,15 @@ impl Search {
         })
     }
 
+    /// Whether PUCT's most visited move would stay so, wherever `remaining` more simulations went.
+    pub fn is_settled(&self, remaining: u32) -> bool {
+        let (mut most, mut next) = (0, 0);
+        for (_, _, child) in self.tree.open(ROOT) {
+            (most, next) = (most.max(child.visits), next.max(most.min(child.visits)));
+        }
+        self.running.kind == SearchKind::Puct && most - next > remaining
+    }
+
     /// A result's policy with the untried moves filled in, so that it sums to 1.
     pub fn whole_policy(&self, result: &SearchResult) -> Vec<(Action, f32)> {
         let untried = self.tree.untried(ROOT);

@@ -137,10 +137,11 @@ impl Search {
         let keeps = self.config.reuse_tree && [&self.config, &self.running].iter().all(|c| c.kind == SearchKind::Puct);
         let kept = self.find_below_root(episode.timeline(), keeps && self.pending.is_none());
         // Where repetition is forbidden, another way to the same position can leave other moves.
-        let legal = episode.legal_actions();
         let has_same_moves = |&node: &NodeId| {
-            let edges = self.tree.edges(node);
-            edges.len() == legal.len() && edges.iter().all(|edge| legal.contains(&edge.action))
+            let mut lists =
+                [episode.legal_actions().to_vec(), self.tree.edges(node).iter().map(|edge| edge.action).collect()];
+            lists.iter_mut().for_each(|list| list.sort_unstable());
+            lists[0] == lists[1]
         };
         match kept.filter(has_same_moves) {
             Some(node) => {
@@ -159,10 +160,10 @@ impl Search {
         if self.tree[ROOT].is_expanded() {
             self.prepare_root();
         } else if let Some(action) = self.timeline.as_mut().and_then(|timeline| self.solver.winning_move(timeline)) {
-            self.tree.expand(ROOT, &[action], &mut [0.0]);
+            self.tree.expand(ROOT, &[action], &mut [0.0], 1.0);
             let child = self.tree.try_next(ROOT).child;
             self.tree.set_proof(child, Proof::Loss(0));
-            self.tree.back_up(ROOT);
+            self.tree.back_up(ROOT, 0.0);
         }
     }
 
@@ -290,7 +291,8 @@ impl Search {
     pub fn resume(&mut self, value: Value) {
         let (Some((wants_value, wants_policy)), Some(&id)) = (self.pending.take(), self.path.last()) else { return };
         if wants_policy {
-            self.tree.expand(id, &self.moves, &mut self.logits[..self.moves.len()]);
+            let coldness = 1.0 / self.running.policy_temperature as f32;
+            self.tree.expand(id, &self.moves, &mut self.logits[..self.moves.len()], coldness);
             if id == ROOT {
                 self.prepare_root();
             }
@@ -321,7 +323,7 @@ impl Search {
         self.path.pop();
         while let (Some(id), Some(timeline)) = (self.path.pop(), &mut self.timeline) {
             timeline.pop();
-            self.tree.back_up(id);
+            self.tree.back_up(id, self.running.greed as f32);
         }
     }
 

@@ -6,6 +6,10 @@ use funjin_env::Action;
 pub(crate) type NodeId = u32;
 pub(crate) const ROOT: NodeId = 0;
 
+/// The limits on what a visit counts for in its parent's value.
+const LEAST_FAVOUR: f32 = 0.1;
+const MOST_FAVOUR: f32 = 2.0;
+
 /// A position. Its values are those of its own side to move.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Node {
@@ -115,10 +119,10 @@ impl Tree {
         tried.map(|(index, edge)| (index, edge, &self[edge.child])).filter(|(_, _, child)| !child.refutes())
     }
 
-    /// Gives a node its edges. The logits are used up.
-    pub fn expand(&mut self, id: NodeId, actions: &[Action], logits: &mut [f32]) {
+    /// Gives a node its edges. The logits, which count `coldness` times, are used up.
+    pub fn expand(&mut self, id: NodeId, actions: &[Action], logits: &mut [f32], coldness: f32) {
         let most = logits.iter().fold(f32::MIN, |most, &logit| if logit > most { logit } else { most });
-        logits.iter_mut().for_each(|logit| *logit = exp((*logit - most).min(0.0)));
+        logits.iter_mut().for_each(|logit| *logit = exp(coldness * (*logit - most).min(0.0)));
         let scale = 1.0 / logits.iter().sum::<f32>();
         let node = &mut self.nodes[id as usize];
         (node.first_edge, node.edge_count) = (self.edges.len() as u32, actions.len() as u32);
@@ -175,7 +179,7 @@ impl Tree {
     /// Counts a visit that passed through a node, and works its value out again from its children.
     /// A running mean would keep the hopes pinned on a move that has since been refuted.
     #[inline]
-    pub fn back_up(&mut self, id: NodeId) {
+    pub fn back_up(&mut self, id: NodeId, greed: f32) {
         let node = self[id];
         let (mut score, mut draw, mut weight) = (node.estimate.score, node.estimate.draw, 1.0);
         let (mut proven, mut best) = (0, None::<Proof>);
@@ -184,7 +188,8 @@ impl Tree {
                 proven += 1;
                 best = best.filter(|best| best.merit() >= proof.merit()).or(Some(proof));
             }
-            let visits = if child.refutes() { 0.0 } else { child.visits as f32 };
+            let favour = (1.0 + greed * (child.q() - node.value.score)).clamp(LEAST_FAVOUR, MOST_FAVOUR);
+            let visits = if child.refutes() { 0.0 } else { favour * child.visits as f32 };
             (score, draw, weight) = (score + visits * child.q(), draw + visits * child.value.draw, weight + visits);
         }
         match best.filter(|best| matches!(best, Proof::Win(_)) || proven == node.edge_count) {

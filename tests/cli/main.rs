@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary, in scratch folders.
 
+mod agents;
 mod learning;
 mod refusals;
 mod rules;

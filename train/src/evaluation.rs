@@ -24,7 +24,7 @@ pub struct Standing {
 /// Plays `untrained` at equal simulations and `material,depth=1`, from the same openings each time.
 /// `None` if `stop` was set.
 pub(crate) fn play(agent: &Agent, config: &Config, stop: &AtomicBool) -> Result<Option<BTreeMap<String, Standing>>> {
-    let mut search = SearchConfig::default();
+    let mut search = SearchConfig::for_matches(agent.game());
     search.simulations = config.evaluation.simulations;
     let untrained = Agent::untrained(agent.game(), &config.model, config.seed)?;
     let opponents = [

@@ -86,7 +86,7 @@ impl Slot {
         let (mut search, mut evaluator) = (Search::new(config.search.clone()), agent.evaluator());
         let mut episode = self.take_episode(agent.game(), config, records);
         let (mut stretch, mut plies) = (Stretch::default(), Vec::new());
-        let rule = Targets::new(&config.value_target, agent.generation());
+        let rule = Targets::new(&config.value_target, agent.age());
         for _ in 0..config.selfplay.plies {
             let Some(mut found) =
                 search.run_while(&episode, &mut evaluator, &mut self.rng, |_| !stop.load(Ordering::Relaxed))
@@ -144,8 +144,9 @@ mod tests {
     /// The scores stored for the plies that finish a game from `position`.
     fn stored_scores(position: &str, plies: usize, kind: &str) -> Vec<f32> {
         let sets = [format!("selfplay.plies={plies}"), format!("search.kind={kind}"), "search.simulations=4000".into()];
-        let overrides =
-            Overrides { sets: [&sets[..], &["search.considered=100".into()]].concat(), ..Overrides::default() };
+        // Every move gets a look, so that the quickest win is the first to be proven.
+        let wide = ["search.considered=100".into(), "search.first_play_reduction=-2".into()];
+        let overrides = Overrides { sets: [&sets[..], &wide].concat(), ..Overrides::default() };
         let Setup { game, config, .. } = Setup::resolve("chu", Some("nowhere".as_ref()), &overrides).unwrap();
         let agent = Agent::untrained(&game, &config.model, 1).unwrap();
         let mut slot = Slot { start: position.into(), ..Slot::new(1) };

@@ -11,7 +11,7 @@ use rand::{Rng, RngExt};
 
 const ATTEMPTS: usize = 100;
 const PROMOTED_SHARE: f64 = 0.15;
-/// The chance that each royal but the first is there too.
+/// The least chance that each royal but the first is there too; in a large army it is likelier.
 const SPARE_ROYAL_SHARE: f64 = 0.25;
 /// How far one side's number of pieces may be from the size drawn for both.
 const UNEVENNESS: f64 = 0.3;
@@ -44,7 +44,8 @@ fn random_endgame(start: &Position, most_pieces: u32, rng: &mut impl Rng) -> Opt
         // An Emperor can nearly always flee, so it is the last choice for the one sure royal.
         royals.sort_by_key(|(_, piece)| game.kinds()[piece.kind].is_emperor());
         let spares = royals.split_off(1);
-        royals.extend(spares.into_iter().filter(|_| rng.random_bool(SPARE_ROYAL_SHARE)));
+        let spare_share = (size / (others.len() + 1) as f64).sqrt().clamp(SPARE_ROYAL_SHARE, 1.0);
+        royals.extend(spares.into_iter().filter(|_| rng.random_bool(spare_share)));
         let count = (size * (1.0 + rng.random_range(-UNEVENNESS..UNEVENNESS))).round().clamp(2.0, most_pieces.into());
         for (home, mut piece) in royals.into_iter().chain(others).take(count as usize) {
             let kind = &game.kinds()[piece.kind];

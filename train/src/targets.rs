@@ -5,9 +5,9 @@ use funjin_env::Position;
 use funjin_models::Sample;
 use funjin_search::Value;
 
-/// A lead of this many times the square root of all material on the board is worth a value of 0.76.
+/// A lead of this many times the square root of all material on the board is worth a value of a half.
 /// The root makes a piece count for more as the board empties.
-const DECISIVE_LEAD: f32 = 20.0;
+const CLEAR_LEAD: f32 = 15.0;
 
 /// One ply of self-play. Until [`Targets::assign`] has run, the sample's value is the search's own.
 pub(crate) struct Ply {
@@ -22,7 +22,8 @@ pub(crate) struct Ply {
 pub(crate) fn material_value(position: &Position) -> Value {
     let [mover, other] =
         [position.side_to_move().opponent(), position.side_to_move()].map(|side| position.material(side) as f32);
-    Value { score: ((mover - other) / (DECISIVE_LEAD * (mover + other + 1.0).sqrt())).tanh(), draw: 0.0 }
+    // Unlike tanh this never quite flattens, so a side that is far ahead still has a reason to go on.
+    Value { score: (mover - other) / ((mover - other).abs() + CLEAR_LEAD * (mover + other + 1.0).sqrt()), draw: 0.0 }
 }
 
 /// The rule for value targets in one generation.
@@ -33,9 +34,10 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
-    /// For the games played by the network of `generation`.
-    pub fn new(config: &ValueTargetConfig, generation: u32) -> Targets {
-        let material = config.material * 0.5f64.powf(f64::from(generation) / f64::from(config.material_half_life));
+    /// For the games played by a network that has had `age` generations.
+    pub fn new(config: &ValueTargetConfig, age: u32) -> Targets {
+        let faded = config.material * 0.5f64.powf(f64::from(age) / f64::from(config.material_half_life));
+        let material = faded.max(config.material_floor.min(config.material));
         Targets { lambda: config.lambda as f32, discount: config.discount as f32, material: material as f32 }
     }
 
@@ -86,6 +88,19 @@ mod tests {
     fn material_colours_estimates_but_never_proofs_or_outcomes() {
         let searched = [(0.0, false), (-1.0, true), (0.0, false)];
         assert_eq!(scores(&searched, Some(Value::WIN), [0.0, 1.0, 0.25]), [-0.25, -1.0, 1.0]);
+    }
+
+    #[test]
+    fn the_material_bonus_fades_to_its_floor_unless_it_is_off() {
+        let config = ValueTargetConfig {
+            lambda: 0.9,
+            discount: 1.0,
+            material: 0.5,
+            material_half_life: 10,
+            material_floor: 0.125,
+        };
+        assert_eq!([0, 10, 20, 900].map(|age| Targets::new(&config, age).material), [0.5, 0.25, 0.125, 0.125]);
+        assert_eq!(Targets::new(&ValueTargetConfig { material: 0.0, ..config }, 900).material, 0.0);
     }
 
     #[test]

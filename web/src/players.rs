@@ -8,6 +8,7 @@ use crate::{Error, Result};
 use funjin_arena::Player;
 use funjin_env::Game;
 use funjin_models::Agent;
+use funjin_search::SearchConfig;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -74,7 +75,10 @@ impl Players {
     fn unlimited(&self, files: &Files, id: &str, game: &Game) -> Result<Player> {
         let file = id.strip_prefix(FILE_PREFIX).map(|name| files.file(name)).transpose()?;
         self.loaded.get((id.to_owned(), file.clone(), game.clone()), || match file {
-            Some(file) => Ok(Player::from_agent(id, Agent::load(&file.path)?.for_game(game)?.0, Default::default())?),
+            Some(file) => {
+                let (agent, _) = Agent::load(&file.path)?.for_game(game)?;
+                Ok(Player::from_agent(id, agent, SearchConfig::for_matches(game))?)
+            }
             None if BUILT_IN.contains(&id) => Ok(Player::parse(id, game, self.seed)?),
             None => Err(Error::Input(format!("`player` must be {}, or a checkpoint on show", BUILT_IN.join(", ")))),
         })

@@ -35,6 +35,8 @@ pub(crate) struct Limits {
     pub clock: Option<Clock>,
     /// Whether the user gave any limit, simulations included, or left them to the defaults.
     pub are_chosen: bool,
+    /// Whether a network moves as soon as more search could not change its favourite.
+    pub stops_early: bool,
 }
 
 impl Limits {
@@ -116,7 +118,9 @@ impl Player {
         let kind = match &self.kind {
             Kind::Random => "random".to_owned(),
             Kind::Material => "material".to_owned(),
-            Kind::Network(agent, search) => format!("{} {}", agent.fingerprint(), serde_json::json!(search)),
+            Kind::Network(agent, search) => {
+                format!("{} {} {}", agent.fingerprint(), serde_json::json!(search), self.limits.stops_early)
+            }
             Kind::Engine(engine) => serde_json::json!(engine).to_string(),
         };
         let Limits { depth, nodes, milliseconds, clock, .. } = self.limits;

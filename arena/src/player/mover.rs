@@ -13,6 +13,9 @@ use rand::seq::IndexedRandom;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// The first few simulations are too slow to tell how many will fit into the time.
+const EARLIEST_GUESS: u32 = 128;
+
 /// A move, and what the player thought of the position.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -111,11 +114,20 @@ impl Mover {
             }
             Brain::Network(network) => {
                 let (search, evaluator) = &mut **network;
-                let found = search.run_while(turn.episode, evaluator, &mut self.rng, |_| go_on());
+                let is_open = |search: &Search| !(self.limits.stops_early && is_settled(search, started, allowance));
+                let found = search.run_while(turn.episode, evaluator, &mut self.rng, |now| go_on() && is_open(now));
                 found.map(|found| Choice { action: found.action, target: Some(Target::new(found.value, found.policy)) })
             }
         };
         self.thought = started.elapsed();
         choice.filter(|_| !stopped()).ok_or(Failure::Stopped)
     }
+}
+
+/// Whether the simulations that the limits still allow could not change the best move.
+fn is_settled(search: &Search, started: Instant, allowance: Option<Duration>) -> bool {
+    let done = search.simulations();
+    let at_this_pace = |allowance: Duration| (f64::from(done) * allowance.div_duration_f64(started.elapsed())) as u32;
+    let in_time = allowance.map_or(u32::MAX, at_this_pace).max(EARLIEST_GUESS);
+    search.is_settled(search.config.simulations.min(in_time).saturating_sub(done))
 }

@@ -38,6 +38,13 @@ impl Keys {
         self.take(key).map(read).transpose()
     }
 
+    fn flag(&mut self, key: &str) -> Fallible<Option<bool>> {
+        let read = |value: String| {
+            value.parse().map_err(|_| format!("`{key}` must be true or false, not `{}`", excerpt(&value)))
+        };
+        self.take(key).map(read).transpose()
+    }
+
     fn time_limits(&mut self) -> Fallible<Limits> {
         let clock = self.take("clock").map(|text| text.parse()).transpose()?;
         Ok(Limits { milliseconds: self.count("ms", MAX_MILLISECONDS)?, clock, ..Limits::default() })
@@ -113,7 +120,8 @@ pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u
             Kind::Material
         }
         _ => {
-            let config = search_config(&mut keys, limits.is_timed())?;
+            limits.stops_early = keys.flag("stop_early")?.unwrap_or(true);
+            let config = search_config(&mut keys, game, limits.is_timed())?;
             keys.finish()?;
             let agent;
             (agent, warning) = load_agent(head, game, seed)?.for_game(game).map_err(|error| error.to_string())?;
@@ -156,10 +164,7 @@ fn engine_spec(protocol: Protocol, command: &str, keys: &mut Keys, limits: &mut 
 fn load_agent(head: &str, game: &Game, seed: u64) -> Fallible<Agent> {
     match head {
         "untrained" => Agent::untrained(game, &ModelConfig::default(), seed).map_err(|error| error.to_string()),
-        "pretrained" => Err(format!(
-            "no agent is shipped for {name}; train one with `funjin train {name}` and pass its run folder, runs/{name}",
-            name = game.name()
-        )),
+        "pretrained" => Agent::pretrained(game).map_err(|error| error.to_string()),
         path if Path::new(path).exists() => Agent::load(Path::new(path)).map_err(|error| error.to_string()),
         _ => Err(match nearest(head, BUILT_IN) {
             Some(meant) => format!("no such player or file; did you mean `{meant}`?"),
@@ -172,11 +177,11 @@ fn load_agent(head: &str, game: &Game, seed: u64) -> Fallible<Agent> {
 }
 
 /// The keys are the fields of [`SearchConfig`], so that they cannot drift from the configs' spelling.
-fn search_config(keys: &mut Keys, timed: bool) -> Fallible<SearchConfig> {
-    let mut config = SearchConfig::default();
+fn search_config(keys: &mut Keys, game: &Game, timed: bool) -> Fallible<SearchConfig> {
+    let mut config = SearchConfig::for_matches(game);
     let fields = toml::Table::try_from(&config).map_err(|error| error.to_string())?;
     let simulations = keys.count("sims", SearchConfig::MAX_SIMULATIONS.into())?;
-    let mut table = toml::Table::new();
+    let mut table = fields.clone();
     for key in fields.keys().filter(|key| *key != "simulations") {
         let Some(text) = keys.take(key) else { continue };
         let number = text.parse::<i64>().map(Into::into).or_else(|_| text.parse::<f64>().map(Into::into));

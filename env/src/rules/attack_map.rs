@@ -1,7 +1,10 @@
 //! Which squares each side attacks, and with what, as hints for a network.
 
 use crate::geometry::{SquareSet, bits};
-use crate::{Position, Side};
+use crate::{Game, Position, Side};
+
+/// Takes the place of the dearest tier's highest bit, which no count needs.
+const IN_PASSING: u32 = 1 << 31;
 
 /// The attackers of one square: a count of four bits for each [tier](crate::PieceKind::tier).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -17,7 +20,14 @@ impl Attackers {
     /// Whether there are two or more.
     #[inline(always)]
     pub fn several(self) -> bool {
-        (self.0 & self.0.wrapping_sub(1) != 0) | (self.0 & 0xeeee_eeee != 0)
+        let counts = self.0 & !IN_PASSING;
+        (counts & counts.wrapping_sub(1) != 0) | (counts & 0xeeee_eeee != 0)
+    }
+
+    /// Whether one can capture here without stopping, as a Lion does, so that defenders are no help.
+    #[inline(always)]
+    pub fn in_passing(self) -> bool {
+        self.0 & IN_PASSING != 0
     }
 
     /// The tier of the cheapest; 8 if there is none.
@@ -41,6 +51,11 @@ impl Attackers {
 pub struct AttackMap(Vec<Attackers>);
 
 impl AttackMap {
+    /// A map of a game's board with no attacks on it.
+    pub fn blank(game: &Game) -> AttackMap {
+        AttackMap(vec![Attackers::default(); game.squares()])
+    }
+
     /// Maps the attacks on the squares that hold a piece. The empty ones are left unspecified.
     pub fn map_pieces(&mut self, position: &Position, side: Side) {
         fill::<false>(position, side, &mut self.0);
@@ -74,6 +89,11 @@ pub(super) fn fill_on_any_cpu<const ALL: bool>(position: &Position, side: Side, 
         for from in bits(squad.all).map(|bit| word * 64 + bit) {
             let kind = sight.kind_at(from);
             if kind.movement.special | kind.movement.burns {
+                // A piece that burns is counted in a way of its own.
+                let passing = if kind.movement.burns { &[] } else { &kind.movement.passing[..] };
+                for next in passing.iter().filter_map(|(first, _)| geometry.shift(from, *first)) {
+                    map[next].0 |= IN_PASSING;
+                }
                 if kind.movement.only_jumps && !kind.movement.burns {
                     position.for_each_jump::<ALL>(side, from, |to| map[to].add_if(true, kind.tier));
                 } else if kind.movement.far | kind.movement.burns {

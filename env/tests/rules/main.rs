@@ -4,6 +4,7 @@ mod agreement;
 mod batch;
 mod cases;
 mod game_files;
+mod hints;
 mod options;
 mod refusals;
 mod repetition;

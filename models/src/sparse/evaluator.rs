@@ -1,10 +1,11 @@
 //! The forward pass that search uses: SIMD, with an incremental first layer.
 
 use super::HIDDEN;
-use super::features::{Extractor, MoveRows, MoveSink, PieceFeatures, global_rows};
+use super::features::{Extractor, MoveRows, MoveSink, PieceFeatures};
 use super::lanes::{Block, LANES, Rows, for_each_cpu};
 use super::net::{Heads, SparseNet, Traits};
 use super::tables::{Query, Tables, rows_of};
+use crate::ModelConfig;
 use funjin_env::{Action, Game, Timeline};
 use funjin_search::{Evaluator, Value};
 use std::sync::Arc;
@@ -47,11 +48,11 @@ pub struct SparseEvaluator {
 const CHUNK: usize = 32;
 
 impl SparseEvaluator {
-    pub(crate) fn new(frozen: Arc<Frozen>, game: &Game) -> SparseEvaluator {
+    pub(crate) fn new(frozen: Arc<Frozen>, game: &Game, config: &ModelConfig) -> SparseEvaluator {
         let sum = vec![Block::default(); frozen.tables.globals.shape()[1] / LANES];
         let current = vec![PieceFeatures::NONE; game.squares().next_multiple_of(CHUNK)];
         let accumulators = [(); 2].map(|()| Accumulator { pieces: current.clone(), sum: sum.clone() });
-        SparseEvaluator { frozen, extractor: Extractor::new(game), accumulators, current, sum }
+        SparseEvaluator { frozen, extractor: Extractor::new(game, config), accumulators, current, sum }
     }
 
     /// Leaves the first layer's sum in `self.sum`.
@@ -61,7 +62,7 @@ impl SparseEvaluator {
         self.extractor.survey(position, for_moves);
         let current = &mut self.current[..];
         current.fill(PieceFeatures::NONE);
-        self.extractor.pieces(position, |cell, piece| current[cell] = piece);
+        let inputs = self.extractor.pieces(position, timeline.occurrences(), |cell, piece| current[cell] = piece);
         let Accumulator { pieces, sum } = &mut self.accumulators[position.side_to_move().index()];
         for (chunk, (old, new)) in pieces.as_chunks::<CHUNK>().0.iter().zip(current.as_chunks::<CHUNK>().0).enumerate()
         {
@@ -82,9 +83,7 @@ impl SparseEvaluator {
         }
         std::mem::swap(pieces, &mut self.current);
         self.sum.copy_from_slice(sum);
-        for row in global_rows(position, timeline.occurrences()) {
-            self.sum.iter_mut().zip(tables.globals.row(row, sum.len())).for_each(|(sum, &row)| *sum += row);
-        }
+        tables.add_globals(&mut self.sum, &inputs);
     }
 
     /// A layer of 32 units over the rectified sum.

@@ -2,12 +2,12 @@
 //! which is several times quicker than burn's `select`; the heads go through burn's autodiff.
 
 use super::QUERY;
-use super::features::{Extractor, MoveRows, MoveSink, PieceFeatures, global_rows};
+use super::features::{Extractor, GLOBALS, MoveRows, MoveSink, PieceFeatures};
 use super::lanes::{Block, LANES, Rows, for_each_cpu};
 use super::net::Heads;
-use super::tables::{QUERY_BLOCKS, Query, Tables, rows_of};
+use super::tables::{QUERY_BLOCKS, Query, Tables, add_scaled, rows_of};
 use crate::weights::Matrix;
-use crate::{Losses, Sample};
+use crate::{Losses, ModelConfig, Sample};
 use burn::tensor::activation::log_softmax;
 use burn::tensor::{Device, Tensor};
 use funjin_env::{Action, Game, MoveList, Timeline};
@@ -15,14 +15,14 @@ use funjin_env::{Action, Game, MoveList, Timeline};
 /// The features of every sample of a shard, end to end.
 #[derive(Default)]
 pub(super) struct Features {
-    pub globals: Vec<usize>,
+    pub globals: Vec<[f32; GLOBALS]>,
     pub pieces: Vec<(usize, PieceFeatures)>,
     pub actions: Vec<Action>,
     /// Each move, with the end of its run in `tactics`.
     pub moves: Vec<(MoveRows, usize)>,
     pub tactics: Vec<u32>,
-    /// Where each sample's globals, pieces and moves start; and one entry more.
-    pub starts: Vec<[usize; 3]>,
+    /// Where each sample's pieces and moves start; and one entry more.
+    pub starts: Vec<[usize; 2]>,
 }
 
 impl MoveSink for Features {
@@ -39,8 +39,8 @@ impl MoveSink for Features {
 
 impl Features {
     #[inline(always)]
-    pub fn ranges(&self, sample: usize) -> [std::ops::Range<usize>; 3] {
-        [0, 1, 2].map(|part| self.starts[sample][part]..self.starts[sample + 1][part])
+    pub fn ranges(&self, sample: usize) -> [std::ops::Range<usize>; 2] {
+        [0, 1].map(|part| self.starts[sample][part]..self.starts[sample + 1][part])
     }
 
     #[inline(always)]
@@ -62,11 +62,11 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    pub fn new(game: &Game, like: &Tables<Rows>) -> Shard {
+    pub fn new(game: &Game, config: &ModelConfig, like: &Tables<Rows>) -> Shard {
         Shard {
             timeline: Timeline::new(game.start()),
             legal: MoveList::new(),
-            extractor: Extractor::new(game),
+            extractor: Extractor::new(game, config),
             features: Features::default(),
             logits: Vec::new(),
             tables: like.clone(),
@@ -118,19 +118,18 @@ for_each_cpu! {
         features.moves.clear();
         features.tactics.clear();
         features.starts.clear();
-        features.starts.push([0; 3]);
+        features.starts.push([0; 2]);
         let width = tables.globals.shape()[1];
         let mut sums = Rows::new([samples.len(), width], &vec![0.0; samples.len() * width]);
         for (index, sample) in samples.iter().enumerate() {
             let (sum, has_policy) = (sums.row_mut(index, width / LANES), !sample.policy.is_empty());
             timeline.unpack(&sample.position)?;
             extractor.survey(timeline.position(), has_policy);
-            for row in global_rows(timeline.position(), sample.occurrences.into()) {
-                features.globals.push(row);
-                sum.iter_mut().zip(tables.globals.row(row, width / LANES)).for_each(|(sum, &row)| *sum += row);
-            }
-            extractor.pieces(timeline.position(), |cell, piece| features.pieces.push((cell, piece)));
-            for &(cell, piece) in &features.pieces[features.starts[index][1]..] {
+            let keep = |cell, piece| features.pieces.push((cell, piece));
+            let inputs = extractor.pieces(timeline.position(), sample.occurrences.into(), keep);
+            features.globals.push(inputs);
+            tables.add_globals(sum, &inputs);
+            for &(cell, piece) in &features.pieces[features.starts[index][0]..] {
                 tables.apply_piece(sum, cell, piece, |sum, term| sum + term);
             }
             if has_policy {
@@ -138,7 +137,7 @@ for_each_cpu! {
                 features.actions.extend_from_slice(legal);
                 extractor.moves(timeline.position(), legal, features);
             }
-            features.starts.push([features.globals.len(), features.pieces.len(), features.moves.len()]);
+            features.starts.push([features.pieces.len(), features.moves.len()]);
         }
         Ok(sums)
     }
@@ -180,7 +179,7 @@ for_each_cpu! {
         let Shard { features, logits, tables: gradients, losses, .. } = shard;
         let tactics = tables.tactics.values();
         for (index, sample) in samples.iter().enumerate() {
-            let [_, _, moves] = features.ranges(index);
+            let [_, moves] = features.ranges(index);
             let slot = queries.row_mut(index, QUERY / LANES);
             let (query, mut query_gradient): (Query, Query) = ([slot[0], slot[1]], Default::default());
             logits.clear();
@@ -214,18 +213,22 @@ for_each_cpu! {
     fn scatter(shard: &mut Shard, tables: &Tables<Rows>, sums: &Rows) {
         let (features, gradients, blocks) = (&shard.features, &mut shard.tables, sums.shape()[1] / LANES);
         for index in 0..sums.shape()[0] {
-            let ([globals, pieces, _], sum) = (features.ranges(index), sums.row(index, blocks));
-            for &row in &features.globals[globals] {
-                gradients.globals.row_mut(row, blocks).iter_mut().zip(sum).for_each(|(row, &sum)| *row += sum);
+            let ([pieces, _], sum) = (features.ranges(index), sums.row(index, blocks));
+            for (row, &input) in features.globals[index].iter().enumerate() {
+                add_scaled(gradients.globals.row_mut(row, blocks), sum, input);
             }
             for &(cell, piece) in &features.pieces[pieces] {
                 let (code, square) = (piece.code(), piece.square_row(cell));
                 let (vector, place) = (tables.pieces.row(code, blocks), tables.squares.row(square, blocks));
-                let (threat, nearness) = (gradients.threats.row_mut(piece.threat_row(), blocks), gradients.nearness.row_mut(piece.nearness_row(), blocks));
-                let (by_vector, by_place) = (gradients.pieces.row_mut(code, blocks), gradients.squares.row_mut(square, blocks));
+                let threat = gradients.threats.row_mut(piece.threat_row(), blocks);
+                let nearness = gradients.nearness.row_mut(piece.nearness_row(), blocks);
+                let freedom = gradients.freedom.row_mut(piece.freedom_row(), blocks);
+                let by_vector = gradients.pieces.row_mut(code, blocks);
+                let by_place = gradients.squares.row_mut(square, blocks);
                 for block in 0..blocks {
                     threat[block] += sum[block];
                     nearness[block] += sum[block];
+                    freedom[block] += sum[block];
                     by_vector[block] += sum[block] * place[block];
                     by_place[block] += sum[block] * vector[block];
                     std::hint::black_box(());

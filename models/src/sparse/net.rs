@@ -1,6 +1,6 @@
 //! The sparse network's parameters, as a burn module.
 
-use super::features::{GLOBALS, NEARNESSES, TACTICS, THREATS};
+use super::features::{FREEDOMS, GLOBALS, NEARNESSES, TACTICS, THREATS};
 use super::tables::Tables;
 use super::{HIDDEN, QUERY, traits};
 use crate::ModelConfig;
@@ -71,6 +71,7 @@ pub(crate) struct SparseNet {
     material: Factored,
     threats: Factored,
     nearness: Factored,
+    freedom: Factored,
     pieces: Factored,
     squares: Factored,
     movers: Factored,
@@ -79,6 +80,16 @@ pub(crate) struct SparseNet {
     tactics: Factored,
     /// In the order of [`Heads::each`].
     heads: Vec<Param<Tensor<2>>>,
+}
+
+/// The groups of parameters that have a learning rate of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Usual,
+    /// A single piece's or square's row of the first layer. Hundreds are summed, so their noise adds up.
+    Row,
+    /// A single weight of the policy, which must grow to several nats by itself.
+    Tactic,
 }
 
 /// The fixed trait matrices of a game.
@@ -101,9 +112,20 @@ impl Traits {
     }
 }
 
+/// What a parameter has a row for.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum RowsOf {
+    /// Each kind and owner.
+    Pieces,
+    Squares,
+    /// Something that every game has.
+    Any,
+}
+
 /// A parameter's name and shape, and the centre and half-width of its first values.
 struct Spec {
     name: String,
+    rows: RowsOf,
     shape: [usize; 2],
     centre: f32,
     spread: f32,
@@ -112,30 +134,32 @@ struct Spec {
 /// Every parameter, in the order of [`SparseNet::parameters`].
 fn specs(traits: &Traits, config: &ModelConfig) -> Vec<Spec> {
     let width = config.width;
-    let spec = |name: &str, shape, centre, spread| Spec { name: name.into(), shape, centre, spread };
-    let mut specs = vec![spec("globals", [GLOBALS, width], 0.05, 0.05)];
+    let spec = |name: &str, shape, centre, spread| Spec { name: name.into(), rows: RowsOf::Any, shape, centre, spread };
+    let mut specs = vec![spec("globals", [GLOBALS, width], 0.0, 0.15)];
     for (name, traits, columns, own, shared) in [
-        ("material", &traits.army, width, 0.01, 0.1),
-        ("threats", &traits.army, THREATS * width, 0.01, 0.02),
-        ("nearness", &traits.army, NEARNESSES * width, 0.01, 0.02),
-        ("pieces", &traits.army, width, 0.1, 0.2),
-        ("squares", &traits.owned_squares, width, 0.05, 0.3),
+        ("material", &traits.army, width, 0.0, 0.1),
+        ("threats", &traits.army, THREATS * width, 0.0, 0.02),
+        ("nearness", &traits.army, NEARNESSES * width, 0.0, 0.02),
+        ("freedom", &traits.army, FREEDOMS * width, 0.0, 0.02),
+        ("pieces", &traits.army, width, 0.05, 0.2),
+        ("squares", &traits.owned_squares, width, 0.0, 0.3),
         ("movers", &traits.pieces, QUERY, 0.2, 0.1),
         ("origins", &traits.squares, QUERY, 0.02, 0.02),
         ("destinations", &traits.squares, QUERY, 0.02, 0.02),
         ("tactics", &traits.pieces, TACTICS, 0.0, 0.0),
     ] {
         let [rows, count] = traits.dims();
-        specs.push(spec(&format!("{name}.own"), [rows, columns], 0.0, own));
+        let of = if ["squares", "origins", "destinations"].contains(&name) { RowsOf::Squares } else { RowsOf::Pieces };
+        specs.push(Spec { rows: of, ..spec(&format!("{name}.own"), [rows, columns], 0.0, own) });
         specs.push(spec(&format!("{name}.shared"), [count, columns], 0.0, shared));
     }
     let fan_in = (3.0 / width as f32).sqrt();
     let heads = [
         ([width, HIDDEN], 0.0, fan_in),
         ([1, HIDDEN], 0.05, 0.0),
-        ([HIDDEN, 3], 0.0, 0.1),
+        ([HIDDEN, 3], 0.0, 0.05),
         ([1, 3], 0.0, 0.0),
-        ([width, 3], 0.0, fan_in / 4.0),
+        ([width, 3], 0.0, fan_in / 8.0),
         ([width, QUERY], 0.0, fan_in / 2.0),
         ([1, QUERY], 0.5, 0.0),
     ];
@@ -147,11 +171,29 @@ fn specs(traits: &Traits, config: &ModelConfig) -> Vec<Spec> {
 /// Fresh weights. They come from our own generator, so that a seed means the same on any device.
 pub(crate) fn initial_weights(traits: &Traits, config: &ModelConfig, seed: u64) -> Weights {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let matrix = |Spec { name, shape, centre, spread }| {
+    let matrix = |Spec { name, shape, centre, spread, .. }| {
         let values = (0..shape[0] * shape[1]).map(|_| centre + spread * rng.random_range(-1.0..1.0f32)).collect();
         (name, Matrix { shape, values })
     };
     Weights(specs(traits, config).into_iter().map(matrix).collect())
+}
+
+/// Overwrites each row of `new` for which `source` names a row of `old`, a network of the same width.
+pub(crate) fn carry_over(
+    traits: &Traits,
+    config: &ModelConfig,
+    old: &Weights,
+    new: &mut Weights,
+    source: impl Fn(RowsOf, usize) -> Option<usize>,
+) {
+    for Spec { name, rows, shape: [_, columns], .. } in specs(traits, config) {
+        let (Some(old), Some(new)) = (old.0.get(&name), new.0.get_mut(&name)) else { continue };
+        for (row, values) in new.values.chunks_mut(columns).enumerate() {
+            if let Some(kept) = source(rows, row).and_then(|row| old.values.chunks(columns).nth(row)) {
+                values.copy_from_slice(kept);
+            }
+        }
+    }
 }
 
 impl SparseNet {
@@ -171,7 +213,7 @@ impl SparseNet {
         let mut rest = parameters.into_iter();
         let mut next = || rest.next().expect("there is a spec for each");
         let globals = next();
-        let [material, threats, nearness, pieces, squares, movers, origins, destinations, tactics] =
+        let [material, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics] =
             std::array::from_fn(|_| Factored { own: next(), shared: next() });
         let heads = rest.collect();
         Ok(SparseNet {
@@ -179,6 +221,7 @@ impl SparseNet {
             material,
             threats,
             nearness,
+            freedom,
             pieces,
             squares,
             movers,
@@ -195,6 +238,7 @@ impl SparseNet {
             material,
             threats,
             nearness,
+            freedom,
             pieces,
             squares,
             movers,
@@ -203,8 +247,15 @@ impl SparseNet {
             tactics,
             heads,
         } = self;
-        let factored = [material, threats, nearness, pieces, squares, movers, origins, destinations, tactics];
+        let factored = [material, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics];
         [globals].into_iter().chain(factored.into_iter().flat_map(|table| [&table.own, &table.shared])).chain(heads)
+    }
+
+    /// Each parameter's pace of learning, in the order of [`parameters`](Self::parameters).
+    pub fn paces(&self) -> impl Iterator<Item = Pace> {
+        let (first_layer, moves) = ([Pace::Row, Pace::Usual], [Pace::Usual; 2]);
+        let tables = [first_layer; 6].into_iter().chain([moves; 3]).chain([[Pace::Tactic; 2]]).flatten();
+        [Pace::Usual].into_iter().chain(tables).chain(std::iter::repeat(Pace::Usual))
     }
 
     pub fn weights(&self, traits: &Traits, config: &ModelConfig) -> Weights {
@@ -226,6 +277,7 @@ impl SparseNet {
             globals: self.globals.val(),
             threats: threats.reshape([codes * THREATS, width]),
             nearness: self.nearness.rows(&traits.army).reshape([codes * NEARNESSES, width]),
+            freedom: self.freedom.rows(&traits.army).reshape([codes * FREEDOMS, width]),
             pieces: self.pieces.rows(&traits.army),
             squares: self.squares.rows(&traits.owned_squares),
             movers: self.movers.rows(&traits.pieces),

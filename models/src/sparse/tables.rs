@@ -1,7 +1,7 @@
 //! The tables that positions and moves are looked up in, and the arithmetic on their rows.
 
 use super::QUERY;
-use super::features::{MoveRows, PieceFeatures};
+use super::features::{GLOBALS, MoveRows, PieceFeatures};
 use super::lanes::{Block, LANES, Rows};
 use crate::weights::floats;
 use burn::tensor::Tensor;
@@ -15,6 +15,7 @@ pub(crate) struct Tables<T> {
     pub globals: T,
     pub threats: T,
     pub nearness: T,
+    pub freedom: T,
     pub pieces: T,
     pub squares: T,
     pub movers: T,
@@ -24,25 +25,35 @@ pub(crate) struct Tables<T> {
 }
 
 impl<T> Tables<T> {
-    pub fn each(&self) -> [&T; 9] {
-        let Tables { globals, threats, nearness, pieces, squares, movers, origins, destinations, tactics } = self;
-        [globals, threats, nearness, pieces, squares, movers, origins, destinations, tactics]
+    pub fn each(&self) -> [&T; 10] {
+        let Tables { globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics } =
+            self;
+        [globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics]
     }
 
-    pub fn each_mut(&mut self) -> [&mut T; 9] {
-        let Tables { globals, threats, nearness, pieces, squares, movers, origins, destinations, tactics } = self;
-        [globals, threats, nearness, pieces, squares, movers, origins, destinations, tactics]
+    pub fn each_mut(&mut self) -> [&mut T; 10] {
+        let Tables { globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics } =
+            self;
+        [globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics]
     }
 
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Tables<U> {
-        let [globals, threats, nearness, pieces, squares, movers, origins, destinations, tactics] =
+        let [globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics] =
             self.each().map(convert);
-        Tables { globals, threats, nearness, pieces, squares, movers, origins, destinations, tactics }
+        Tables { globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics }
     }
 }
 
 pub(crate) fn rows_of(tensor: &Tensor<2>) -> Rows {
     Rows::new(tensor.dims(), &floats(tensor.clone()))
+}
+
+#[inline(always)]
+pub(super) fn add_scaled(sum: &mut [Block], row: &[Block], scale: f32) {
+    for (sum, &row) in sum.iter_mut().zip(row) {
+        *sum += row * Block::splat(scale);
+        std::hint::black_box(());
+    }
 }
 
 impl Tables<Rows> {
@@ -58,12 +69,22 @@ impl Tables<Rows> {
         let blocks = sum.len();
         let (threat, nearness) =
             (self.threats.row(piece.threat_row(), blocks), self.nearness.row(piece.nearness_row(), blocks));
+        let freedom = self.freedom.row(piece.freedom_row(), blocks);
         let (vector, square) =
             (self.pieces.row(piece.code(), blocks), self.squares.row(piece.square_row(cell), blocks));
         for block in 0..blocks {
-            sum[block] = combine(sum[block], threat[block] + nearness[block] + vector[block] * square[block]);
+            sum[block] =
+                combine(sum[block], threat[block] + nearness[block] + freedom[block] + vector[block] * square[block]);
             // Keeps the compiler from vectorising across blocks, with gathers, instead of within them.
             std::hint::black_box(());
+        }
+    }
+
+    /// Adds the dense inputs' term of the first layer to `sum`.
+    #[inline(always)]
+    pub(super) fn add_globals(&self, sum: &mut [Block], inputs: &[f32; GLOBALS]) {
+        for (row, &input) in inputs.iter().enumerate().filter(|(_, input)| **input != 0.0) {
+            add_scaled(sum, self.globals.row(row, sum.len()), input);
         }
     }
 

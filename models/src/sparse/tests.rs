@@ -4,6 +4,7 @@ use super::features::MoveRows;
 use super::gradient::{Features, Shard};
 use super::net::{SparseNet, Traits, initial_weights};
 use super::tables::rows_of;
+use crate::checkpoint::Contents;
 use crate::weights::{Matrix, Weights, floats};
 use crate::{Agent, Learner, ModelConfig, Sample, SparseEvaluator, StepSettings};
 use burn::tensor::activation::{log_softmax, softmax};
@@ -24,7 +25,7 @@ fn noisy_agent(game: &Game, width: usize) -> Agent {
         .values_mut()
         .flat_map(|matrix| &mut matrix.values)
         .for_each(|value| *value += rng.random_range(-0.02..0.02));
-    Agent::new(game, &config, weights, 0).unwrap()
+    Agent::new(Contents { game: game.clone(), config, weights, generation: 0, inherited: 0 }).unwrap()
 }
 
 /// Every `stride`th position of a random game.
@@ -61,7 +62,7 @@ impl Reference {
 
     fn features(&self, game: &Game, sample: &Sample) -> Features {
         let tables = self.net.tables(&self.traits).map(rows_of);
-        let mut shard = Shard::new(game, &tables);
+        let mut shard = Shard::new(game, &ModelConfig::default(), &tables);
         shard.run(&[sample], &tables, &self.net.heads().map(|head| Matrix::of(head.clone())), 1.0).unwrap();
         shard.features
     }
@@ -75,10 +76,11 @@ impl Reference {
         let (tables, pieces) = (self.net.tables(&self.traits), features.pieces.iter());
         let terms = select(&tables.threats, pieces.clone().map(|(_, piece)| piece.threat_row()).collect())
             + select(&tables.nearness, pieces.clone().map(|(_, piece)| piece.nearness_row()).collect())
+            + select(&tables.freedom, pieces.clone().map(|(_, piece)| piece.freedom_row()).collect())
             + select(&tables.pieces, pieces.clone().map(|(_, piece)| piece.code()).collect())
                 * select(&tables.squares, pieces.map(|&(cell, piece)| piece.square_row(cell)).collect());
-        let (value, query) =
-            self.net.heads().forward(terms.sum_dim(0) + select(&tables.globals, features.globals.clone()).sum_dim(0));
+        let inputs = Matrix::from_rows(&[features.globals[0].to_vec()]).tensor(&self.device);
+        let (value, query) = self.net.heads().forward(terms.sum_dim(0) + inputs.matmul(tables.globals));
 
         let rows = |part: fn(&MoveRows) -> usize| features.moves.iter().map(|(rows, _)| part(rows)).collect();
         let path = select(&tables.origins, rows(|rows| rows.from)) + select(&tables.destinations, rows(|rows| rows.to));

@@ -6,3 +6,4 @@ mod repetitions;
 mod robustness;
 mod support;
 mod trees;
+mod tuning;

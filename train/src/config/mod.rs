@@ -72,6 +72,8 @@ pub struct ValueTargetConfig {
     pub material: f64,
     /// The generations in which that share halves.
     pub material_half_life: u32,
+    /// The share below which it does not fade.
+    pub material_floor: f64,
 }
 
 /// The `[replay]` section.
@@ -96,6 +98,10 @@ pub struct LearnerConfig {
     pub learning_rate: f64,
     /// The generations after which it has halved; 0 keeps it constant.
     pub decay_generations: u32,
+    /// The share of the rate for the first layer's rows of single pieces and squares.
+    pub row_rate: f64,
+    /// The multiple of the rate for the policy's single weights.
+    pub tactic_rate: f64,
     /// AdamW's weight decay.
     pub weight_decay: f64,
     /// The weight of the policy loss.
@@ -145,11 +151,14 @@ impl Config {
             ("value_target.discount", value_target.discount, 0.0, 1.0),
             ("value_target.material", value_target.material, 0.0, 1.0),
             ("value_target.material_half_life", value_target.material_half_life.into(), 1.0, most),
+            ("value_target.material_floor", value_target.material_floor, 0.0, 1.0),
             ("replay.samples", replay.samples.into(), 1.0, most),
             ("replay.memory_mb", replay.memory_mb.into(), 1.0, most),
             ("learner.batch", learner.batch.into(), 1.0, 65536.0),
             ("learner.reuse", learner.reuse, 0.0, 1000.0),
             ("learner.learning_rate", learner.learning_rate, 0.0, f64::INFINITY),
+            ("learner.row_rate", learner.row_rate, 0.0, 100.0),
+            ("learner.tactic_rate", learner.tactic_rate, 0.0, 100.0),
             ("learner.weight_decay", learner.weight_decay, 0.0, 100.0),
             ("learner.policy_weight", learner.policy_weight, 0.0, 100.0),
             ("evaluation.games", evaluation.games.into(), 2.0, 100_000.0),
@@ -182,11 +191,17 @@ impl Config {
         flat(&self.to_toml()).into_iter().filter_map(changed).collect()
     }
 
-    /// The learning rate in a generation, counted from 1. It never depends on the run's length.
-    pub(crate) fn learning_rate(&self, generation: u32) -> f64 {
+    /// The `--set` arguments that would make `model` the run's.
+    pub(crate) fn sets_for_model(&self, model: &ModelConfig) -> Vec<String> {
+        let changes = Config { model: model.clone(), ..self.clone() }.changes_since(&self.to_toml());
+        changes.into_iter().map(|(key, _, value)| format!("--set {key}={value}")).collect()
+    }
+
+    /// The learning rate for a network that has had `age` generations. It never depends on the run's length.
+    pub(crate) fn learning_rate(&self, age: u32) -> f64 {
         match self.learner.decay_generations {
             0 => self.learner.learning_rate,
-            span => self.learner.learning_rate / (1.0 + f64::from(generation - 1) / f64::from(span)),
+            span => self.learner.learning_rate / (1.0 + f64::from(age) / f64::from(span)),
         }
     }
 }

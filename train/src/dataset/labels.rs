@@ -34,7 +34,9 @@ pub(super) fn target_at(record: &Record, ply: usize) -> Option<&Target> {
 pub(super) fn value_targets(record: &Record, lambda: f32) -> Vec<f32> {
     let (first, plies) = (record.start.side_to_move(), record.moves.len());
     let last_mover = if plies % 2 == 1 { first } else { first.opponent() };
-    let has_result = matches!(ending_name(record.outcome), "won" | "drawn" | "adjudicated");
+    let has_result = record.outcome.is_some_and(|outcome| {
+        !matches!(outcome, Outcome::Forfeited { .. } | Outcome::Disputed | Outcome::Rules(Ending::Truncated))
+    });
     let mut future = has_result.then(|| f32::from(outcome_for(record, last_mover)));
     let mut values = vec![0.0; plies];
     for ply in (0..plies).rev() {

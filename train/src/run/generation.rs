@@ -32,7 +32,7 @@ impl Run {
         metrics.timings.selfplay_seconds = began.elapsed().as_secs_f64();
 
         let began = Instant::now();
-        if !live.learn(config, stop, &mut metrics)? {
+        if !live.learn(config, self.agent.age(), stop, &mut metrics)? {
             return Ok(None);
         }
         let agent = live.learner.agent(generation)?;
@@ -130,12 +130,13 @@ impl Live {
     }
 
     /// Takes the generation's steps. False if `stop` was set.
-    fn learn(&mut self, config: &Config, stop: &AtomicBool, metrics: &mut Metrics) -> Result<bool> {
+    fn learn(&mut self, config: &Config, age: u32, stop: &AtomicBool, metrics: &mut Metrics) -> Result<bool> {
         let learner = &config.learner;
         metrics.steps = (learner.reuse * metrics.plies as f64 / f64::from(learner.batch)).ceil() as u32;
-        metrics.learning_rate = config.learning_rate(metrics.generation);
+        metrics.learning_rate = config.learning_rate(age);
         let mut settings = StepSettings::default();
         (settings.policy_weight, settings.average_steps) = (learner.policy_weight, learner.average_steps);
+        (settings.row_rate, settings.tactic_rate) = (learner.row_rate, learner.tactic_rate);
         for _ in 0..metrics.steps {
             if stop.load(Ordering::Relaxed) {
                 return Ok(false);

@@ -48,15 +48,16 @@ impl Live {
         let Setup { game, config, .. } = setup;
         let agent = match init {
             None => Agent::untrained(game, &config.model, config.seed)?,
-            Some(agent) if *agent.config() != config.model => {
-                let width = agent.config().width;
-                return Err(Error::Config(format!(
-                    "--init has a network of width {width}; add --set model.width={width}"
-                )));
-            }
             Some(agent) => {
-                let (agent, warning) = agent.for_game(game)?;
-                notes.extend(warning);
+                let sets = config.sets_for_model(agent.config());
+                if !sets.is_empty() {
+                    return Err(Error::Config(format!(
+                        "--init has a network of another shape; add {}",
+                        sets.join(" ")
+                    )));
+                }
+                let (agent, note) = agent.transferred(game, config.seed)?;
+                notes.extend(note);
                 agent
             }
         };
@@ -116,6 +117,9 @@ impl Run {
         let (folder, mut notes) = (Folder::lock(&setup.folder)?, Vec::new());
         let saved = folder.load(&mut notes)?;
         let is_new = saved.is_none();
+        if !is_new && init.is_some() {
+            notes.push("the run has begun already, so --init is not used".into());
+        }
         let live = match saved {
             Some(saved) => Live::resume(setup, saved)?,
             None => Live::begin(setup, init, &mut notes)?,

@@ -1,0 +1,57 @@
+"""Plots Elo against CPU time, from tournaments between a run's checkpoints.
+
+    funjin tournament --game chu --checkpoints runs/chu,sims=32 --out ladders/chu
+    python3 benches/plot_elo.py ladders/* --out elo.svg
+
+It needs matplotlib. Each curve has its tournament's anchor at 0.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+
+
+def checkpoints(folder: Path) -> list[dict[str, Any]]:
+    """The players of a tournament that came from a run, earliest first."""
+    players = json.loads((folder / "standings.json").read_text(encoding="utf-8"))["players"]
+    return sorted((p for p in players if p.get("total_cpu_seconds")), key=lambda p: p["total_cpu_seconds"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folders", nargs="+", type=Path, help="tournament folders; their names label the curves")
+    parser.add_argument("--out", type=Path, required=True, help="an .svg, .png or .pdf file")
+    arguments = parser.parse_args()
+
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "funjin"})
+    figure, axes = plt.subplots(figsize=(7.5, 4.2), layout="constrained")
+    for index, folder in enumerate(arguments.folders):
+        try:
+            players = checkpoints(folder)
+        except (OSError, ValueError, KeyError) as error:
+            parser.error(f"{folder} is not a tournament folder: {error}")
+        if not players:
+            parser.error(f"{folder} has no checkpoints; enter them with --checkpoints")
+        axes.errorbar(
+            [p["total_cpu_seconds"] / 60 for p in players],
+            [p["elo"] for p in players],
+            [[p["elo"] - p["elo_low"] for p in players], [p["elo_high"] - p["elo"] for p in players]],
+            label=folder.name,
+            marker="os^Dv"[index % 5],
+            capsize=3,
+            elinewidth=0.8,
+        )
+    axes.set(xlabel="CPU-minutes of training", ylabel="Elo, each run's anchor being 0", xscale="log")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.grid(alpha=0.3, which="both")
+    axes.legend()
+    figure.savefig(arguments.out, metadata={"Date": None} if arguments.out.suffix == ".svg" else None)
+
+
+if __name__ == "__main__":
+    main()

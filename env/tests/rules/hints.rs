@@ -1,0 +1,32 @@
+//! What networks are told about a piece's surroundings.
+
+use funjin_env::{AttackMap, Game, Position, Side};
+
+/// A Lion on 7f, with a Gold next to it and a Silver two squares away; a Rook on 7j.
+fn position() -> Position {
+    Position::parse(&Game::load("chu").unwrap(), "k11/12/12/5s6/5g6/5N6/12/12/12/5R2P3/12/11K b").unwrap()
+}
+
+fn cell(position: &Position, square: &str) -> usize {
+    position.game().parse_square(square).unwrap().index()
+}
+
+#[test]
+fn a_lion_takes_in_passing_only_next_to_itself() {
+    let (position, mut map) = (position(), AttackMap::default());
+    map.map_all(&position, Side::Black);
+    let found = ["7e", "8f", "7d", "7i"].map(|square| map.squares()[cell(&position, square)]);
+    assert_eq!(
+        found.map(|attackers| (attackers.any(), attackers.in_passing())),
+        [(true, true), (true, true), (true, false), (true, false)]
+    );
+    assert!(!found[0].several());
+}
+
+#[test]
+fn a_piece_sees_up_to_the_nearest_piece_or_the_edge() {
+    let position = position();
+    let (rook, kind) = (cell(&position, "7j"), position.game().kind_index("R").unwrap());
+    assert_eq!(position.horizon(Side::Black, rook), [4, 6, 3, 2, 2, 2, 5, 5]);
+    assert_eq!(position.slide_count(Side::Black, rook, position.game().kinds()[kind].ranges()), 3 + 2 + 2 + 5);
+}

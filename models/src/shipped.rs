@@ -1,0 +1,61 @@
+//! The agents that come with funjin. `docs/strength.md` says how each was made.
+
+use crate::{Agent, Error, Result, checkpoint};
+use funjin_env::Game;
+
+const AGENTS: [(&str, &[u8]); 5] = [
+    ("chu", include_bytes!("../agents/chu.safetensors")),
+    ("dai", include_bytes!("../agents/dai.safetensors")),
+    ("tenjiku", include_bytes!("../agents/tenjiku.safetensors")),
+    ("daidai", include_bytes!("../agents/daidai.safetensors")),
+    ("tai", include_bytes!("../agents/tai.safetensors")),
+];
+
+fn load(name: &str) -> Option<Result<Agent>> {
+    let (_, bytes) = AGENTS.iter().find(|agent| agent.0 == name)?;
+    let fail = |cause| Error::Checkpoint { path: format!("pretrained:{name}").into(), cause };
+    Some(checkpoint::decode(bytes).map_err(fail).and_then(Agent::new))
+}
+
+fn none_for(game: &Game) -> Error {
+    let (name, rules) = (game.name(), game.rules_in_force());
+    let is_named = Game::names().any(|built_in| built_in == name);
+    let arguments = match is_named && Game::load_with_rules(name, rules).is_ok_and(|built_in| built_in == *game) {
+        true => format!(
+            "{name}{} --init pretrained",
+            rules.iter().map(|rule| format!(" --rule {rule}")).collect::<String>()
+        ),
+        false => "GAME_FILE".to_owned(),
+    };
+    Error::Mismatch(format!(
+        "no agent is shipped for {game}; train one with `funjin train {arguments}` and pass its run folder, runs/{name}"
+    ))
+}
+
+impl Agent {
+    /// The agent shipped for `chu`, `dai`, `tenjiku`, `daidai` or `tai`, as it was trained. For any
+    /// other game the error says how to train one.
+    ///
+    /// ```
+    /// let agent = funjin_models::Agent::pretrained(&funjin_env::Game::load("tai")?)?;
+    /// assert!(agent.generation() > 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn pretrained(game: &Game) -> Result<Agent> {
+        let agent = load(game.name()).transpose()?;
+        agent.filter(|agent| agent.game().same_encoding(game)).ok_or_else(|| none_for(game))
+    }
+
+    /// The shipped agent to start learning `game` from: the one whose board is nearest in size, among
+    /// those that know at least half of its pieces.
+    pub fn nearest_pretrained(game: &Game) -> Result<Agent> {
+        let mut games = AGENTS.iter().filter_map(|agent| Game::load(agent.0).ok()).collect::<Vec<_>>();
+        games.sort_by_key(|known| known.squares().abs_diff(game.squares()));
+        let is_related = |known: &Game| {
+            2 * crate::transfer::counterparts(known, game).iter().flatten().count() >= game.kinds().len()
+        };
+        games.into_iter().find(is_related).and_then(|known| load(known.name())).unwrap_or_else(|| {
+            Err(Error::Mismatch(format!("no shipped agent knows the pieces of {}; leave out --init", game.name())))
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! The settings that shape a search beyond the textbook's.
+
+use crate::support::{Whimsical, load, rng, search};
+use funjin_env::{Action, Episode, Timeline};
+use funjin_search::{Evaluator, Search, SearchConfig, SearchKind, Value};
+
+fn searched(evaluator: &mut impl Evaluator, tune: impl Fn(&mut SearchConfig)) -> Search {
+    let mut search = search(SearchKind::Puct, 400);
+    tune(&mut search.config);
+    search.run(&Episode::new(load("chu").start()), evaluator, &mut rng(0));
+    search
+}
+
+#[test]
+fn a_policy_temperature_of_two_takes_the_root_of_the_odds() {
+    let odds = |temperature: f64| {
+        let mut lines = searched(&mut Whimsical, |config| {
+            (config.policy_temperature, config.first_play_reduction) = (temperature, -2.0);
+        })
+        .lines(usize::MAX);
+        lines.sort_by_key(|line| line.actions[0]);
+        lines[0].prior / lines[1].prior
+    };
+    assert!((odds(2.0).powi(2) / odds(1.0) - 1.0).abs() < 1e-2, "{} and {}", odds(2.0), odds(1.0));
+}
+
+/// Black's prospects are `level`, but each move of White's changes them by up to 0.02. All moves look alike.
+struct Level(f32);
+
+impl Evaluator for Level {
+    fn value(&mut self, timeline: &Timeline) -> Value {
+        let ripple = Whimsical.value(timeline).score / 25.0;
+        let score = match timeline.position().ply() - timeline.position().game().start().ply() {
+            0 | 1 => self.0,
+            _ => self.0 + ripple,
+        };
+        Value { score: score * if timeline.position().side_to_move().index() == 0 { 1.0 } else { -1.0 }, draw: 0.0 }
+    }
+
+    fn policy(&mut self, _: &Timeline, _: &[Action], logits: &mut [f32]) {
+        logits.fill(0.0);
+    }
+}
+
+#[test]
+fn greed_credits_the_opponent_with_its_better_replies() {
+    let mean_value = |greed: f64| {
+        let lines =
+            searched(&mut Level(0.0), |config| (config.greed, config.first_play_reduction) = (greed, -2.0)).lines(99);
+        lines.iter().map(|line| line.value.score).sum::<f32>() / lines.len() as f32
+    };
+    assert!(mean_value(100.0) < mean_value(0.0) - 0.002, "{} and {}", mean_value(100.0), mean_value(0.0));
+}
+
+#[test]
+fn focus_sharpens_a_search_only_when_the_game_looks_decided() {
+    let top_share = |level: f32, focus: f64| {
+        let mut search = searched(&mut Level(level), |config| {
+            (config.kind, config.temperature, config.focus) = (SearchKind::Gumbel, 0.0, focus);
+        });
+        search.result().unwrap().policy.iter().map(|entry| entry.1).fold(0.0, f32::max)
+    };
+    assert!((top_share(0.0, 0.9) / top_share(0.0, 0.0) - 1.0).abs() < 0.05);
+    assert!(top_share(0.9, 0.9) > 1.2 * top_share(0.9, 0.0));
+}
+
+#[test]
+fn a_search_is_settled_once_no_other_move_could_catch_up() {
+    let search = searched(&mut Whimsical, |_| ());
+    let lines = search.lines(2);
+    let lead = lines[0].visits - lines[1].visits;
+    assert!(lead > 0 && search.is_settled(lead - 1) && !search.is_settled(lead));
+}
