@@ -1,7 +1,7 @@
 //! One game in progress.
 
-use crate::error::{Error, Result, excerpt};
-use crate::{Action, Ending, Game, MoveList, Position, Side, Timeline};
+use crate::error::{Error, Result};
+use crate::{Action, Ending, Game, MoveList, Position, Side, Timeline, excerpt};
 
 /// History is set aside for this many plies at the most; a longer quiet stretch allocates.
 const RESERVED_PLIES: u32 = 1 << 13;
@@ -67,6 +67,14 @@ impl Episode {
     pub(crate) fn reserve(&mut self, most_moves: usize) {
         self.timeline.history.reserve(self.max_plies.unwrap_or(u32::MAX).min(RESERVED_PLIES) as usize);
         self.legal.reserve(most_moves);
+    }
+
+    /// About how much memory the board and the history take after [`reserve`](Episode::reserve).
+    pub(crate) fn estimated_bytes(game: &Game, max_plies: u32) -> usize {
+        const PER_SQUARE: usize = 20;
+        const PER_PLY: usize = 32;
+        const FIXED: usize = 5000;
+        PER_SQUARE * game.squares() + PER_PLY * max_plies.min(RESERVED_PLIES) as usize + FIXED
     }
 
     #[inline]
@@ -149,7 +157,7 @@ impl Episode {
 
     /// The legal action that a move's text stands for. lishogi's spellings are read too.
     pub fn parse_move(&self, text: &str) -> Result<Action> {
-        let refuse = |reason| Error::Move { text: excerpt(text.trim()), reason };
+        let refuse = |reason| Error::Move { text: excerpt(text), reason };
         let route = self.position().read_move(text).map_err(refuse)?;
         let action = route.map_or(Some(Action::PASS), |route| self.game().0.actions.find(route));
         action.filter(|action| self.legal.contains(action)).ok_or_else(|| refuse(self.refusal(route)))

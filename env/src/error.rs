@@ -46,25 +46,3 @@ pub enum Error {
     #[error("{0}")]
     Batch(String),
 }
-
-/// The candidate most like `word`, if any is close enough to be what was meant.
-///
-/// ```
-/// assert_eq!(funjin_env::nearest("tenjku", ["tai", "tenjiku"]), Some("tenjiku"));
-/// ```
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    candidates
-        .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(word, candidate), candidate))
-        .filter(|(likeness, _)| *likeness > 0.75)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, candidate)| candidate)
-}
-
-/// Input as it is quoted in a message: cut short, since it may be a whole file.
-pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}

@@ -26,6 +26,7 @@ mod error;
 mod game;
 mod geometry;
 mod history;
+mod lanes;
 mod links;
 mod move_list;
 mod packed;
@@ -37,6 +38,7 @@ mod side;
 mod sight;
 mod spec;
 mod staged;
+mod support;
 mod text;
 mod timeline;
 mod warm;
@@ -44,17 +46,15 @@ mod warm;
 pub use batch::{AutoReset, BatchConfig, BatchEnv, Observation};
 pub use ending::{DrawReason, Ending, WinReason};
 pub use episode::Episode;
-pub use error::{Error, Result, nearest};
+pub use error::{Error, Result};
 pub use game::Game;
 pub use game::actions::{Action, Route};
 pub use game::kind::PieceKind;
-pub use geometry::DIRECTIONS;
 pub use move_list::MoveList;
 pub use ndarray;
 pub use packed::PackedPosition;
 pub use planes::{ENCODING_VERSION, Owner, Plane};
 pub use position::{Piece, Position, Square};
-pub use rules::attack_map::{AttackMap, Attackers};
 pub use rules::play::Effects;
 pub use seat::Cell;
 pub use side::Side;
@@ -62,3 +62,12 @@ pub use spec::Spec;
 pub use staged::PartialMove;
 pub use text::diagram::{MoveChart, Script};
 pub use timeline::Timeline;
+
+// What is hidden, here and on methods, serves funjin's other crates and may change in any release.
+#[doc(hidden)]
+pub use {
+    definition::shape::check_toml_nesting,
+    geometry::DIRECTIONS,
+    rules::attack_map::{AttackMap, Attackers},
+    support::{excerpt, is_default, nearest},
+};

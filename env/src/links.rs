@@ -4,6 +4,7 @@
 //! lines for every piece of every position.
 
 use crate::geometry::Geometry;
+use crate::lanes::ONES;
 use crate::seat::{Cell, Seat, gap};
 
 /// In each direction's byte: the length of an unlimited slide, a capture included.
@@ -12,7 +13,6 @@ const SLIDE: u8 = 0x3f;
 const ENEMY: u8 = 0x40;
 const FRIEND: u8 = 0x80;
 
-const ONES: u64 = u64::from_le_bytes([1; 8]);
 const TOPS: u64 = ONES << 7;
 
 /// One piece's view, a byte a direction, to be worked on all at once.

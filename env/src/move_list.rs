@@ -1,6 +1,7 @@
 //! A reusable buffer of actions.
 
 use crate::Action;
+use crate::lanes::ONES;
 use std::ops::Deref;
 
 /// Slides are written this many at a time, whether or not all of them count.
@@ -87,7 +88,6 @@ impl Writer<'_> {
     /// 0 to 7; were it a constant here, the compiler would fold it into scalar adds.
     #[inline(always)]
     pub fn push_runs(&mut self, firsts: [u32; 8], lengths: [u8; 8], ramp: [u32; LANES]) {
-        const ONES: u64 = u64::from_le_bytes([1; 8]);
         let window: &mut [u32; WINDOW] =
             bytemuck::cast_slice_mut(&mut self.buffer[self.len..]).first_chunk_mut().expect("reserved");
         let mut write =

@@ -2,6 +2,7 @@
 
 use crate::definition::CounterStrike;
 use crate::error::{Error, Result};
+use crate::lanes::differences;
 use crate::position::Mark;
 use crate::{Cell, Episode, Game, Piece, Position, Side, Square, Timeline};
 use ndarray::{Array2, Array3, ArrayView3};
@@ -73,16 +74,6 @@ impl Game {
 
 /// Cells are compared this many at a time.
 const CHUNK: usize = 32;
-
-/// A bit for each place where two chunks differ.
-#[inline(always)]
-fn differences(a: &[Cell; CHUNK], b: &[Cell; CHUNK]) -> u32 {
-    let mut mask = 0;
-    for index in 0..CHUNK {
-        mask |= u32::from(a[index] != b[index]) << index;
-    }
-    mask
-}
 
 /// Remembers what an array of planes shows, so as to change only the cells that differ.
 #[derive(Debug, Clone)]

@@ -174,12 +174,14 @@ impl PartialMove {
     }
 
     /// Sets, or clears if they are set, the chosen cells in the planes that follow the game's own.
+    #[doc(hidden)]
     pub fn toggle_planes(chosen: &[Action], planes: &mut [u8]) {
         let squares = planes.len() / MOST_SQUARES;
         chosen.iter().enumerate().for_each(|(stage, cell)| planes[stage * squares + cell.index()] ^= 1);
     }
 
     /// The same for a second board, in which bit `i` of a cell says that it was the `i`th chosen.
+    #[doc(hidden)]
     pub fn toggle_board(chosen: &[Action], board: &mut [i16]) {
         chosen.iter().enumerate().for_each(|(stage, cell)| board[cell.index()] ^= 1 << stage);
     }

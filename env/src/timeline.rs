@@ -91,7 +91,7 @@ impl Timeline {
     #[inline]
     pub fn legal_actions(&mut self, moves: &mut MoveList) {
         self.position.generate(moves);
-        if self.position.game.0.definition.repetition.forbidden {
+        if self.position.game.forbids_repetition() {
             moves.retain(|action| !self.repeats_too_often(action));
         }
     }
@@ -122,14 +122,16 @@ impl Timeline {
     /// If the position has occurred before, how the game would end were the same moves repeated
     /// until the rules step in. `scratch` is overwritten.
     #[inline]
+    #[doc(hidden)]
     pub fn repetition_ending(&mut self, scratch: &mut MoveList) -> Option<Ending> {
-        let repeats = self.history.count() > 1 && !self.position.game.0.definition.repetition.forbidden;
+        let repeats = self.history.count() > 1 && !self.position.game.forbids_repetition();
         repeats.then(|| self.position.judge_cycle(self.history.cycle(), scratch))
     }
 
     /// The best ending, for the side to move, that it can bring about at once by repeating a position.
     /// Both lists are overwritten.
     #[inline]
+    #[doc(hidden)]
     pub fn repetition_claim(&mut self, moves: &mut MoveList, scratch: &mut MoveList) -> Option<Ending> {
         let (rule, side) = (&self.position.game.0.definition.repetition, self.position.side);
         let needed = rule.count - 1;
@@ -159,5 +161,11 @@ impl Timeline {
     #[inline]
     pub fn winning_move(&mut self, scratch: &mut MoveList) -> Option<Action> {
         self.position.winning_move(scratch)
+    }
+}
+
+impl std::fmt::Debug for Timeline {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Timeline({})", self.position)
     }
 }

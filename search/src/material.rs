@@ -78,6 +78,7 @@ impl Material {
 
     /// As [`search_while`](Material::search_while), but the first move must be one of `candidates`.
     /// `None` if none of them is legal.
+    #[doc(hidden)]
     pub fn search_among(
         &mut self,
         episode: &Episode,

@@ -80,6 +80,7 @@ impl Search {
     }
 
     /// Whether PUCT's most visited move would stay so, wherever `remaining` more simulations went.
+    #[doc(hidden)]
     pub fn is_settled(&self, remaining: u32) -> bool {
         let (mut most, mut next) = (0, 0);
         for (_, _, child) in self.tree.open(ROOT) {

@@ -143,7 +143,7 @@ impl Search {
             lists.iter_mut().for_each(|list| list.sort_unstable());
             lists[0] == lists[1]
         };
-        match kept.filter(has_same_moves) {
+        match kept.filter(|node| !episode.game().forbids_repetition() || has_same_moves(node)) {
             Some(node) => {
                 self.spare.copy_below(&self.tree, node);
                 std::mem::swap(&mut self.tree, &mut self.spare);

@@ -1,6 +1,7 @@
 //! Keeping a dense mask equal to a list of actions.
 
 use crate::Action;
+use crate::lanes::differences;
 
 const CHUNK: usize = 8;
 /// From this many moves on, finding what changed costs less than the cache misses that it saves.
@@ -49,10 +50,7 @@ fn skip_common<'a>(
     added: &mut Vec<Action>,
 ) -> (&'a [Action], &'a [Action]) {
     while let (Some(a), Some(b)) = (old.first_chunk::<CHUNK>(), new.first_chunk::<CHUNK>()) {
-        let mut differ = 0u32;
-        for index in 0..CHUNK {
-            differ |= u32::from(a[index] != b[index]) << index;
-        }
+        let differ = differences(a, b);
         if differ == 0 {
             (old, new) = (&old[CHUNK..], &new[CHUNK..]);
             continue;

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 const MAX_ENVS: usize = 1 << 20;
 const MAX_THREADS: usize = 1024;
-const MAX_ARRAY_BYTES: usize = 64 << 30;
+const MAX_BYTES: u64 = 64 << 30;
 
 /// A batch of games that writes planes and masks into arrays of its own.
 ///
@@ -64,10 +64,6 @@ impl BatchEnv {
         }
         let actions = if config.staged { game.staged_action_count() } else { game.action_count() };
         let mask_bytes = if config.masks { actions } else { 0 };
-        let most_envs = MAX_ENVS.min(MAX_ARRAY_BYTES / (2 * (observation_bytes + mask_bytes)));
-        if !(1..=most_envs).contains(&envs) {
-            return Err(Error::Batch(format!("this batch of {game} holds 1 to {most_envs} environments, not {envs}")));
-        }
         let max_plies = config.max_plies.unwrap_or(game.max_plies());
         if max_plies == 0 {
             return Err(Error::Batch("the ply cap must be at least 1".into()));
@@ -80,13 +76,21 @@ impl BatchEnv {
         }
         let seats = config.starts.iter().flat_map(|start| &start.seats);
         let most_moves = seats.map(|seat| seat.tally.most_moves as usize).max().unwrap_or(0);
+        let slot_bytes = Slot::estimated_bytes(game, max_plies, most_moves, &config);
+        let most_envs = MAX_ENVS.min((MAX_BYTES / (2 * (observation_bytes + mask_bytes) + slot_bytes) as u64) as usize);
+        if !(1..=most_envs).contains(&envs) {
+            return Err(Error::Batch(format!("this batch of {game} holds 1 to {most_envs} environments, not {envs}")));
+        }
         let frame =
             || Ok(Frame { observations: Rows::new(envs, observation_bytes)?, masks: Rows::new(envs, mask_bytes)? });
+        let (pool, frames) = (thread_pool(config.threads)?, [frame()?, frame()?]);
+        // Slots are many small allocations, which abort when memory runs out. One large one can be refused.
+        drop(Rows::new(envs, slot_bytes)?);
         let slot = |_| Slot::new(&config.starts[0], max_plies, most_moves, &config, SeedableRng::seed_from_u64(0));
         let mut batch = BatchEnv {
             game: game.clone(),
-            pool: thread_pool(config.threads)?,
-            frames: [frame()?, frame()?],
+            pool,
+            frames,
             slots: (0..envs).map(slot).collect(),
             front: 0,
             reports: vec![Report::default(); envs],
@@ -278,7 +282,7 @@ impl BatchEnv {
     }
 
     /// Each environment's [board](Position::board), with [`Observation::Board`]. In a staged batch it has
-    /// twice the ranks: below the board lies a second, of [the squares chosen](PartialMove::toggle_board).
+    /// twice the ranks: below the board lies a second, in which bit `i` marks the `i`th square chosen.
     pub fn boards(&self) -> Option<ArrayView3<'_, i16>> {
         (self.config.observation == Observation::Board).then(|| {
             let numbers = bytemuck::cast_slice(self.frames[self.front].observations.all());

@@ -4,7 +4,7 @@ use super::config::{AutoReset, BatchConfig, Observation};
 use super::mask::MaskPainter;
 use crate::planes::Painter;
 use crate::warm::warm;
-use crate::{Action, Ending, Episode, PartialMove, Position};
+use crate::{Action, Ending, Episode, Game, PartialMove, Position};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -55,6 +55,13 @@ impl Slot {
         let episode = episode();
         let partial = config.staged.then(|| Box::new(PartialMove::new(&episode)));
         Slot { episode, previous, partial, rng, shown: [shown(), shown()] }
+    }
+
+    /// About how much memory [`new`](Slot::new) sets aside.
+    pub fn estimated_bytes(game: &Game, max_plies: u32, most_moves: usize, config: &BatchConfig) -> usize {
+        let list = most_moves * size_of::<Action>();
+        let episodes = if config.auto_reset == AutoReset::SameStep { 2 } else { 1 };
+        size_of::<Slot>() + episodes * (Episode::estimated_bytes(game, max_plies) + list) + 4 * list
     }
 
     pub fn restart(&mut self, starts: &[Position]) {

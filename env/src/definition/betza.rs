@@ -1,5 +1,6 @@
 //! Betza notation: `fR`, `BsRvR2`, `ffN`.
 
+use crate::excerpt;
 use crate::geometry::{DIRECTIONS, MAX_EDGE, Offset};
 
 /// The range of a slide that only a piece or the edge stops.
@@ -19,7 +20,7 @@ pub(crate) fn parse(text: &str) -> Result<Betza, String> {
     while !rest.is_empty() {
         let (prefix, tail) = split_while(rest, |c| "fblrsv".contains(c));
         let Some(atom) = tail.chars().next() else {
-            return Err(format!("`{prefix}` needs a capital letter after it"));
+            return Err(format!("`{}` needs a capital letter after it", excerpt(prefix)));
         };
         let (digits, tail) = split_while(&tail[atom.len_utf8()..], |c| c.is_ascii_digit());
         add_atom(&mut betza, prefix, atom, digits)?;
@@ -58,7 +59,7 @@ fn add_atom(betza: &mut Betza, prefix: &str, atom: char, digits: &str) -> Result
         _ if digits.is_empty() => 1,
         _ if !slides => return Err(format!("the leap `{atom}` takes no range")),
         Ok(range @ 1..=UNLIMITED) => range,
-        _ => return Err(format!("the range of `{atom}{digits}` must be 1 to {UNLIMITED}")),
+        _ => return Err(format!("the range of `{atom}{}` must be 1 to {UNLIMITED}", excerpt(digits))),
     };
     let chosen: Vec<Offset> = shapes.iter().flat_map(|&shape| turns(shape)).filter(|&to| selects(prefix, to)).collect();
     for offset in chosen {

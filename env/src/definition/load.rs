@@ -1,7 +1,8 @@
 //! From a game file and the files that it extends to one whole definition.
 
-use super::source::Source;
-use super::{Definition, FORMAT, Fault, options};
+use super::shape::{check_entries, check_toml_nesting};
+use super::source::{MAX_FILE_BYTES, Source};
+use super::{Definition, FORMAT, Fault, fits_in_name, options};
 use crate::error::{Error, Result};
 use std::path::Path;
 use toml::{Table, Value};
@@ -47,8 +48,8 @@ impl Chain {
         let (source, own) = &self.0[0];
         // A game with other rules must not pass for the one that it extends.
         if !own.contains_key("name") {
-            let stem = Path::new(&source.label).file_stem().unwrap_or_default();
-            merged.insert("name".into(), stem.to_string_lossy().into_owned().into());
+            let stem = Path::new(&source.label).file_stem().unwrap_or_default().to_string_lossy();
+            merged.insert("name".into(), stem.trim_start_matches('.').replace(|c| !fits_in_name(c), "_").into());
         }
         if !own.contains_key("title") {
             merged.insert("title".into(), merged["name"].clone());
@@ -69,6 +70,10 @@ impl Chain {
 
 fn read(source: &Source) -> Result<(Table, Option<String>)> {
     let fail = |error: toml::de::Error| source.error_at(error.span().map_or(0, |s| s.start), error.message());
+    if source.text.len() > MAX_FILE_BYTES {
+        return Err(source.error_at(0, format!("it is over the limit of {MAX_FILE_BYTES} bytes")));
+    }
+    check_toml_nesting(&source.text).map_err(|(byte, cause)| source.error_at(byte, cause))?;
     let table: Table = toml::from_str(&source.text).map_err(fail)?;
     // Tested first, since a newer format may have keys that this one would call unknown.
     if let Some(format) = table.get("format").and_then(Value::as_integer)
@@ -77,6 +82,7 @@ fn read(source: &Source) -> Result<(Table, Option<String>)> {
         let cause = format!("game-file format {format} is unknown; this funjin reads format {FORMAT}");
         return Err(source.error_at(source.locate(&["format".into()]).1, cause));
     }
+    check_entries(&table).map_err(|(path, cause)| source.error_at(source.locate(&path).1, cause))?;
     let definition: Definition = toml::from_str(&source.text).map_err(fail)?;
     Ok((table, definition.extends))
 }

@@ -3,16 +3,19 @@
 pub(crate) mod betza;
 pub(crate) mod load;
 mod options;
+pub(crate) mod shape;
 pub(crate) mod source;
 
+use crate::is_default;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The newest game-file format that this version reads.
 pub(crate) const FORMAT: u32 = 1;
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+/// Whether a game's name, which also names a folder, may hold this character.
+pub(crate) fn fits_in_name(c: char) -> bool {
+    c.is_alphanumeric() || "-_ .,".contains(c)
 }
 
 /// Every key has a default, so that a file which extends another can be checked by itself.

@@ -2,7 +2,8 @@
 
 use super::Definition;
 use super::load::merge;
-use crate::error::{Error, Result, excerpt, nearest};
+use crate::error::{Error, Result};
+use crate::{excerpt, nearest};
 use toml::{Table, Value};
 
 /// Applies options written `KEY` or `KEY=VALUE`.

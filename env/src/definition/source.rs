@@ -1,11 +1,12 @@
 //! The text of a game file: where it comes from, and which line holds a key.
 
-use crate::error::{Error, Result, excerpt, nearest};
+use crate::error::{Error, Result};
+use crate::{excerpt, nearest};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_FILE_BYTES: usize = 1 << 20;
 
 pub(crate) const BUILT_IN: [(&str, &str); 8] = [
     ("chu", include_str!("../../games/chu.toml")),
@@ -17,6 +18,14 @@ pub(crate) const BUILT_IN: [(&str, &str); 8] = [
     ("tai", include_str!("../../games/tai.toml")),
     ("tai-standard", include_str!("../../games/tai-standard.toml")),
 ];
+
+/// A built-in game's name and text, however the name is spelled.
+pub(crate) fn built_in(name: &str) -> Option<(&'static str, &'static str)> {
+    let is_gap = |c: char| c.is_whitespace() || "-_".contains(c);
+    let letters = |text: &str| text.to_lowercase().replace(is_gap, "").replace("shogi", "");
+    let sought = letters(name);
+    BUILT_IN.into_iter().find(|game| letters(game.0) == sought)
+}
 
 pub(crate) struct Source {
     /// How messages name it.
@@ -32,11 +41,8 @@ impl Source {
         Source { label: label.to_owned(), path: None, text }
     }
 
-    /// A built-in game, however its name is spelled.
     pub fn built_in(name: &str) -> Option<Source> {
-        let spelling = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "").replace("shogi", "");
-        let (name, text) = BUILT_IN.iter().find(|game| spelling(game.0) == spelling(name))?;
-        Some(Source::from_text(name, text))
+        built_in(name).map(|(name, text)| Source::from_text(name, text))
     }
 
     /// A built-in game, or else a file relative to `folder`.
@@ -84,9 +90,9 @@ impl Source {
 fn read_text(path: &Path) -> std::result::Result<String, String> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| error.to_string())?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
+    if bytes.len() > MAX_FILE_BYTES {
         return Err(format!("it is over the limit of {MAX_FILE_BYTES} bytes"));
     }
     String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text; save it as UTF-8".to_owned())

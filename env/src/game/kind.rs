@@ -61,6 +61,7 @@ impl PieceKind {
 
     /// Whether it flies to any square, as an Emperor does.
     #[inline]
+    #[doc(hidden)]
     pub fn is_emperor(&self) -> bool {
         self.movement.emperor
     }
@@ -72,6 +73,7 @@ impl PieceKind {
     }
 
     /// On how many of the farthest ranks it could never move again.
+    #[doc(hidden)]
     pub fn dead_ranks(&self) -> usize {
         self.dead_ranks.into()
     }
@@ -84,18 +86,21 @@ impl PieceKind {
 
     /// Its worth on a scale of 0 to 7, each about 1.7 times the one before. Royals are 7.
     #[inline]
+    #[doc(hidden)]
     pub fn tier(&self) -> u8 {
         self.tier
     }
 
     /// How far it slides in each direction, clockwise from forward; 1 is a step.
     #[inline]
+    #[doc(hidden)]
     pub fn ranges(&self) -> [u8; 8] {
         self.movement.ranges
     }
 
     /// Whether it leaps, captures in passing, hooks, jumps, has an area move, burns, and flies
     /// anywhere, in that order.
+    #[doc(hidden)]
     pub fn powers(&self) -> [bool; 7] {
         let m = &self.movement;
         let leaps = !m.leaps.is_empty() || m.ski != [0; 8];

@@ -7,11 +7,11 @@ mod setup;
 mod worth;
 
 use crate::definition::load::Chain;
-use crate::definition::source::{BUILT_IN, Source};
-use crate::definition::{CounterStrike, Definition, Fault};
+use crate::definition::source::{BUILT_IN, MAX_FILE_BYTES, Source, built_in};
+use crate::definition::{CounterStrike, Definition, Fault, fits_in_name};
 use crate::error::{Error, Result};
 use crate::geometry::{Geometry, MAX_EDGE};
-use crate::{Position, Side};
+use crate::{Position, Side, check_toml_nesting};
 use actions::{Action, ActionTable, Route};
 use kind::PieceKind;
 use std::collections::HashMap;
@@ -62,6 +62,12 @@ impl Game {
     /// The names of the built-in rule sets.
     pub fn names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|game| game.0)
+    }
+
+    /// The name of the built-in rule set that is spelled so, such as `daidai` for `Dai Dai`.
+    #[doc(hidden)]
+    pub fn built_in_name(spelling: &str) -> Option<&'static str> {
+        built_in(spelling).map(|(name, _)| name)
     }
 
     /// Loads a built-in rule set by name, or a game file by path.
@@ -116,6 +122,12 @@ impl Game {
             rules,
         }));
         game.start().check_possible().map_err(|cause| Fault::at(&["setup"], cause))?;
+        // Records and checkpoints hold this text, and must be able to load it again.
+        let whole = game.definition();
+        if whole.len() > MAX_FILE_BYTES {
+            return Err(Fault::at(&[], format!("written out whole, it is over the limit of {MAX_FILE_BYTES} bytes")));
+        }
+        check_toml_nesting(&whole).map_err(|(_, cause)| Fault::at(&["options"], cause))?;
         Ok(game)
     }
 
@@ -169,6 +181,12 @@ impl Game {
     pub fn promotion_zone(&self) -> usize {
         let promotion = &self.0.definition.promotion;
         if promotion.when.needs_zone() { promotion.zone } else { 0 }
+    }
+
+    /// Whether a move can be illegal because of the positions that came before.
+    #[inline]
+    pub fn forbids_repetition(&self) -> bool {
+        self.0.definition.repetition.forbidden
     }
 
     /// The default length at which an episode is truncated.
@@ -227,8 +245,7 @@ fn check_numbers(d: &Definition) -> std::result::Result<(), Fault> {
     within(&["max_plies"], d.max_plies.unwrap_or(1) as usize, 1, u32::MAX as usize)?;
     within(&["repetition", "count"], d.repetition.count as usize, 2, MAX_REPETITION_COUNT as usize)?;
     within(&["promotion", "zone"], d.promotion.zone, d.promotion.when.needs_zone().into(), d.ranks)?;
-    let plain = |c: char| c.is_alphanumeric() || "-_ .,".contains(c);
-    if d.name.is_empty() || d.name.starts_with('.') || !d.name.chars().all(plain) {
+    if d.name.is_empty() || d.name.starts_with('.') || !d.name.chars().all(fits_in_name) {
         return Err(Fault::at(&["name"], "`name` also names a folder: use letters, digits, `-` and `_`"));
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 use crate::definition::betza::{self, Betza};
 use crate::definition::{Fault, PieceEntry, SecondStep};
+use crate::excerpt;
 use crate::geometry::{DIRECTIONS, Offset, along_line, directions, king_steps};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -68,7 +69,7 @@ impl Movement {
     ) -> Result<Movement, Fault> {
         let fault = |key: &str, cause: String| Fault::at(&["pieces", id, key], format!("piece {id}: {cause}"));
         let read = |key: &str, text: &str| {
-            betza::parse(text).map_err(|cause| fault(key, format!("bad Betza `{text}`: {cause}")))
+            betza::parse(text).map_err(|cause| fault(key, format!("bad Betza `{}`: {cause}", excerpt(text))))
         };
         let lines = |key: &str, text: &Option<String>| {
             let Betza { ranges, leaps } = read(key, text.as_deref().unwrap_or(""))?;

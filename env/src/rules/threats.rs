@@ -9,6 +9,7 @@ const NEARLY_BARE: u32 = 3;
 impl Position {
     /// Whether every royal of `side` might be captured or burned, if the other side were to move.
     /// This is quick and errs towards yes.
+    #[doc(hidden)]
     pub fn royals_in_danger(&self, side: Side) -> bool {
         royals_in_danger(self, side)
     }

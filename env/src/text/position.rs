@@ -1,14 +1,16 @@
 //! Position text: `BOARD SIDE MARK PLY`.
 
 use crate::definition::{CounterStrike, Notation};
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Result};
 use crate::position::Mark;
 use crate::text::moves::rank_name;
-use crate::{Game, Piece, Position, Side, Square};
+use crate::{Game, Piece, Position, Side, Square, excerpt};
 use std::fmt;
 
 /// Far beyond any game, and far enough from overflow to play on from.
 const MAX_PLY: u32 = 1_000_000_000;
+/// The largest board, filled with the longest ids, takes a quarter of this.
+const MAX_TEXT_BYTES: usize = 1 << 16;
 
 impl Position {
     /// Reads position text, or `startpos`. The mark and the ply number may be left out.
@@ -21,6 +23,9 @@ impl Position {
     /// # Ok::<(), funjin_env::Error>(())
     /// ```
     pub fn parse(game: &Game, text: &str) -> Result<Position> {
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(Error::Position(format!("its text is over the limit of {MAX_TEXT_BYTES} bytes")));
+        }
         let text = text.trim_start_matches('\u{feff}');
         let mut fields: Vec<&str> = text.split_whitespace().collect();
         if fields.first() == Some(&"sfen") {
@@ -32,7 +37,7 @@ impl Position {
             [board, side, mark] => (board, side, mark, "1"),
             [board, side, mark, ply] => (board, side, mark, ply),
             _ => {
-                let cause = format!("expected `startpos` or `BOARD SIDE MARK PLY`, not `{}`", excerpt(text.trim()));
+                let cause = format!("expected `startpos` or `BOARD SIDE MARK PLY`, not `{}`", excerpt(text));
                 return Err(Error::Position(cause));
             }
         };

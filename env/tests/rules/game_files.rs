@@ -44,6 +44,7 @@ fn a_fault_gets_its_line_and_cause() {
         (", royal = true", "", 4, "the set-up has no royal"),
         ("files = 3", "files = 37", 2, "`files` must be 1 to 36, not 37"),
         ("files = 3", "files = \"3\"", 2, "invalid type"),
+        ("zone = 1", "zone = 1\n[options.x]\nset.files = nan", 12, "no key takes a fraction"),
         ("ranks = 5", "ranks = 3", 4, "Black's camp alone"),
         ("ranks = 5", "rank = 5", 3, "unknown field `rank`"),
         ("ranks = 5", "ranks 5", 3, "expected `=`"),
@@ -102,6 +103,15 @@ fn a_file_saved_on_windows_is_the_same_game() {
     assert_eq!(write_and_load(folder.path(), "my.toml", saved), Game::from_definition(SMALL));
     let utf16: Vec<u8> = "\u{feff}files = 3".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_mentions(&write_and_load(folder.path(), "my.toml", utf16).unwrap_err().to_string(), "save it as UTF-8");
+}
+
+#[test]
+fn any_file_name_gives_a_game_a_name() {
+    let folder = tempfile::tempdir().unwrap();
+    for (file, name) in [("中将棋, mine.toml", "中将棋, mine"), ("chu (2).toml", "chu _2_"), (".hidden.toml", "hidden")]
+    {
+        assert_eq!(write_and_load(folder.path(), file, "extends = 'Chu Shogi'").unwrap().name(), name);
+    }
 }
 
 #[test]
