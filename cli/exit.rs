@@ -1,7 +1,8 @@
 //! From an error to a message and an exit status.
 
+use funjin_models::Error::Write;
 use std::fmt;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 
 const FAILURE: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -25,15 +26,25 @@ pub fn status(result: anyhow::Result<()>) -> u8 {
         Ok(()) => return 0,
         Err(error) => error,
     };
-    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+    if is_closed_pipe(&error) {
         return 0;
     }
     note!("error: {error:#}");
     if is_bad_input(&error) { BAD_INPUT } else { FAILURE }
 }
 
+/// Whether the reader of standard output has gone, or that of a pipe which was given as a file.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(Write { cause, .. }), _) | (_, Some(funjin_arena::Error::Models(Write { cause, .. }))) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}
+
 fn is_bad_input(error: &anyhow::Error) -> bool {
     error.is::<BadInput>()
+        || error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::InvalidData)
         || error.is::<funjin_env::Error>()
         || error.downcast_ref().is_some_and(funjin_models::Error::is_bad_input)
         || error.downcast_ref().is_some_and(funjin_train::Error::is_bad_input)

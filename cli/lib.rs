@@ -18,11 +18,21 @@ use std::ffi::OsString;
 /// Self-play training for the large shogi games: Chu, Dai, Tenjiku, Dai Dai and Tai.
 #[derive(Parser)]
 #[command(name = "funjin", version)]
+#[command(after_help = "Examples:\n  \
+                        funjin train chu --minutes 10\n  \
+                        funjin tournament --game chu runs/chu pretrained --games 20\n  \
+                        funjin serve runs")]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
     #[command(flatten)]
     global: Global,
+}
+
+/// The tree of commands and their arguments.
+#[doc(hidden)]
+pub fn command() -> clap::Command {
+    <Cli as clap::CommandFactory>::command()
 }
 
 /// Runs a command line, program name first, and returns its exit status.

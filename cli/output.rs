@@ -2,12 +2,14 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use std::io;
+use std::path::Path;
 
 /// Writes a line to standard output, and evaluates to an `io::Result`.
 macro_rules! say {
     ($($argument:tt)*) => {{
         use std::io::Write as _;
-        writeln!(std::io::stdout(), $($argument)*)
+        writeln!(std::io::stdout(), $($argument)*).map_err($crate::output::name_stdout)
     }};
 }
 
@@ -19,9 +21,19 @@ macro_rules! note {
     }};
 }
 
+/// Says where a write failed, and keeps the error's kind.
+pub fn name_stdout(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write standard output: {error}"))
+}
+
 /// Writes a value to standard output as one line of JSON.
 pub fn say_json(value: &impl Serialize) -> anyhow::Result<()> {
     Ok(say!("{}", serde_json::to_string(value)?)?)
+}
+
+/// Whether a path is such as /dev/stdout, which must be written to and not replaced.
+pub fn is_device_or_link(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| !found.is_file())
 }
 
 /// A bar on standard error with the time left. It is hidden unless that is a terminal.

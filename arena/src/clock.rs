@@ -11,14 +11,14 @@ const MOVES_AHEAD: u32 = 50;
 /// A player's time for the whole game, and what it gains with each move. Written `60` or `60+0.5`,
 /// in seconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Clock {
-    pub(crate) left: Duration,
-    pub(crate) increment: Duration,
+pub(crate) struct Clock {
+    pub left: Duration,
+    pub increment: Duration,
 }
 
 impl Clock {
     /// The time to spend on this move, if more comes after `moves_to_go` moves.
-    pub(crate) fn allowance(self, moves_to_go: Option<u32>) -> Duration {
+    pub fn allowance(self, moves_to_go: Option<u32>) -> Duration {
         let moves = moves_to_go.map_or(MOVES_AHEAD, |moves| moves.clamp(1, MOVES_AHEAD));
         (self.left / moves + self.increment.mul_f64(0.9)).min(self.left / 2)
     }

@@ -60,10 +60,3 @@ impl Error {
         Error::File { file: path.display().to_string(), line: Some(line), cause: cause.to_string() }
     }
 }
-
-/// Input as it is quoted in a message: cut short, since it may be a whole file.
-pub(crate) fn excerpt(text: &str) -> String {
-    let mut characters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
-    let start: String = characters.by_ref().take(60).collect();
-    start + if characters.next().is_some() { "..." } else { "" }
-}

@@ -31,9 +31,11 @@ mod record;
 mod referee;
 mod serve;
 mod tournament;
+mod versioned;
+
+use clock::Clock;
 
 pub use analysis::{Analysis, Analyst, Variation};
-pub use clock::Clock;
 pub use error::{Error, Result};
 pub use openings::{Opening, Openings};
 pub use outcome::{Forfeit, Outcome};
@@ -45,3 +47,7 @@ pub use record::{
 pub use referee::Referee;
 pub use serve::{serve_usi, serve_xboard};
 pub use tournament::{MatchConfig, Pairing, Progress, Standing, Standings, Tournament, play_match, rate};
+
+// What is hidden, here and on methods, serves funjin's other crates and may change in any release.
+#[doc(hidden)]
+pub use {lines::command_lines, tournament::layout};

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod completions;
 mod export;
 mod games;
 mod moves;
@@ -52,8 +53,10 @@ pub enum Command {
     /// Play as an XBoard engine
     Xboard(xboard::Xboard),
     /// Export games as a dataset, or describe an encoding
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  funjin export dataset runs/chu --out data/chu")]
     Export(export::Export),
+    /// Print a script that makes a shell complete funjin's commands and options
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -74,6 +77,7 @@ impl Command {
             Command::Usi(command) => command.run(global),
             Command::Xboard(command) => command.run(global),
             Command::Export(command) => command.run(global),
+            Command::Completions(command) => command.run(),
         }
     }
 }

@@ -3,10 +3,10 @@
 use crate::args::{GameArgs, Global};
 use crate::exit::BadInput;
 use crate::output::say_json;
+use funjin_arena::command_lines;
 use funjin_env::Episode;
 use serde_json::json;
 use std::collections::BTreeMap;
-use std::io::BufRead;
 
 #[derive(clap::Args)]
 #[command(after_help = "Each line is `startpos` or a position, then optionally `moves M1 M2 ...`.\n\n\
@@ -20,22 +20,31 @@ impl Moves {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let game = self.game.load()?;
         let mut first_fault = None;
-        for (line, number) in std::io::stdin().lock().split(b'\n').zip(1..) {
-            let line = String::from_utf8_lossy(&line?).replace('\u{feff}', "");
-            if line.trim().is_empty() {
-                continue;
-            }
-            match Episode::parse(&game, &line) {
-                Ok(episode) => answer(&episode, global.json)?,
-                Err(error) => {
-                    if global.json {
-                        say_json(&json!({"error": error.to_string()}))?;
-                    } else {
-                        say!("error: {error}")?;
-                    }
-                    first_fault.get_or_insert(BadInput(format!("line {number}: {error}")));
+        for (line, number) in command_lines(std::io::stdin().lock()).zip(1u64..) {
+            let is_unreadable = line.is_err();
+            let request = match line {
+                Ok(line) if line.is_empty() => continue,
+                Ok(line) => Episode::parse(&game, &line).map_err(|error| error.to_string()),
+                Err(error) => Err(error.to_string()),
+            };
+            let error = match request {
+                Ok(episode) => {
+                    answer(&episode, global.json)?;
+                    continue;
                 }
+                Err(error) => error,
+            };
+            if global.json {
+                say_json(&json!({"error": error}))?;
+            } else {
+                say!("error: {error}")?;
             }
+            let fault = BadInput(format!("line {number}: {error}"));
+            // A line that is too long may never end.
+            if is_unreadable {
+                return Err(fault.into());
+            }
+            first_fault.get_or_insert(fault);
         }
         first_fault.map_or(Ok(()), |fault| Err(fault.into()))
     }

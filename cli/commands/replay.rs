@@ -44,10 +44,11 @@ impl RecordArgs {
         file: &Path,
         mut visit: impl FnMut(u32, Record) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let (game, mut count) = (self.game()?, 0);
+        let (game, mut count, mut skipped_fault) = (self.game()?, 0, None);
         for record in read_records(file, &game)?.take(self.number.map_or(usize::MAX, |number| number as usize)) {
             count += 1;
             if self.number.is_some_and(|number| number != count) {
+                skipped_fault = record.err();
                 continue;
             }
             let record = record?;
@@ -57,6 +58,10 @@ impl RecordArgs {
                 return Err(BadInput(format!("{}: {cause}", file.display())).into());
             }
             visit(count, record)?;
+        }
+        // The fault may be why the file seems to end before the game that was asked for.
+        if let Some(fault) = skipped_fault.filter(|_| self.number > Some(count)) {
+            return Err(fault.into());
         }
         match self.number {
             _ if count == 0 => Err(BadInput(format!("{}: it holds no game", file.display())).into()),

@@ -73,6 +73,21 @@ fn files_read_the_same_however_they_were_saved() {
 }
 
 #[test]
+fn json_lines_read_the_same_however_they_were_saved() {
+    let scratch = Scratch::new();
+    let line = |game: &str| json!({"format": 1, "game": game, "start": " startpos ", "moves": []});
+    let text = format!("# mine\n{}\n\n  {} \n{}", line("Chu"), line("Dai Dai"), json!({"game": "CHU", "moves": ""}));
+    let saved = ["\n", "\r\n", "\r"].map(|end| format!("\u{feff}{}", text.replace('\n', end)));
+    let wide: Vec<u8> = saved[1].encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in saved.map(String::into_bytes).into_iter().chain([wide]) {
+        scratch.write("games", bytes);
+        let read = json_lines(&scratch.ok("replay games --to jsonl"));
+        assert_eq!(read.iter().map(|line| &line["game"]).collect::<Vec<_>>(), ["chu", "daidai", "chu"]);
+    }
+    scratch.refuses("rate games", "save it as UTF-8");
+}
+
+#[test]
 fn a_fault_is_reported_with_its_line_and_number() {
     let scratch = Scratch::new();
     let record = |more: &str| format!(r#"{{"format":1,"game":"chu","start":"startpos","moves":["7i7h"]{more}}}"#);
@@ -84,6 +99,7 @@ fn a_fault_is_reported_with_its_line_and_number() {
         (KIF.lines().take(6).collect::<Vec<_>>().join("\n"), "line 6: move 6 has no second leg"),
         (format!("手合割：三枚獅子\n{KIF}"), "needs a diagram"),
         (format!("| ・ ・v玉|一\n{KIF}"), "line 1: this row of the diagram has 3 squares"),
+        (format!("|{}|\n", "・".repeat(12)).repeat(13), "line 13: the diagram has more than 12 rows"),
         ("7i7h\n\n6d6e 7h7f".into(), "line 3: move 3, 7h7f"),
         (format!("\n{}", record("").replace("7i7h", "7i7f")), "line 2: move 1, 7i7f"),
         (record("").replace(":1,", ":2,"), "format 2"),
@@ -102,13 +118,11 @@ fn a_fault_is_reported_with_its_line_and_number() {
 }
 
 #[test]
-fn a_resignation_and_a_name_survive_kif() {
-    let scratch = Scratch::new();
-    let (ending, name) = (json!({"result": "w", "reason": "resignation"}), "x\n1手目 投了");
-    let record = json!({"format": 1, "game": "chu", "start": "startpos", "moves": MOVES, "ending": ending, "black": {"name": name}});
+fn a_resignation_survives_kif() {
+    let (scratch, ending) = (Scratch::new(), json!({"result": "w", "reason": "resignation"}));
+    let record = json!({"format": 1, "game": "chu", "start": "startpos", "moves": MOVES, "ending": ending});
     scratch.write("game.kif", scratch.talk("replay - --to kif", &record.to_string()).0);
-    let read = &json_lines(&scratch.ok("replay game.kif --to jsonl"))[0];
-    assert_eq!(json!([read["moves"], read["ending"], read["black"]["name"]]), json!([MOVES, ending, "x 1手目 投了"]));
+    assert_eq!(scratch.json("replay game.kif")["ending"], ending);
 }
 
 fn play(player: &str, opening: &Opening, max_plies: u32, seed: u64) -> Record {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use std::fs;
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -72,14 +73,33 @@ impl Scratch {
 
     #[track_caller]
     pub fn refuses(&self, arguments: &str, expected: &str) {
-        let output = self.run(arguments, "");
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && message.contains(expected),
-            "funjin {arguments}: {}: {message}",
-            output.status
-        );
+        assert_fails(&self.run(arguments, ""), 2, expected, arguments);
     }
+}
+
+#[track_caller]
+pub fn assert_fails(output: &Output, status: i32, expected: &str, arguments: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(status) && message.contains(expected),
+        "funjin {arguments}: {}: {message}",
+        output.status
+    );
+}
+
+/// Sets one of the `RLIMIT_` limits on a command's process.
+pub fn limit(command: &mut Command, resource: i32, most: u64) {
+    let set = move || {
+        let limit = libc::rlimit { rlim_cur: most as _, rlim_max: most as _ };
+        // SAFETY: the pointer is to a live value.
+        if unsafe { libc::setrlimit(resource as _, &limit) } == 0 {
+            Ok(())
+        } else {
+            Err(std::io::Error::last_os_error())
+        }
+    };
+    // SAFETY: between fork and exec the closure makes one system call, and allocates nothing.
+    unsafe { command.pre_exec(set) };
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {

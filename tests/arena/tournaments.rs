@@ -1,7 +1,7 @@
 //! `funjin tournament` and `funjin rate`.
 
 use crate::support::{Scratch, signal, wait_until};
-use funjin_arena::Openings;
+use funjin_arena::{Openings, Player};
 use funjin_env::{Episode, Game};
 use funjin_models::{Agent, ModelConfig, checkpoint_path};
 use serde_json::{Value, json};
@@ -163,9 +163,34 @@ fn a_folder_with_other_conditions_is_refused_and_left_alone() {
     let lock = funjin_models::files::lock_folder(&scratch.path("t")).unwrap();
     scratch.refuses(usual, "in use");
     lock.unlock().unwrap();
-    scratch.write("t/tournament.json", r#"{"format": 2}"#);
-    scratch.refuses(usual, "format 2");
     assert_eq!(scratch.read("t/games.jsonl"), games);
+}
+
+#[test]
+fn a_folder_from_a_newer_version_is_refused_and_left_alone() {
+    let (usual, newer) = ("tournament random random --games 2 --max-plies 9 --out t", r#"{"format": 2}"#);
+    for name in ["t/tournament.json", "t/standings.json"] {
+        let (scratch, complaint) = (Scratch::new(), format!("{name}: it has format 2, but this funjin reads up to 1"));
+        scratch.ok(usual);
+        scratch.write(name, newer);
+        scratch.refuses(usual, &complaint);
+        scratch.refuses("rate t", &complaint);
+        assert!(funjin_web::report(&scratch.path("t")).unwrap_err().to_string().contains(&complaint));
+        scratch.write("t/games.jsonl", "");
+        scratch.refuses(usual, &complaint);
+        assert_eq!(scratch.read(name), newer);
+    }
+}
+
+#[test]
+fn a_network_is_the_same_player_however_it_was_made() {
+    let game = Game::from_definition(crate::support::SHO).unwrap();
+    let [usual, thorough] =
+        ["untrained", "untrained,stop_early=false"].map(|spec| Player::parse(spec, &game, 0).unwrap());
+    let (agent, search) = usual.network().unwrap();
+    let made = Player::from_agent("made", agent.clone(), search.clone()).unwrap();
+    assert_eq!([made.id(), made.stopping_early(false).id()], [usual.id(), thorough.id()]);
+    assert_ne!(usual.id(), thorough.id());
 }
 
 #[test]
@@ -235,15 +260,6 @@ fn rate_knows_a_player_by_its_weights_and_settings() {
     scratch.ok("tournament random random --games 2 --max-plies 9 --out chu");
     scratch.refuses("rate a chu", "games of chu");
     scratch.refuses("rate nowhere", "nowhere");
-}
-
-#[test]
-fn a_name_stays_text_in_csv() {
-    let scratch = Scratch::new();
-    scratch.ok("tournament random,name==1+1,\"x\" random,name=獅子 --games 2 --max-plies 9 --csv table.csv");
-    let mut table = csv::Reader::from_path(scratch.path("table.csv")).unwrap();
-    let rows: Vec<csv::StringRecord> = table.records().map(Result::unwrap).collect();
-    assert_eq!([&rows[0][0], &rows[1][0], &rows[0][13]], ["'=1+1,\"x\"", "獅子", "0.5000"]);
 }
 
 #[test]

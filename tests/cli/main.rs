@@ -1,10 +1,13 @@
 //! End-to-end tests: the real binary, in scratch folders.
 
 mod agents;
+mod help;
 mod learning;
+mod pipes;
 mod refusals;
 mod rules;
 mod training;
+mod typing;
 
 use serde_json::Value;
 use std::collections::BTreeMap;

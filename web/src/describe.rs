@@ -78,9 +78,7 @@ pub(crate) fn choices(episode: &Episode) -> Value {
 
 /// A record in funjin's own format, without its moves.
 pub(crate) fn heading(record: &Record) -> Result<Value> {
-    let mut bare = record.clone();
-    (bare.moves, bare.targets) = Default::default();
-    Ok(serde_json::from_str(&bare.to_json()?).expect("a record is JSON"))
+    Ok(serde_json::from_str(&record.without_moves().to_json()?).expect("a record is JSON"))
 }
 
 /// A record whose moves are known to be legal, with all that it takes to step through it.

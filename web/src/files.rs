@@ -4,6 +4,7 @@
 //! such as `runs/chu/metrics.jsonl`.
 
 use crate::{Error, Result};
+use funjin_arena::layout::{CONDITIONS_FILE, GAMES_FILE};
 use serde::Serialize;
 use std::collections::{HashSet, VecDeque};
 use std::fs;
@@ -11,7 +12,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-pub(crate) const GAMES_FILE: &str = "games.jsonl";
 /// Starts the id of a game or a player that comes from a file.
 pub(crate) const FILE_PREFIX: &str = "file:";
 const MOST_DEPTH: usize = 5;
@@ -142,7 +142,7 @@ impl Files {
 
 fn kind_of(path: &Path, is_root: bool) -> Option<Kind> {
     if path.is_dir() {
-        let is_tournament = path.join(GAMES_FILE).is_file() && path.join("tournament.json").is_file();
+        let is_tournament = path.join(GAMES_FILE).is_file() && path.join(CONDITIONS_FILE).is_file();
         return is_tournament.then_some(Kind::Tournament).or(path.join("checkpoints").is_dir().then_some(Kind::Run));
     }
     match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {

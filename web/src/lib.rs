@@ -21,6 +21,7 @@ mod describe;
 mod error;
 mod files;
 mod guard;
+mod index;
 mod memo;
 mod players;
 mod records;

@@ -1,11 +1,13 @@
 //! A tournament as one HTML file: the viewer's own modules and styles, and its games, all inline.
 
-use crate::files::{Files, GAMES_FILE};
-use crate::records::{Index, Source};
+use crate::files::Files;
+use crate::index::Index;
+use crate::records::Source;
 use crate::{Result, assets, describe, results};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use funjin_arena::layout::GAMES_FILE;
 use funjin_env::Game;
 use serde_json::{Map, Value, json};
 use std::io::Write;
@@ -23,6 +25,7 @@ pub fn report(folder: &Path) -> Result<String> {
     // The games are named too, as they may be a link to a larger disk.
     let files = Files::new(&[folder.to_owned(), folder.join(GAMES_FILE)])?;
     let name = files.root_names().next().unwrap_or_default();
+    results::check_formats(&files, name)?;
     let source = Source::on_disk(&files, name, Game::load("chu")?)?;
     let index = Index::build(&source)?;
     let (mut rules, mut parcels, mut packed_bytes) = (None, Vec::new(), 0);

@@ -1,11 +1,17 @@
 //! What tournaments and training runs have found.
 
-use crate::files::{Files, GAMES_FILE, Stamp};
-use crate::records::Index;
+use crate::files::{Files, Stamp};
+use crate::index::Index;
 use crate::{Error, Result};
+use funjin_arena::layout::{GAMES_FILE, STANDINGS_FILE, VERSIONED_FILES, check_format};
 use serde_json::{Value, json};
 
-const STANDINGS_FILE: &str = "standings.json";
+/// Refuses a tournament that a newer version wrote.
+pub(crate) fn check_formats(files: &Files, folder: &str) -> Result<()> {
+    VERSIONED_FILES.map(|file| format!("{folder}/{file}")).iter().try_for_each(|name| {
+        check_format(&files.text(name).unwrap_or_default()).map_err(|cause| Error::in_file(name, cause))
+    })
+}
 
 /// The files on which a tournament's standings depend.
 pub(crate) fn tournament_stamps(files: &Files, folder: &str) -> Result<Vec<Stamp>> {

@@ -2,9 +2,10 @@
 
 use crate::catalogue::Catalogue;
 use crate::files::{Files, Stamp};
+use crate::index::Index;
 use crate::memo::Memo;
 use crate::players::{Level, Players};
-use crate::records::{Index, Source};
+use crate::records::Source;
 use crate::thinking::Thinker;
 use crate::{Error, Result, describe, results};
 use funjin_arena::Record;
@@ -75,6 +76,7 @@ impl Api {
             ("tournament", false) => {
                 let path = call.text("path")?;
                 self.standings.get(results::tournament_stamps(files, path)?, || {
+                    results::check_formats(files, path)?;
                     results::tournament(files, path, &*self.index(&self.source(call)?)?)
                 })
             }

@@ -5,11 +5,11 @@ mod process;
 mod usi;
 mod xboard;
 
-use crate::error::{Error, excerpt};
+use crate::error::Error;
 use crate::player::{Failure, Limits, Turn};
 use crate::referee::TIME_MARGIN;
 use crate::{Clock, Forfeit};
-use funjin_env::{Action, Episode, Game, Position, WinReason, nearest};
+use funjin_env::{Action, Episode, Game, Position, WinReason, excerpt, nearest};
 use process::{Patience, Process};
 use serde::Serialize;
 use std::sync::atomic::AtomicBool;

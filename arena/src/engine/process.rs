@@ -1,10 +1,10 @@
 //! An engine's process: it can neither block us nor outlive us.
 
 use crate::Forfeit;
-use crate::error::excerpt;
-use crate::lines::lines;
+use crate::lines::command_lines;
 use crate::player::Failure;
-use std::io::{self, BufReader, Write};
+use funjin_env::excerpt;
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -78,9 +78,9 @@ impl Process {
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
         let ((heard, output), complaint) = (mpsc::sync_channel(UNREAD_LINES), Arc::<Mutex<String>>::default());
         let process = Process { child, input, output, last_complaint: complaint.clone(), killed: false };
-        thread::Builder::new().spawn(move || lines(BufReader::new(stdout)).try_for_each(|line| heard.send(line)))?;
+        thread::Builder::new().spawn(move || lines(stdout).try_for_each(|line| heard.send(line)))?;
         thread::Builder::new().spawn(move || {
-            for line in lines(BufReader::new(stderr)).filter(|line| !line.is_empty()) {
+            for line in lines(stderr).filter(|line| !line.is_empty()) {
                 drop(complaint.lock().map(|mut last| *last = line));
             }
         })?;
@@ -144,6 +144,11 @@ impl Drop for Process {
         self.kill();
         drop(self.child.wait());
     }
+}
+
+/// A line that is too long is passed over, like any other stray one.
+fn lines(output: impl Read) -> impl Iterator<Item = String> {
+    command_lines(BufReader::new(output)).filter_map(Result::ok)
 }
 
 /// Gives the engine a process group of its own, so that Ctrl-C does not reach it and pass for a

@@ -3,11 +3,11 @@
 use super::process::{Patience, Process};
 use super::{Dialect, EngineSpec, Greeting, garbage, is_hachu};
 use crate::Clock;
-use crate::error::{Error, excerpt};
+use crate::error::Error;
 use crate::lines::command_of;
 use crate::notation::XboardView;
 use crate::player::{Failure, Limits};
-use funjin_env::{Action, Episode, Position, Side};
+use funjin_env::{Action, Episode, Position, Side, excerpt};
 use std::collections::HashMap;
 
 const HASH_MEGABYTES: u32 = 32;

@@ -35,8 +35,8 @@ pub(crate) struct Limits {
     pub clock: Option<Clock>,
     /// Whether the user gave any limit, simulations included, or left them to the defaults.
     pub are_chosen: bool,
-    /// Whether a network moves as soon as more search could not change its favourite.
-    pub stops_early: bool,
+    /// Whether a network searches on even when that could not change its favourite.
+    pub searches_to_the_end: bool,
 }
 
 impl Limits {
@@ -95,6 +95,12 @@ impl Player {
         Player { name: name.to_owned(), ..self }
     }
 
+    /// The same player with `stop_early` set: whether a network, in a game, moves as soon as no other
+    /// move could catch up with its favourite. Every network does by default.
+    pub fn stopping_early(self, stops_early: bool) -> Player {
+        Player { limits: Limits { searches_to_the_end: !stops_early, ..self.limits }, ..self }
+    }
+
     /// The game that it plays.
     pub fn game(&self) -> &Game {
         &self.game
@@ -119,7 +125,7 @@ impl Player {
             Kind::Random => "random".to_owned(),
             Kind::Material => "material".to_owned(),
             Kind::Network(agent, search) => {
-                format!("{} {} {}", agent.fingerprint(), serde_json::json!(search), self.limits.stops_early)
+                format!("{} {} {}", agent.fingerprint(), serde_json::json!(search), !self.limits.searches_to_the_end)
             }
             Kind::Engine(engine) => serde_json::json!(engine).to_string(),
         };

@@ -114,7 +114,8 @@ impl Mover {
             }
             Brain::Network(network) => {
                 let (search, evaluator) = &mut **network;
-                let is_open = |search: &Search| !(self.limits.stops_early && is_settled(search, started, allowance));
+                let is_open =
+                    |search: &Search| self.limits.searches_to_the_end || !is_settled(search, started, allowance);
                 let found = search.run_while(turn.episode, evaluator, &mut self.rng, |now| go_on() && is_open(now));
                 found.map(|found| Choice { action: found.action, target: Some(Target::new(found.value, found.policy)) })
             }

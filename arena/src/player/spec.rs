@@ -2,14 +2,15 @@
 
 use super::{Kind, Limits, Player};
 use crate::engine::{EngineSpec, Protocol};
-use crate::error::{Error, Result, excerpt};
-use funjin_env::{Game, nearest};
+use crate::error::{Error, Result};
+use funjin_env::{Game, excerpt, nearest};
 use funjin_models::{Agent, ModelConfig};
 use funjin_search::{Material, SearchConfig, SearchKind};
 use std::path::Path;
 use std::time::Duration;
 
 const BUILT_IN: [&str; 4] = ["random", "material", "untrained", "pretrained"];
+const MAX_SPEC_BYTES: usize = 8192;
 const DEFAULT_DEPTH: u32 = 2;
 const MAX_ENGINE_DEPTH: u64 = 1000;
 const MAX_MILLISECONDS: u64 = 86_400_000;
@@ -68,6 +69,9 @@ fn as_pair(part: &str) -> Option<(String, String)> {
 
 /// Parts the kind from the keys. A path or a command may itself hold commas.
 pub(super) fn split(spec: &str) -> Fallible<(String, Keys)> {
+    if spec.len() > MAX_SPEC_BYTES {
+        return Err(format!("it is longer than {MAX_SPEC_BYTES} bytes"));
+    }
     let parts: Vec<&str> = spec.split(',').collect();
     let in_quotes = |index: usize| engine_command(spec).is_some() && shlex::split(&parts[..index].join(",")).is_none();
     let first_key = match BUILT_IN.contains(&parts[0].trim()) {
@@ -120,7 +124,7 @@ pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u
             Kind::Material
         }
         _ => {
-            limits.stops_early = keys.flag("stop_early")?.unwrap_or(true);
+            limits.searches_to_the_end = keys.flag("stop_early")? == Some(false);
             let config = search_config(&mut keys, game, limits.is_timed())?;
             keys.finish()?;
             let agent;

@@ -2,20 +2,22 @@
 
 use super::Record;
 use crate::error::{Error, Result};
+use crate::lines::{Lines, is_line_end, text_of};
 use funjin_env::Game;
 use funjin_models::Error as FileError;
+use serde::de::IgnoredAny;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// A Tai game of 6,000 plies with search targets takes about 5 MB.
-pub(super) const MAX_BYTES: u64 = 256 << 20;
+const MAX_LINE_BYTES: usize = 256 << 20;
 
 /// Reads a JSON Lines file one game at a time, checking every move.
 pub struct RecordReader {
     path: PathBuf,
     /// `None` once reading cannot go on.
-    input: Option<Box<dyn BufRead + Send>>,
+    lines: Option<Lines<Box<dyn BufRead + Send>>>,
     line: usize,
     /// If set, lines that other programs wrote are read too, as games of this unless they name another.
     assumed: Option<Game>,
@@ -28,9 +30,22 @@ impl RecordReader {
         Ok(RecordReader::over(path, BufReader::new(file)))
     }
 
+    /// Opens a file that may be being written, or whose writer was killed, and leaves out a last game
+    /// that is cut short. Also gives the length of the rest in bytes.
+    pub(crate) fn open_whole_lines(path: &Path) -> Result<(RecordReader, u64)> {
+        let open = || {
+            let mut file = File::open(path)?;
+            let length = length_of_whole_lines(&mut file)?;
+            file.rewind()?;
+            io::Result::Ok((RecordReader::over(path, BufReader::new(file.take(length))), length))
+        };
+        open().map_err(|error| Error::in_file(path, error))
+    }
+
     /// Reads `input`, calling it `path` in messages.
-    pub(crate) fn over(path: &Path, input: impl BufRead + Send + 'static) -> RecordReader {
-        RecordReader { path: path.to_owned(), input: Some(Box::new(input)), line: 0, assumed: None }
+    pub(super) fn over(path: &Path, input: impl BufRead + Send + 'static) -> RecordReader {
+        let lines = Lines::new(Box::new(input) as Box<dyn BufRead + Send>, MAX_LINE_BYTES);
+        RecordReader { path: path.to_owned(), lines: Some(lines), line: 0, assumed: None }
     }
 
     pub(super) fn assuming(self, game: &Game) -> RecordReader {
@@ -42,29 +57,40 @@ impl Iterator for RecordReader {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Result<Record>> {
-        loop {
-            let mut bytes = Vec::new();
+        let record = loop {
             self.line += 1;
-            let cause = match self.input.as_mut()?.take(MAX_BYTES).read_until(b'\n', &mut bytes) {
-                Ok(0) => return None,
-                Ok(length) if (length as u64) < MAX_BYTES => {
-                    let text = String::from_utf8_lossy(&bytes);
-                    let text = text.trim_start_matches('\u{feff}').trim();
-                    if text.is_empty() || text.starts_with('#') {
-                        continue;
-                    }
-                    return Some(
-                        Record::from_json(text, self.assumed.as_ref())
-                            .map_err(|cause| Error::at_line(&self.path, self.line, cause)),
-                    );
+            match self.lines.as_mut()?.next()? {
+                Ok(text) if text.is_empty() || text.starts_with('#') => {}
+                Ok(text) => break Record::from_json(&text, self.assumed.as_ref()),
+                Err(error) => {
+                    self.lines = None;
+                    break Err(error.to_string());
                 }
-                Ok(_) => format!("the line is longer than {} MB", MAX_BYTES >> 20),
-                Err(error) => error.to_string(),
-            };
-            self.input = None;
-            return Some(Err(Error::at_line(&self.path, self.line, cause)));
-        }
+            }
+        };
+        Some(record.map_err(|cause| Error::at_line(&self.path, self.line, cause)))
     }
+}
+
+fn length_of_whole_lines(file: &mut File) -> io::Result<u64> {
+    let length = file.metadata()?.len();
+    let (mut reach, mut tail) = (1 << 12, Vec::new());
+    let last_line = loop {
+        tail.clear();
+        file.seek(SeekFrom::Start(length.saturating_sub(reach)))?;
+        file.take(reach.min(length)).read_to_end(&mut tail)?;
+        match tail.iter().rposition(|&byte| is_line_end(byte)) {
+            Some(end) => break &tail[end + 1..],
+            None if reach >= length => break &tail[..],
+            // No writer of ours left this, so it is for the reader to refuse.
+            None if reach >= MAX_LINE_BYTES as u64 => return Ok(length),
+            None => reach *= 4,
+        }
+    };
+    // After a power cut, what was never synced can read as zeros.
+    let cut_short = last_line.starts_with(b"\0")
+        || last_line.starts_with(b"{") && serde_json::from_str::<IgnoredAny>(&text_of(last_line)).is_err();
+    Ok(length - if cut_short { last_line.len() as u64 } else { 0 })
 }
 
 /// Adds games to a JSON Lines file. Each is on disk, whole, when [`write`](RecordWriter::write) returns.
@@ -80,6 +106,17 @@ impl RecordWriter {
         Ok(RecordWriter { path: path.to_owned(), file })
     }
 
+    /// As [`append`](RecordWriter::append), after showing `visit` the games that the file holds. A last
+    /// one whose writing was cut short is removed. If there is an error, the file stays as it was.
+    pub fn resume(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<RecordWriter> {
+        if path.exists() {
+            let (mut records, length) = RecordReader::open_whole_lines(path)?;
+            records.try_for_each(|record| visit(record?))?;
+            mend_last_line(path, length).map_err(FileError::writing(path))?;
+        }
+        RecordWriter::append(path)
+    }
+
     /// Writes one game. If the disk fills up, no part of it is left behind.
     pub fn write(&mut self, record: &Record) -> Result<()> {
         let line = record.to_json()? + "\n";
@@ -89,4 +126,16 @@ impl RecordWriter {
         let synced = written.and_then(|()| if before.is_file() { self.file.sync_data() } else { Ok(()) });
         Ok(synced.inspect_err(|_| drop(self.file.set_len(before.len()))).map_err(FileError::writing(&self.path))?)
     }
+}
+
+/// Cuts the file to `length`, and ends its last line if an editor left it open.
+fn mend_last_line(path: &Path, length: u64) -> io::Result<()> {
+    let mut file = File::options().read(true).append(true).open(path)?;
+    file.set_len(length)?;
+    let mut last = [b'\n'];
+    if length > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    if is_line_end(last[0]) { Ok(()) } else { file.write_all(b"\n") }
 }

@@ -3,16 +3,18 @@
 mod file;
 mod json;
 mod kif;
+mod label;
 mod move_list;
+mod plain_json;
 mod read;
 
 pub use file::{RecordReader, RecordWriter};
-pub(crate) use json::{GameLabel, read_versioned};
+pub(crate) use label::GameLabel;
 pub use read::{read_openings, read_records, read_records_from};
 
 use crate::error::Result;
 use crate::{Opening, Outcome};
-use funjin_env::{Action, Episode, Game, Position};
+use funjin_env::{Action, Episode, Game, Position, is_default};
 use funjin_search::Value;
 use serde::{Deserialize, Serialize};
 
@@ -53,10 +55,6 @@ impl Participant {
     pub fn named(name: &str) -> Participant {
         Participant { name: name.to_owned(), ..Participant::default() }
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 /// A game, finished or not.
@@ -112,6 +110,13 @@ impl Record {
     /// The rules under which it was played.
     pub fn game(&self) -> &Game {
         self.start.game()
+    }
+
+    /// A copy with everything but the moves and their targets.
+    #[doc(hidden)]
+    pub fn without_moves(&self) -> Record {
+        let (start, note, players) = (self.start.clone(), self.note.clone(), self.players.clone());
+        Record { start, note, players, moves: Vec::new(), targets: Vec::new(), ..*self }
     }
 
     /// Adds a move, with the target for the position in which it was played.

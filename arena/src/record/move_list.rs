@@ -6,6 +6,7 @@ use crate::Outcome;
 use crate::error::Result;
 use crate::notation::{usi_move, usi_position};
 use funjin_env::{Episode, Game, Position};
+use std::io::{BufRead, Cursor};
 
 impl Record {
     /// The game as a USI `position` command. For Chu the moves are spelled as lishogi does.
@@ -14,25 +15,39 @@ impl Record {
     }
 }
 
-/// A game starts at a line that gives a position, or with `game_a_line` at every line. A fault comes
-/// with its line.
-pub(super) fn read(text: &str, game: &Game, game_a_line: bool) -> std::result::Result<Vec<Record>, (usize, String)> {
-    let (mut records, mut episode) = (Vec::<Record>::new(), Episode::new(game.start()));
-    for (line, number) in text.lines().map(narrowed).zip(1..) {
-        let line = without_remarks(&line);
-        if line.is_empty() {
-            continue;
+/// The games of a list, one at a time. A game starts at a line that gives a position, or with
+/// `game_a_line` at every line. A fault comes with its line, and is the last item.
+pub(super) fn read(
+    text: String,
+    game: Game,
+    game_a_line: bool,
+) -> impl Iterator<Item = std::result::Result<Record, (usize, String)>> {
+    let mut lines = Cursor::new(text).lines().map_while(std::result::Result::ok).zip(1..);
+    let (mut open, mut episode, mut fault) = (None::<Record>, Episode::new(game.start()), None);
+    let mut has_failed = false;
+    std::iter::from_fn(move || {
+        while !has_failed && let Some((line, number)) = lines.next() {
+            let (line, mut finished) = (narrowed(&line), None);
+            let line = without_remarks(&line);
+            if line.is_empty() {
+                continue;
+            }
+            let played = split_start(line, &game).and_then(|(start, moves)| {
+                if let Some(start) = start.or_else(|| (game_a_line || open.is_none()).then(|| game.start())) {
+                    episode.restart(&start);
+                    finished = open.replace(Record::new(start));
+                }
+                open.iter_mut().try_for_each(|record| read_moves(moves, record, &mut episode))
+            });
+            if let Err(cause) = played {
+                (has_failed, open, fault) = (true, None, Some((number, cause)));
+            }
+            if let Some(record) = finished {
+                return Some(Ok(record));
+            }
         }
-        let (start, moves) = split_start(line, game).map_err(|cause| (number, cause))?;
-        if let Some(start) = start.or_else(|| (game_a_line || records.is_empty()).then(|| game.start())) {
-            episode.restart(&start);
-            records.push(Record::new(start));
-        }
-        if let Some(record) = records.last_mut() {
-            read_moves(moves, record, &mut episode).map_err(|cause| (number, cause))?;
-        }
-    }
-    Ok(records)
+        fault.take().map(Err).or_else(|| open.take().map(Ok))
+    })
 }
 
 /// A line without its comment; nothing if it is a header, such as `Event: x` or `[Event "x"]`.

@@ -1,6 +1,5 @@
 //! Reading games from a file in any format and encoding that we know.
 
-use super::file::MAX_BYTES;
 use super::{Record, RecordReader, kif, move_list};
 use crate::Opening;
 use crate::error::{Error, Result};
@@ -9,6 +8,10 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+
+/// For a file that is read all at once: some ten million moves.
+const MAX_BYTES: u64 = 64 << 20;
+const MAX_OPENINGS: usize = 100_000;
 
 type Records = Box<dyn Iterator<Item = Result<Record>>>;
 
@@ -43,6 +46,9 @@ pub fn read_openings(path: &Path, game: &Game) -> Result<Vec<Opening>> {
         if seen.insert(episode.position().key()) {
             openings.push(Opening::new(record.start, record.moves));
         }
+        if openings.len() > MAX_OPENINGS {
+            return Err(Error::in_file(path, format!("it holds over {MAX_OPENINGS} openings")));
+        }
     }
     if openings.is_empty() { Err(Error::in_file(path, "it holds no opening")) } else { Ok(openings) }
 }
@@ -62,24 +68,28 @@ fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, game_a_line: bool
         return Ok(Box::new(RecordReader::over(path, input).assuming(game)));
     }
     let mut bytes = Vec::new();
-    if input.take(MAX_BYTES).read_to_end(&mut bytes).map_err(unreadable)? as u64 == MAX_BYTES {
-        return Err(Error::in_file(path, format!("it is larger than {} MB", MAX_BYTES >> 20)));
+    if input.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_BYTES {
+        return Err(Error::in_file(
+            path,
+            format!("it is larger than {} MB, and not JSON Lines in UTF-8", MAX_BYTES >> 20),
+        ));
     }
     let text = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
     if is_json(&text) {
         return Ok(Box::new(RecordReader::over(path, Cursor::new(text)).assuming(game)));
     }
-    let located = |(line, cause)| Error::at_line(path, line, cause);
-    let records = match kif::is_kif(&text) {
-        true => vec![kif::read(&text, game).map_err(located)?],
-        false => move_list::read(&text, game, game_a_line).map_err(located)?,
-    };
-    Ok(Box::new(records.into_iter().map(Ok)))
+    let path = path.to_owned();
+    let located = move |(line, cause)| Error::at_line(&path, line, cause);
+    Ok(match kif::is_kif(&text) {
+        true => Box::new(std::iter::once(Ok(kif::read(&text, game).map_err(located)?))),
+        false => Box::new(move_list::read(text, game.clone(), game_a_line).map(move |read| read.map_err(&located))),
+    })
 }
 
 /// Whether the first line that is no comment opens a JSON object, or an array of them.
 fn is_json(text: &str) -> bool {
-    let lines = text.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim_start().starts_with('#'));
+    let lines =
+        text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim_start().starts_with('#'));
     let start: String = lines.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(3).collect();
     start.trim_start_matches('[').starts_with("{\"")
 }

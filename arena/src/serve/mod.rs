@@ -3,6 +3,7 @@
 //! Commands are handled in order on one thread. While it searches, it looks at those that arrive,
 //! acts on the urgent ones, and leaves the rest for afterwards.
 
+mod console;
 mod usi;
 mod xboard;
 
@@ -10,12 +11,8 @@ pub use usi::serve_usi;
 pub use xboard::serve_xboard;
 
 use crate::analysis::{Analysis, Analyst};
-use crate::error::excerpt;
-use crate::lines::lines;
-use std::collections::VecDeque;
-use std::fmt::Display;
-use std::io::{self, BufReader, Read, Write};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use console::Console;
+use funjin_env::excerpt;
 use std::time::Duration;
 
 /// A search goes on this long after `quit`, so that a script piped in gets a considered answer.
@@ -25,55 +22,6 @@ const OVERHEAD: Duration = Duration::from_millis(30);
 const MOST_THREADS: u32 = 256;
 const MOST_MEGABYTES: u32 = 32768;
 const MOST_LINES: u32 = 500;
-
-/// The two ends of the talk with a GUI.
-struct Console<W> {
-    input: Receiver<String>,
-    /// Commands that arrived during a search, and wait for its end.
-    deferred: VecDeque<String>,
-    output: W,
-    /// The first failure to write. After it, nothing more is read.
-    failure: Option<io::Error>,
-}
-
-impl<W: Write> Console<W> {
-    fn new(input: impl Read + Send + 'static, output: W) -> Console<W> {
-        let (heard, received) = mpsc::sync_channel(64);
-        std::thread::spawn(move || {
-            lines(BufReader::new(input)).filter(|line| !line.is_empty()).try_for_each(|line| heard.send(line))
-        });
-        Console { input: received, deferred: VecDeque::new(), output, failure: None }
-    }
-
-    fn say(&mut self, line: impl Display) {
-        let written = writeln!(self.output, "{line}").and_then(|()| self.output.flush());
-        self.failure = self.failure.take().or(written.err());
-    }
-
-    /// Waits for a command that has not been seen yet; `None` at the end of the input.
-    fn wait(&mut self) -> Option<String> {
-        self.failure.is_none().then(|| self.input.recv().ok())?
-    }
-
-    /// Waits for the next command in order.
-    fn next(&mut self) -> Option<String> {
-        self.deferred.pop_front().or_else(|| self.wait())
-    }
-
-    /// A command that has not been seen yet, without waiting.
-    fn poll(&mut self) -> Result<String, TryRecvError> {
-        if self.failure.is_some() { Err(TryRecvError::Disconnected) } else { self.input.try_recv() }
-    }
-
-    /// Has a search look again at the commands that waited for the one before it.
-    fn take_deferred(&mut self) -> VecDeque<String> {
-        std::mem::take(&mut self.deferred)
-    }
-
-    fn close(self) -> io::Result<()> {
-        self.failure.map_or(Ok(()), Err)
-    }
-}
 
 /// The analyst, with the options that both protocols offer.
 struct Thinker {

@@ -3,16 +3,16 @@
 use super::{Console, MOST_LINES, MOST_MEGABYTES, MOST_THREADS, TIME_TO_FINISH, Thinker, less_overhead, read_time};
 use crate::Clock;
 use crate::analysis::{Analysis, Analyst, Budget};
-use crate::error::excerpt;
 use crate::lines::command_of;
 use crate::notation::{spell_line, usi_move};
-use funjin_env::{Episode, Side};
+use funjin_env::{Episode, Side, excerpt};
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::sync::mpsc::TryRecvError;
 use std::time::Instant;
 
-/// Plays as a USI engine until `quit` or the end of the input. Only a failure to write is an error.
+/// Plays as a USI engine until `quit` or the end of the input. A bad command is answered; only a
+/// failure to read or write is an error, and a line of over 1 MB, whose kind is `InvalidData`.
 pub fn serve_usi(analyst: Analyst, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
     let game = analyst.player.game().clone();
     let (mut console, mut thinker) = (Console::new(input, output), Thinker { analyst, resign_below: 0 });

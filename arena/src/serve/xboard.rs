@@ -3,10 +3,9 @@
 use super::{Console, MOST_LINES, TIME_TO_FINISH, Thinker, less_overhead, read_time};
 use crate::Clock;
 use crate::analysis::{Analysis, Analyst, Budget};
-use crate::error::excerpt;
 use crate::lines::command_of;
 use crate::notation::{XboardView, read_xboard_position, spell_line};
-use funjin_env::{Action, Episode, Game, Position, Side};
+use funjin_env::{Action, Episode, Game, Position, Side, excerpt};
 use std::io::{self, Read, Write};
 use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
@@ -17,7 +16,8 @@ const MATE: i32 = 100_000;
 const IGNORED: &str = "xboard accepted rejected random hard easy computer name rating ics otim draw hint bk ? . \
                        lift put hover white black";
 
-/// Plays as an XBoard engine until `quit` or the end of the input. Only a failure to write is an error.
+/// Plays as an XBoard engine until `quit` or the end of the input. A bad command is answered; only a
+/// failure to read or write is an error, and a line of over 1 MB, whose kind is `InvalidData`.
 pub fn serve_xboard(analyst: Analyst, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
     let game = analyst.player.game().clone();
     let mut server = Server {

@@ -1,18 +1,19 @@
 //! A tournament on disk: its conditions, and its games.
 
+use super::layout::{CONDITIONS_FILE, FORMAT, GAMES_FILE, VERSIONED_FILES, check_format};
 use crate::error::{Error, Result};
-use crate::record::{GameLabel, read_versioned};
-use crate::{RecordReader, RecordWriter};
-use funjin_models::Error as FileError;
+use crate::lines::text_of;
+use crate::record::GameLabel;
+use crate::versioned::read_versioned;
+use crate::{Record, RecordWriter};
 use funjin_models::files::{lock_folder, write_atomically};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::path::Path;
 
-pub(super) const GAMES_FILE: &str = "games.jsonl";
-const CONDITIONS_FILE: &str = "tournament.json";
-const FORMAT: u32 = 1;
+/// The standings of a round robin of the most players are smaller.
+const MAX_JSON_BYTES: u64 = 256 << 20;
 
 /// What all the games in one folder must share.
 #[derive(Serialize, Deserialize)]
@@ -55,72 +56,38 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    /// Opens or creates a folder, and shows `resume` the games that it already holds.
-    pub fn open(
-        path: &Path,
-        conditions: &Conditions,
-        resume: impl FnOnce(RecordReader) -> Result<()>,
-    ) -> Result<Folder> {
+    /// Opens or creates a folder, and shows `visit` the games that it already holds.
+    pub fn open(path: &Path, conditions: &Conditions, visit: impl FnMut(Record) -> Result<()>) -> Result<Folder> {
         if path.exists() && !path.is_dir() {
             return Err(Error::in_file(path, "it is a file; --out takes a folder"));
         }
         let lock = lock_folder(path)?;
+        check_formats(path)?;
         let (conditions_path, games_path) = (path.join(CONDITIONS_FILE), path.join(GAMES_FILE));
         if fs::metadata(&games_path).is_ok_and(|games| games.len() > 0) {
             let unreadable = |cause| Error::in_file(&conditions_path, format!("{cause}; choose another --out"));
-            let text = fs::read_to_string(&conditions_path).map_err(|error| unreadable(error.to_string()))?;
-            let saved = read_versioned(text.trim_start_matches('\u{feff}'), FORMAT).map_err(unreadable)?;
-            if let Some(difference) = conditions.difference(&saved)? {
+            let text = read_text(&conditions_path).map_err(|error| unreadable(error.to_string()))?;
+            if let Some(difference) = conditions.difference(&read_versioned(&text, FORMAT).map_err(unreadable)?)? {
                 let cause = format!("it holds a tournament {difference}; use the same, or choose another --out");
                 return Err(Error::in_file(path, cause));
             }
-            let (games, length) = read_games(&games_path)?;
-            resume(games)?;
-            mend_last_line(&games_path, length).map_err(FileError::writing(&games_path))?;
         } else {
             let text = serde_json::to_string_pretty(conditions).expect("conditions are plain data") + "\n";
             write_atomically(&conditions_path, text.as_bytes())?;
         }
-        Ok(Folder { writer: RecordWriter::append(&games_path)?, _lock: lock })
+        Ok(Folder { writer: RecordWriter::resume(&games_path, visit)?, _lock: lock })
     }
 }
 
-/// The games in a file and their length in bytes, leaving out a last one whose writing was cut short.
-pub(super) fn read_games(path: &Path) -> Result<(RecordReader, u64)> {
-    let open = || {
-        let mut file = File::open(path)?;
-        let length = length_of_whole_lines(&mut file)?;
-        file.rewind()?;
-        io::Result::Ok((RecordReader::over(path, BufReader::new(file.take(length))), length))
-    };
-    open().map_err(|error| Error::in_file(path, error))
+/// Refuses a folder that a newer version wrote.
+pub(super) fn check_formats(folder: &Path) -> Result<()> {
+    VERSIONED_FILES.map(|name| folder.join(name)).iter().try_for_each(|path| {
+        check_format(&read_text(path).unwrap_or_default()).map_err(|cause| Error::in_file(path, cause))
+    })
 }
 
-fn length_of_whole_lines(file: &mut File) -> io::Result<u64> {
-    let length = file.metadata()?.len();
-    let (mut reach, mut tail) = (1 << 12, Vec::new());
-    let last_line = loop {
-        tail.clear();
-        file.seek(SeekFrom::Start(length.saturating_sub(reach)))?;
-        file.take(reach.min(length)).read_to_end(&mut tail)?;
-        match tail.iter().rposition(|&byte| byte == b'\n') {
-            Some(end) => break &tail[end + 1..],
-            None if reach >= length.min(1 << 28) => break &tail[..],
-            None => reach *= 4,
-        }
-    };
-    let cut_short = serde_json::from_slice::<serde::de::IgnoredAny>(last_line).is_err();
-    Ok(length - if cut_short { last_line.len() as u64 } else { 0 })
-}
-
-/// Cuts the file to `length`, and ends its last line if an editor left it open.
-fn mend_last_line(path: &Path, length: u64) -> io::Result<()> {
-    let mut file = File::options().read(true).append(true).open(path)?;
-    file.set_len(length)?;
-    let mut last = [b'\n'];
-    if length > 0 {
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut last)?;
-    }
-    if last == *b"\n" { Ok(()) } else { io::Write::write_all(&mut file, b"\n") }
+fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_JSON_BYTES).read_to_end(&mut bytes)?;
+    Ok(text_of(&bytes))
 }

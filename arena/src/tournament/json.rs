@@ -1,9 +1,8 @@
 //! Standings as JSON.
 
+use super::layout::FORMAT;
 use crate::{Compute, Standing, Standings};
 use serde_json::{Value, json};
-
-const FORMAT: u32 = 1;
 
 impl Standings {
     /// What `funjin tournament --json` prints. `compute` gives, for each player that is a run's

@@ -2,6 +2,7 @@
 
 mod folder;
 mod json;
+pub mod layout;
 mod ledger;
 mod rate;
 mod standings;
@@ -12,7 +13,7 @@ pub use standings::{Pairing, Standing, Standings};
 use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::record::GameLabel;
-use crate::{Opening, Openings, Player, Record, RecordReader, Referee, Sprt, SprtState, Tally};
+use crate::{Opening, Openings, Player, Record, Referee, Sprt, SprtState, Tally};
 use folder::{Conditions, Folder};
 use ledger::{Entry, Ledger, RunningTest, Slot};
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -102,7 +103,7 @@ pub struct Tournament {
 
 impl Tournament {
     /// Checks the conditions and draws up the schedule.
-    pub fn new(players: Vec<Player>, config: MatchConfig) -> Result<Tournament> {
+    pub fn new(players: Vec<Player>, mut config: MatchConfig) -> Result<Tournament> {
         let refuse = |cause: String| Err(Error::Request(cause));
         let count = players.len();
         if !(2..=MAX_PLAYERS).contains(&count) {
@@ -118,7 +119,7 @@ impl Tournament {
         }
         let openings = match config.openings.is_empty() {
             true => Openings::generate(game, config.opening_plies.min(max_plies / 2), config.seed),
-            false => Openings::from_list(config.openings.clone()),
+            false => Openings::from_list(std::mem::take(&mut config.openings)),
         };
         let names = distinguish(players.iter().map(|player| player.name().to_owned()));
         let ids = distinguish(players.iter().map(Player::id));
@@ -153,20 +154,17 @@ impl Tournament {
         let game = GameLabel::of(self.players[0].game())?;
         let conditions = Conditions::new(game, self.config.seed, self.max_plies, self.config.referee.adjudicate);
         let mut others = 0;
-        let resume = |games: RecordReader| {
-            for record in games {
-                let record = record?;
-                let Some((slot, entry)) = self.slot_of(&record).zip(Entry::of(&record)) else {
-                    others += 1;
-                    continue;
-                };
-                if *self.openings.get(slot.round as usize)? != record.opening() {
-                    let cause = "its games have other openings; use the same --openings, --opening-plies and \
-                                 number of lines, or choose another --out";
-                    return Err(Error::in_file(folder, cause));
-                }
-                self.ledger.insert(slot, entry);
+        let resume = |record: Record| {
+            let Some((slot, entry)) = self.slot_of(&record).zip(Entry::of(&record)) else {
+                others += 1;
+                return Ok(());
+            };
+            if *self.openings.get(slot.round as usize)? != record.opening() {
+                let cause = "its games have other openings; use the same --openings, --opening-plies and \
+                             number of lines, or choose another --out";
+                return Err(Error::in_file(folder, cause));
             }
+            self.ledger.insert(slot, entry);
             Ok(())
         };
         self.folder = Some(Folder::open(folder, &conditions, resume)?);

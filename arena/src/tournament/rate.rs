@@ -1,11 +1,13 @@
 //! One Elo scale over the games of several tournaments.
 
-use super::folder::{GAMES_FILE, read_games};
+use super::MAX_PLAYERS;
+use super::folder::check_formats;
+use super::layout::GAMES_FILE;
 use super::ledger::{Entry, Ledger, Slot};
 use super::standings::{Entrant, Standings, distinguish, find_anchor};
 use crate::digest::digest;
 use crate::error::{Error, Result};
-use crate::{Participant, Record};
+use crate::{Participant, Record, RecordReader};
 use funjin_env::Game;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -19,9 +21,10 @@ pub fn rate(paths: &[impl AsRef<Path>], anchor: Option<&str>) -> Result<Standing
     let (mut entrants, mut ledger) = (Vec::new(), Ledger::default());
     let (mut game, mut earlier_games) = (None::<Game>, HashSet::new());
     for (number, path) in paths.iter().map(AsRef::as_ref).enumerate() {
+        check_formats(path)?;
         let file = if path.is_dir() { path.join(GAMES_FILE) } else { path.to_owned() };
         let (mut own_games, mut repeats) = (HashSet::new(), HashMap::new());
-        for (record, line) in read_games(&file)?.0.zip(0..) {
+        for (record, line) in RecordReader::open_whole_lines(&file)?.0.zip(0..) {
             let record = record?;
             let game = game.get_or_insert_with(|| record.game().clone());
             if game != record.game() {
@@ -29,6 +32,9 @@ pub fn rate(paths: &[impl AsRef<Path>], anchor: Option<&str>) -> Result<Standing
                 return Err(Error::in_file(&file, cause));
             }
             let players = [0, 1].map(|side| enter(&mut entrants, &record.players[side]));
+            if entrants.len() > MAX_PLAYERS {
+                return Err(Error::in_file(&file, format!("with its games there are over {MAX_PLAYERS} players")));
+            }
             let Some(entry) = Entry::of(&record).filter(|_| players[0] != players[1]) else { continue };
             let fingerprint = fingerprint(&record, players);
             own_games.insert(fingerprint);

@@ -3,6 +3,7 @@
 use super::ledger::Ledger;
 use crate::rating::{Meeting, fit};
 use crate::{Estimate, SprtState, Tally};
+use std::collections::{HashMap, HashSet};
 
 /// A player's results over all its games.
 #[derive(Debug, Clone, PartialEq)]
@@ -99,12 +100,15 @@ impl Standings {
 
 /// Marks the second and later of equal words `#2`, `#3` and so on.
 pub(super) fn distinguish(words: impl Iterator<Item = String>) -> Vec<String> {
-    let mut distinct: Vec<String> = Vec::new();
-    for word in words {
-        let mut spellings = (1..).map(|count| if count == 1 { word.clone() } else { format!("{word}#{count}") });
-        distinct.extend(spellings.find(|spelling| !distinct.contains(spelling)));
-    }
-    distinct
+    let (mut taken, mut counts) = (HashSet::new(), HashMap::new());
+    let spell = |word: String| loop {
+        let count = *counts.entry(word.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let spelling = if count == 1 { word.clone() } else { format!("{word}#{count}") };
+        if taken.insert(spelling.clone()) {
+            break spelling;
+        }
+    };
+    words.map(spell).collect()
 }
 
 /// The index of the player with this name, or of the last.

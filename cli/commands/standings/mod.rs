@@ -3,7 +3,8 @@
 mod tables;
 
 use crate::args::Global;
-use crate::output::say_json;
+use crate::output::{is_device_or_link, say_json};
+use funjin_arena::layout::{REPORT_FILE, STANDINGS_FILE, TABLE_FILE};
 use funjin_arena::{Compute, Standings};
 use funjin_models::files::write_atomically;
 use serde_json::Value;
@@ -22,8 +23,7 @@ impl Report {
         // Whichever output fails, the other still holds the results.
         let shown = if global.json { say_json(&self.json()) } else { say!("{}", self.tables()).map_err(Into::into) };
         if let Some(path) = csv {
-            // A device or a link, such as /dev/stdout, must be written to and not replaced.
-            match path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            match is_device_or_link(path) {
                 true => std::fs::write(path, self.csv()?).map_err(funjin_models::Error::writing(path))?,
                 false => write_atomically(path, &self.csv()?)?,
             }
@@ -32,9 +32,9 @@ impl Report {
     }
 
     pub fn save_in(&self, folder: &Path) -> anyhow::Result<()> {
-        write_atomically(&folder.join("standings.json"), format!("{:#}\n", self.json()).as_bytes())?;
-        write_atomically(&folder.join("standings.csv"), &self.csv()?)?;
-        Ok(write_atomically(&folder.join("report.html"), funjin_web::report(folder)?.as_bytes())?)
+        write_atomically(&folder.join(STANDINGS_FILE), format!("{:#}\n", self.json()).as_bytes())?;
+        write_atomically(&folder.join(TABLE_FILE), &self.csv()?)?;
+        Ok(write_atomically(&folder.join(REPORT_FILE), funjin_web::report(folder)?.as_bytes())?)
     }
 
     fn warn(&self) {
@@ -71,7 +71,7 @@ impl Report {
         let mut table = csv::Writer::from_writer(Vec::new());
         let columns = "name elo elo_low elo_high anchor games points ms_per_move \
                        generation total_cpu_seconds total_simulations total_samples";
-        let opponents = players.iter().map(|player| format!("score against {}", player.name));
+        let opponents = players.iter().map(|player| as_text(&format!("score against {}", player.name)));
         table.write_record(columns.split(' ').map(str::to_owned).chain(opponents))?;
         for (index, (player, compute)) in players.iter().zip(&self.compute).enumerate() {
             let mut row = vec![as_text(&player.name)];
@@ -96,7 +96,12 @@ fn compute_cells(compute: &Compute) -> [String; 4] {
     [compute.generation.to_string(), cell(seconds), cell(compute.total_simulations), cell(compute.total_samples)]
 }
 
-/// Keeps a spreadsheet from reading a name as a formula.
+/// Keeps a name on one line, and a spreadsheet from reading it as a formula.
 fn as_text(name: &str) -> String {
-    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name.to_owned() }
+    let name = name.replace(char::is_control, " ");
+    if name.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        format!("'{name}")
+    } else {
+        name
+    }
 }

@@ -1,7 +1,7 @@
 //! The board diagram of a game that does not start from the usual position.
 
 use super::{EDGE, RANKS};
-use funjin_env::{Game, Piece, Position, Side, Square};
+use funjin_env::{Game, Piece, Position, Side, Square, excerpt};
 
 /// Each piece's id and its kanji. Where there are several, the first is written.
 const KANJI: &str = "P=歩 I=仲 C=銅 S=銀 G=金 F=豹 T=虎 E=象 L=香 A=反 M=横 V=竪 B=角 R=飛 H=馬 D=龍 O=麒 X=鳳 Q=奔 N=獅 K=玉 \
@@ -23,7 +23,7 @@ pub(super) fn read_row(game: &Game, row: usize, text: &str) -> Result<Vec<(Squar
             _ => {
                 name.push(c);
                 let kind = kanji_table().find(|entry| entry.1 == name).and_then(|entry| game.kind_index(entry.0));
-                let kind = kind.ok_or_else(|| format!("the diagram has an unknown piece `{name}`"))?;
+                let kind = kind.ok_or_else(|| format!("the diagram has an unknown piece `{}`", excerpt(&name)))?;
                 pieces.push((Square((row * EDGE + column) as u16), Piece { side, kind }));
                 (column, side, name) = (column + 1, Side::Black, String::new());
             }

@@ -1,11 +1,10 @@
 //! Reading Chu KIF.
 
 use super::{EDGE, SFEN_HEADER, check_game, diagram, read_square};
-use crate::error::excerpt;
 use crate::notation::path_text;
 use crate::record::read::narrowed;
 use crate::{Forfeit, Outcome, Participant, Record};
-use funjin_env::{Episode, Game, Piece, Position, Side, Square};
+use funjin_env::{Episode, Game, Piece, Position, Side, Square, excerpt};
 
 type Fallible<T> = Result<T, String>;
 
@@ -88,7 +87,10 @@ struct Header {
 impl Header {
     fn read_line(&mut self, line: &str, raw: &str, game: &Game) -> Fallible<()> {
         if let Some(row) = line.strip_prefix('|') {
-            self.pieces.extend(diagram::read_row(game, self.rows.min(EDGE), row.split('|').next().unwrap_or(row))?);
+            if self.rows == EDGE {
+                return Err(format!("the diagram has more than {EDGE} rows"));
+            }
+            self.pieces.extend(diagram::read_row(game, self.rows, row.split('|').next().unwrap_or(row))?);
             self.rows += 1;
             return Ok(());
         }

@@ -1,6 +1,7 @@
-//! Moves and positions as USI and XBoard spell them.
+//! Moves and positions as XBoard spells them.
 
-use funjin_env::{Action, Episode, Game, Piece, Position, Side, Square};
+use super::{path, path_text, uses_sfen};
+use funjin_env::{Action, Game, Piece, Position, Side, Square};
 
 /// XBoard's letters for the pieces of games whose own ids are longer than a letter.
 const XBOARD_LETTERS: &str = "Stone General=U,Iron General=I,Knight=N,Angry Boar=A',Cat Sword=C',Evil Wolf=W,\
@@ -8,48 +9,6 @@ const XBOARD_LETTERS: &str = "Stone General=U,Iron General=I,Knight=N,Angry Boar
     Ferocious Leopard=F,Blind Tiger=T,Drunk Elephant=E,Lance=L,Reverse Chariot=A,Side Mover=M,Vertical Mover=V,\
     Bishop=B,Rook=R,Dragon Horse=H,Dragon King=D,Kirin=O,Phoenix=X,Free King=Q,Lion=L!,King=K";
 const XBOARD_PASS: &str = "@@@@";
-
-/// Whether the game's positions are lishogi's SFEN, and not cells joined by commas.
-pub(crate) fn uses_sfen(game: &Game) -> bool {
-    !game.start().to_string().contains(',')
-}
-
-/// A move for USI: as lishogi writes it in a game that uses its SFEN, and otherwise canonical.
-pub(crate) fn usi_move(position: &Position, action: Action) -> String {
-    match action == Action::PASS && uses_sfen(position.game()) {
-        true => position.lishogi_move_text(action),
-        false => position.move_text(action),
-    }
-}
-
-/// Spells a line of play, as far as it is legal.
-pub(crate) fn spell_line(from: &Episode, moves: &[Action], spell: fn(&Position, Action) -> String) -> Vec<String> {
-    let mut episode = from.clone();
-    let next = |&action: &Action| {
-        let text = spell(episode.position(), action);
-        episode.play(action).ok().map(|()| text)
-    };
-    moves.iter().map_while(next).collect()
-}
-
-/// The argument of USI's `position` command.
-pub(crate) fn usi_position(start: &Position, moves: &[String]) -> String {
-    let is_usual = *start == start.game().start() && start.ply() == 1;
-    let start = if is_usual { "startpos".to_owned() } else { format!("sfen {start}") };
-    if moves.is_empty() { start } else { format!("{start} moves {}", moves.join(" ")) }
-}
-
-/// The squares of a move, from first to last, and whether it promotes; `None` for the pass.
-pub(crate) fn path(position: &Position, action: Action) -> Option<(Vec<Square>, bool)> {
-    let route = position.game().route(action)?;
-    let cells = [route.from()].into_iter().chain(route.via()).chain([route.to()]);
-    Some((cells.map(|cell| position.square_of_cell(cell)).collect(), route.promotes()))
-}
-
-/// The move text that visits these squares.
-pub(crate) fn path_text(game: &Game, squares: &[Square], promotes: bool) -> String {
-    squares.iter().map(|&square| game.square_name(square)).collect::<String>() + if promotes { "+" } else { "" }
-}
 
 /// XBoard's view of a board. Its first mover, "white", is our Black; files run from that side's left
 /// and ranks from its back rank.
@@ -177,6 +136,7 @@ pub(crate) fn read_xboard_position(game: &Game, text: &str) -> funjin_env::Resul
 mod tests {
     use super::*;
     use crate::Player;
+    use funjin_env::Episode;
 
     #[test]
     fn xboard_text_round_trips_through_random_games() {
