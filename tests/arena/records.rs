@@ -76,7 +76,8 @@ fn files_read_the_same_however_they_were_saved() {
 fn json_lines_read_the_same_however_they_were_saved() {
     let scratch = Scratch::new();
     let line = |game: &str| json!({"format": 1, "game": game, "start": " startpos ", "moves": []});
-    let text = format!("# mine\n{}\n\n  {} \n{}", line("Chu"), line("Dai Dai"), json!({"game": "CHU", "moves": ""}));
+    let text =
+        format!("# mine\n// too\n{}\n\n  {} \n{}", line("Chu"), line("Dai Dai"), json!({"game": "CHU", "moves": ""}));
     let saved = ["\n", "\r\n", "\r"].map(|end| format!("\u{feff}{}", text.replace('\n', end)));
     let wide: Vec<u8> = saved[1].encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in saved.map(String::into_bytes).into_iter().chain([wide]) {
@@ -104,6 +105,9 @@ fn a_fault_is_reported_with_its_line_and_number() {
         (format!("\n{}", record("").replace("7i7h", "7i7f")), "line 2: move 1, 7i7f"),
         (record("").replace(":1,", ":2,"), "format 2"),
         (record(r#","ending":{"result":"b","reason":"royals-lost"}"#), "still on"),
+        (record(r#","black":{"seconds":1e308}"#), "`seconds` must be 0 to"),
+        (record(r#","targets":[{"value":{"score":5,"draw":0},"policy":[]}]"#), "the target of move 1"),
+        (record(r#","targets":[{"value":{"score":0,"draw":0},"policy":[["7i7h",-3]]}]"#), "the target of move 1"),
         (record("").replace("chu", "sho.toml"), "no built-in game"),
         (record("")[..30].into(), "line 1: not in funjin's format"),
         (format!("[\n{}\n]", record("")), "line 1: expected JSON Lines"),

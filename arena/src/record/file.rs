@@ -60,7 +60,7 @@ impl Iterator for RecordReader {
         let record = loop {
             self.line += 1;
             match self.lines.as_mut()?.next()? {
-                Ok(text) if text.is_empty() || text.starts_with('#') => {}
+                Ok(text) if text.is_empty() || is_comment(&text) => {}
                 Ok(text) => break Record::from_json(&text, self.assumed.as_ref()),
                 Err(error) => {
                     self.lines = None;
@@ -70,6 +70,10 @@ impl Iterator for RecordReader {
         };
         Some(record.map_err(|cause| Error::at_line(&self.path, self.line, cause)))
     }
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.starts_with('#') || line.starts_with("//")
 }
 
 fn length_of_whole_lines(file: &mut File) -> io::Result<u64> {

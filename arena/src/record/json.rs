@@ -9,6 +9,9 @@ use funjin_search::Value;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
+const MAX_SECONDS: f64 = 1e9;
+/// A search's chances may overstep their range by rounding.
+const SLACK: f32 = 1e-3;
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -85,6 +88,9 @@ impl Record {
             (Err(cause), None) => return Err(cause),
             (Err(cause), Some(game)) => return plain_json::read(text, game).unwrap_or(Err(cause)),
         };
+        if ![&line.black, &line.white].iter().all(|player| (0.0..=MAX_SECONDS).contains(&player.seconds)) {
+            return Err(format!("a player's `seconds` must be 0 to {MAX_SECONDS}"));
+        }
         let game = line.game.load().map_err(|error| error.to_string())?;
         let mut record = Record {
             note: line.note,
@@ -109,6 +115,14 @@ impl Record {
 
 impl SpelledTarget {
     fn read(self, episode: &Episode) -> std::result::Result<Target, String> {
+        let shares = self.policy.iter().map(|(_, share)| *share);
+        let mut chances = [self.value.score.abs(), self.value.draw].into_iter().chain(shares);
+        if !chances.all(|chance| (-SLACK..=1.0 + SLACK).contains(&chance)) {
+            let number = episode.plies() + 1;
+            return Err(format!(
+                "the target of move {number}: `score` must be -1 to 1, and `draw` and each share 0 to 1"
+            ));
+        }
         let entry = |(text, share): (String, f32)| episode.parse_move(&text).map(|action| (action, share));
         let policy = self.policy.into_iter().map(entry).collect::<funjin_env::Result<_>>();
         Ok(Target::new(

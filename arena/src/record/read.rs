@@ -1,5 +1,6 @@
 //! Reading games from a file in any format and encoding that we know.
 
+use super::file::is_comment;
 use super::{Record, RecordReader, kif, move_list};
 use crate::Opening;
 use crate::error::{Error, Result};
@@ -88,8 +89,7 @@ fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, game_a_line: bool
 
 /// Whether the first line that is no comment opens a JSON object, or an array of them.
 fn is_json(text: &str) -> bool {
-    let lines =
-        text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim_start().starts_with('#'));
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !is_comment(line.trim_start()));
     let start: String = lines.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(3).collect();
     start.trim_start_matches('[').starts_with("{\"")
 }
