@@ -1,0 +1,9 @@
+//! What a GUI sends to our USI engine.
+#![no_main]
+
+use funjin_fuzz::{analyst, game_and_rest};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let (game, commands) = game_and_rest(input);
+    funjin_arena::serve_usi(analyst(game), std::io::Cursor::new(commands.to_vec()), std::io::sink()).unwrap();
+});
