@@ -53,7 +53,7 @@ pub enum Command {
     /// Play as an XBoard engine
     Xboard(xboard::Xboard),
     /// Export games as a dataset, or describe an encoding
-    #[command(subcommand, after_help = "Example:\n  funjin export dataset runs/chu --out data/chu")]
+    #[command(subcommand)]
     Export(export::Export),
     /// Print a script that makes a shell complete funjin's commands and options
     Completions(completions::Completions),

@@ -3,8 +3,8 @@
 use crate::Scratch;
 use clap::Command;
 
-/// These are shown in the examples of `funjin bench`, but have none of their own.
-const WITHOUT_EXAMPLES: [&str; 2] = ["funjin bench env", "funjin bench selfplay"];
+/// These have no example of their own; the command above or below each has.
+const WITHOUT_EXAMPLES: [&str; 3] = ["funjin bench env", "funjin bench selfplay", "funjin export"];
 
 /// Every command and subcommand, each with the words that call it.
 fn tree(words: &str, command: &Command) -> Vec<(String, Command)> {
