@@ -37,8 +37,12 @@ fn no_command_minds_closed_pipes() {
         assert!(calls.iter().any(|(line, _)| line.starts_with(command.get_name())), "{}", command.get_name());
     }
     for (line, input) in calls {
-        let (reader, closed) = std::io::pipe().unwrap();
+        let (reader, mut closed) = std::io::pipe().unwrap();
         drop(reader);
+        // A child of another test holds a copy of the reader from its fork to its exec.
+        while closed.write(b" ").is_ok() {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
         let mut child = scratch.command(line).stdout(closed.try_clone().unwrap()).stderr(closed).spawn().unwrap();
         // The input stays open, so that only the closed pipe can end a conversation.
         let mut open_input = child.stdin.take().unwrap();
