@@ -3,7 +3,7 @@
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use funjin_env::{Action, AttackMap, Episode, Game, MoveList, Timeline};
-use funjin_models::{Agent, ModelConfig, SparseEvaluator};
+use funjin_models::{Agent, AgentEvaluator, ModelConfig};
 use funjin_search::{Evaluator, Search, SearchConfig, Uniform};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -39,7 +39,7 @@ fn load(name: &str) -> Game {
     Game::load(name).expect("it is built in")
 }
 
-fn evaluator(game: &Game) -> SparseEvaluator {
+fn evaluator(game: &Game) -> AgentEvaluator {
     Agent::untrained(game, &ModelConfig::default(), 0).expect("the default is valid").evaluator()
 }
 

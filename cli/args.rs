@@ -15,6 +15,8 @@ pub struct Global {
     /// Threads to use; only searches limited by time depend on it [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    #[arg(skip)]
+    pub join_ray: Option<crate::JoinRay>,
 }
 
 impl Global {

@@ -37,13 +37,24 @@ pub fn command() -> clap::Command {
 
 /// Runs a command line, program name first, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let Cli { command, global } = match Cli::try_parse_from(arguments) {
+    run_with_ray(arguments, None)
+}
+
+/// Joins a Ray cluster, given its address or `local`, the workers' device, and the cores of a local one.
+#[doc(hidden)]
+pub type JoinRay = fn(&str, &str, usize) -> funjin_train::Result<Box<dyn funjin_train::Cluster>>;
+
+/// As [`run`], for the Python package, which can reach Ray.
+#[doc(hidden)]
+pub fn run_with_ray(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>, join: Option<JoinRay>) -> u8 {
+    let Cli { command, mut global } = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(error) => {
             drop(error.print());
             return error.exit_code() as u8;
         }
     };
+    global.join_ray = join;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build();
     exit::status(pool.map_err(anyhow::Error::from).and_then(|pool| pool.install(|| command.run(&global))))
 }

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::notation::spell_line;
 use crate::player::{Kind, Player};
 use funjin_env::{Action, Episode, Position};
-use funjin_models::{Agent, SparseEvaluator};
+use funjin_models::{Agent, AgentEvaluator};
 use funjin_search::{Line, Material, Proof, Search, SearchConfig, SearchKind, Value};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -83,7 +83,7 @@ pub(crate) type Listener<'a> = dyn FnMut(Option<&Analysis>) -> bool + 'a;
 
 struct Worker {
     search: Search,
-    evaluator: SparseEvaluator,
+    evaluator: AgentEvaluator,
     rng: Xoshiro256PlusPlus,
 }
 

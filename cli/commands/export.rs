@@ -8,15 +8,19 @@ use anyhow::Context;
 use clap::value_parser;
 use funjin_arena::read_records;
 use funjin_env::Action;
+use funjin_models::Agent;
 use funjin_train::{DatasetConfig, DatasetWriter};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 #[derive(clap::Subcommand)]
+#[command(after_help = "Examples:\n  funjin export dataset runs/chu --out data/chu\n  funjin export spec --game tai")]
 pub enum Export {
     /// Write recorded games as NumPy files
     Dataset(Dataset),
+    /// Write a resnet checkpoint as an ONNX model
+    Onnx(Onnx),
     /// Describe a game's planes, pieces and actions in JSON
     Spec(Spec),
 }
@@ -25,6 +29,7 @@ impl Export {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         match self {
             Export::Dataset(command) => command.run(global),
+            Export::Onnx(command) => command.run(global),
             Export::Spec(command) => command.run(),
         }
     }
@@ -55,6 +60,32 @@ impl Spec {
             spec["actions"]["table"] = (0..game.action_count()).map(entry).collect();
         }
         say_json(&spec)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Its inputs are `planes` and the legal `actions`, padded with -1; its outputs are `policy`, \
+                        `value`, `logits` and `wdl`.\n\nExample:\n  funjin export onnx runs/chu --out chu.onnx")]
+pub struct Onnx {
+    /// A checkpoint file, or a run folder
+    checkpoint: PathBuf,
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Onnx {
+    fn run(self, global: &Global) -> anyhow::Result<()> {
+        let (agent, out) = (Agent::load(&self.checkpoint)?, self.out.display());
+        if self.out.exists() && self.out.extension().is_none_or(|extension| extension != "onnx") {
+            return Err(BadInput(format!("{out} exists already, and is no .onnx file; choose another --out")).into());
+        }
+        agent.save_onnx(&self.out)?;
+        let (game, generation) = (agent.game(), agent.generation());
+        if global.json {
+            return say_json(&json!({"file": out.to_string(), "game": game.name(), "generation": generation}));
+        }
+        Ok(say!("{out}: {game}, generation {generation}, planes {:?}", game.plane_shape())?)
     }
 }
 

@@ -52,7 +52,7 @@ pub enum Command {
     Usi(usi::Usi),
     /// Play as an XBoard engine
     Xboard(xboard::Xboard),
-    /// Export games as a dataset, or describe an encoding
+    /// Export games as a dataset or a network as ONNX, or describe an encoding
     #[command(subcommand)]
     Export(export::Export),
     /// Print a script that makes a shell complete funjin's commands and options

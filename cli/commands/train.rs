@@ -4,8 +4,8 @@ use crate::args::Global;
 use crate::exit::BadInput;
 use crate::interrupt;
 use crate::output::{progress_bar, say_json};
-use funjin_models::{Agent, checkpoint_path};
-use funjin_train::{Metrics, Overrides, Run, Setup, Standing};
+use funjin_models::{Agent, Device, ModelKind, checkpoint_path};
+use funjin_train::{Cluster, Metrics, Overrides, Run, Setup, Standing};
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -17,6 +17,7 @@ const BAR_LENGTH: f64 = 1000.0;
 #[derive(clap::Args)]
 #[command(after_help = "Running the same command again resumes.\n\nExamples:\n  funjin train chu --minutes 10\n  \
                         funjin train tai-standard --init pretrained --minutes 10\n  \
+                        funjin train chu --device gpu --ray auto --set selfplay.ahead=true\n  \
                         funjin train my-game.toml --generations 50 --set search.simulations=64")]
 pub struct Train {
     /// A rule set's name, a game file or a config file
@@ -46,9 +47,15 @@ pub struct Train {
     /// Begin a new run from the weights of a checkpoint, a run folder or `pretrained`, even of a related game
     #[arg(long, value_name = "CHECKPOINT")]
     init: Option<PathBuf>,
-    /// Where the network runs
-    #[arg(long, default_value = "cpu", value_parser = ["cpu"])]
+    /// Where a resnet runs: cpu, gpu, gpu:N or gpu:software. On a GPU a new run has a resnet
+    #[arg(long, default_value = "cpu")]
     device: String,
+    /// Play on a Ray cluster: its address, `auto`, or `local` to start one; needs the command that pip installs
+    #[arg(long, value_name = "ADDRESS|local")]
+    ray: Option<String>,
+    /// Where Ray's workers run a resnet [default: as --device]
+    #[arg(long, value_name = "DEVICE", requires = "ray", value_parser = ["cpu", "gpu", "gpu:software"])]
+    worker_device: Option<String>,
 }
 
 /// When to stop.
@@ -64,22 +71,23 @@ impl Train {
         if self.minutes.is_some_and(|minutes| !(minutes > 0.0 && minutes.is_finite())) {
             return Err(BadInput("--minutes must be more than 0".into()).into());
         }
-        let setup = self.setup(global)?;
-        let load = |path: &PathBuf| match path.as_os_str() == "pretrained" {
-            true => Agent::nearest_pretrained(&setup.game),
-            false => Agent::load(path),
-        };
-        let init = self.init.as_ref().map(load).transpose()?;
+        let (setup, init) = self.setup(global)?;
+        let cluster = self.cluster(&setup, global)?;
         let stop = interrupt::catch();
         let mut run = Run::open(&setup, init.as_ref())?;
+        cluster.into_iter().for_each(|cluster| run.play_on(cluster));
         let (first, folder) = (run.generation(), setup.folder.display());
         let goal = match self.minutes {
             Some(minutes) => Goal::Seconds(60.0 * minutes),
             None => Goal::Generations(self.generations.unwrap_or(setup.config.generations)),
         };
+        let place = match setup.device.is_cpu() {
+            true => format!("{} threads", global.threads()),
+            false => setup.device.to_string(),
+        };
         match first {
-            0 => note!("Training {} in {folder} on {} threads.", setup.game, global.threads()),
-            _ => note!("Resuming {} in {folder} after generation {first}.", setup.game),
+            0 => note!("Training {} in {folder} on {place}.", setup.game),
+            _ => note!("Resuming {} in {folder} after generation {first}, on {place}.", setup.game),
         }
         run.notes().iter().for_each(|text| note!("note: {text}"));
 
@@ -96,19 +104,55 @@ impl Train {
                 "Stopped after generation {}, which is saved. To resume, run the same command again, or:",
                 run.generation()
             );
-            note!("  funjin train {target} --out {}", quoted(folder.to_string()));
+            let device = if setup.device.is_cpu() { String::new() } else { format!(" --device {}", self.device) };
+            let ray = self.ray.map_or(String::new(), |address| format!(" --ray {address}"));
+            note!("  funjin train {target} --out {}{device}{ray}", quoted(folder.to_string()));
             return Ok(());
         }
         report(&setup, run.generation(), last.as_ref(), standings.unwrap_or_default(), global.json)
     }
 
-    fn setup(&self, global: &Global) -> funjin_train::Result<Setup> {
+    /// The run's set-up, and the agent to begin from.
+    fn setup(&self, global: &Global) -> anyhow::Result<(Setup, Option<Agent>)> {
         let mut overrides = Overrides::default();
         (overrides.sets, overrides.rules) = (self.sets.clone(), self.rules.clone());
         overrides.sets.extend(global.seed.map(|seed| format!("seed={seed}")));
         overrides.sets.extend(self.max_plies.map(|plies| format!("max_plies={plies}")));
+        overrides.device = Device::open(&self.device)?;
         let target = self.target.as_deref().or(self.game.as_deref()).unwrap_or_default();
-        Setup::resolve(target, self.out.as_deref(), &overrides)
+        let mut setup = Setup::resolve(target, self.out.as_deref(), &overrides)?;
+        let init = match &self.init {
+            None => None,
+            Some(_) if setup.has_begun() => {
+                note!("note: the run has begun already, so --init is not used");
+                None
+            }
+            Some(path) if path.as_os_str() == "pretrained" => Some(Agent::nearest_pretrained(&setup.game)?),
+            Some(path) => Some(Agent::load(path)?),
+        };
+        if let Some(agent) = &init {
+            overrides.model = Some(agent.config().clone());
+            setup = Setup::resolve(target, self.out.as_deref(), &overrides)?;
+        }
+        if setup.device.is_cpu() && !overrides.device.is_cpu() {
+            note!("note: this run's network is sparse, and made for the CPU, so {} is not used", overrides.device);
+        }
+        Ok((setup, init))
+    }
+
+    fn cluster(&self, setup: &Setup, global: &Global) -> anyhow::Result<Option<Box<dyn Cluster>>> {
+        let Some(address) = &self.ray else { return Ok(None) };
+        let join = global.join_ray.ok_or_else(|| {
+            BadInput("--ray needs the `funjin` command of the Python package; run `pip install '.[ray]'`".into())
+        })?;
+        let device = match self.worker_device.as_deref() {
+            _ if setup.config.model.kind == ModelKind::Sparse => "cpu",
+            Some(device) => device,
+            None if setup.device.is_cpu() => "cpu",
+            None if setup.device.is_gpu() => "gpu",
+            None => "gpu:software",
+        };
+        Ok(Some(join(address.trim(), device, global.threads())?))
     }
 }
 
@@ -147,14 +191,17 @@ fn advance(run: &mut Run, goal: Goal, began: Instant, stop: &AtomicBool) -> anyh
 }
 
 fn summary(metrics: &Metrics) -> String {
+    let Metrics { generation, decisive_games, games, value_loss, policy_loss, timings, .. } = metrics;
+    let speed = match timings.simulations_per_second {
+        speed @ ..1e4 => format!("{speed:.0}"),
+        speed => format!("{:.0}k", speed / 1000.0),
+    };
+    let batches = metrics.batch_fill.map_or(String::new(), |fill| {
+        format!(", batches {:.0}% full, {:.1} s waiting", 100.0 * fill, timings.waiting_seconds)
+    });
     format!(
-        "generation {}: {} of {} games decisive, loss {:.3} value {:.3} policy, {:.0}k simulations/s",
-        metrics.generation,
-        metrics.decisive_games,
-        metrics.games,
-        metrics.value_loss,
-        metrics.policy_loss,
-        metrics.timings.simulations_per_second / 1000.0
+        "generation {generation}: {decisive_games} of {games} games decisive, loss {value_loss:.3} value \
+         {policy_loss:.3} policy, {speed} simulations/s{batches}"
     )
 }
 

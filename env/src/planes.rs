@@ -120,8 +120,7 @@ impl Painter {
 
         let (marks, filled) =
             planes[2 * game.kinds().len() * squares..].split_at_mut(game.mark_planes().len() * squares);
-        let mark =
-            position.mark.map(|m| usize::from(m.by_lion) * squares + position.seat_square(position.side, m.square));
+        let mark = position.marked_cell();
         for (index, value) in [(std::mem::replace(&mut self.mark, mark), 0), (mark, 1)] {
             if let Some(index) = index {
                 marks[index] = value;
@@ -190,6 +189,21 @@ impl Position {
         let mut board = Array2::zeros((self.game.ranks(), self.game.files()));
         self.write_board(board.as_slice_mut().expect("a new array is contiguous"));
         board
+    }
+
+    /// The index of the lion mark, counted from the first plane after the pieces.
+    #[inline(always)]
+    fn marked_cell(&self) -> Option<usize> {
+        self.mark.map(|m| usize::from(m.by_lion) * self.game.squares() + self.seat_square(self.side, m.square))
+    }
+
+    /// The cells of the planes between the pieces and `progress`, for a position that has occurred so often.
+    #[doc(hidden)]
+    pub fn state_planes(&self, occurrences: u32) -> impl Iterator<Item = bool> + use<> {
+        let (squares, marked) = (self.game.squares(), self.marked_cell());
+        let marks = (0..self.game.mark_planes().len() * squares).map(move |index| Some(index) == marked);
+        let filled = [occurrences > 1, occurrences > 2, occurrences > 3, self.side == Side::White];
+        marks.chain(filled.into_iter().flat_map(move |is_set| std::iter::repeat_n(is_set, squares)))
     }
 
     #[inline(always)]

@@ -1,11 +1,11 @@
 //! A network that plays.
 
 use crate::checkpoint::{self, Contents};
-use crate::sparse::evaluator::{Frozen, SparseEvaluator};
-use crate::sparse::net::{SparseNet, Traits, initial_weights};
+use crate::evaluator::Frozen;
+use crate::network::network;
+use crate::parameters::{initial_weights, upload};
 use crate::weights::Weights;
-use crate::{Error, ModelConfig, Result, files};
-use burn::tensor::Device;
+use crate::{AgentEvaluator, Batch, Device, Error, ModelConfig, Result, files};
 use funjin_env::Game;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,35 +16,77 @@ pub struct Agent {
     game: Game,
     /// What a checkpoint holds, the game that it was trained on included.
     contents: Arc<Contents>,
-    frozen: Arc<Frozen>,
+    frozen: Frozen,
+    device: Device,
+}
+
+fn freeze(contents: &Contents, device: &Device) -> Result<(Frozen, Device)> {
+    let network = network(&contents.game, &contents.config, device)?;
+    let device = network.device();
+    Ok((network.freeze(&upload(&network.specs(), &contents.weights, &device.burn)?), device))
 }
 
 impl Agent {
-    pub(crate) fn new(contents: Contents) -> Result<Agent> {
-        let Contents { game, config, weights, .. } = &contents;
-        config.validate()?;
-        let traits = Traits::new(game, &Device::flex());
-        let frozen = Frozen::new(&SparseNet::new(&traits, config, weights).map_err(Error::Mismatch)?, &traits);
-        Ok(Agent { game: game.clone(), contents: Arc::new(contents), frozen: Arc::new(frozen) })
+    pub(crate) fn new(contents: Contents, device: &Device) -> Result<Agent> {
+        let (frozen, device) = freeze(&contents, device)?;
+        Ok(Agent { game: contents.game.clone(), contents: Arc::new(contents), frozen, device })
     }
 
     /// A network with random weights.
     pub fn untrained(game: &Game, config: &ModelConfig, seed: u64) -> Result<Agent> {
-        config.validate()?;
-        let weights = initial_weights(&Traits::new(game, &Device::flex()), config, seed);
-        Agent::new(Contents { game: game.clone(), config: config.clone(), weights, generation: 0, inherited: 0 })
+        let cpu = Device::default();
+        let weights = initial_weights(&network(game, config, &cpu)?.specs(), seed);
+        Agent::new(Contents { game: game.clone(), config: config.clone(), weights, generation: 0, inherited: 0 }, &cpu)
     }
 
-    /// Loads a checkpoint file, or a run folder's newest checkpoint.
+    /// Loads a checkpoint file, or a run folder's newest checkpoint, onto the CPU.
     pub fn load(path: &Path) -> Result<Agent> {
-        let path = &checkpoint::resolve(path)?;
-        let fail = |cause: String| Error::Checkpoint { path: path.clone(), cause };
-        Agent::new(checkpoint::read(path).map_err(fail)?).map_err(|error| fail(error.to_string()))
+        let path = checkpoint::resolve(path)?;
+        let agent = checkpoint::read(&path).and_then(|bytes| Agent::decode(&bytes));
+        agent.map_err(|cause| Error::Checkpoint { path, cause })
+    }
+
+    /// Reads what a checkpoint file holds.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Agent> {
+        Agent::decode(bytes).map_err(|cause| Error::Checkpoint { path: "in memory".into(), cause })
+    }
+
+    fn decode(bytes: &[u8]) -> std::result::Result<Agent, String> {
+        Agent::new(checkpoint::decode(bytes)?, &Device::default()).map_err(|error| error.to_string())
     }
 
     /// Writes a checkpoint: one safetensors file that also holds the game and the network's shape.
     pub fn save(&self, path: &Path) -> Result<()> {
-        files::write_atomically(path, &checkpoint::encode(&self.contents))
+        files::write_atomically(path, &self.to_bytes())
+    }
+
+    /// What [`save`](Agent::save) writes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        checkpoint::encode(&self.contents)
+    }
+
+    /// Writes a resnet as an ONNX model; `docs/scaling.md` names its inputs and outputs. It is an error for
+    /// the sparse network, whose inputs only funjin's engine can work out.
+    pub fn save_onnx(&self, path: &Path) -> Result<()> {
+        match &self.frozen {
+            Frozen::Resnet(frozen) => files::write_atomically(path, &frozen.to_onnx(self.generation())),
+            Frozen::Sparse(_) => Err(Error::Mismatch(
+                "only a resnet can be written as ONNX: this network is sparse, and needs attack maps from funjin's \
+                 engine; train one with `--set model.kind=resnet`"
+                    .into(),
+            )),
+        }
+    }
+
+    /// The same network on another device. A sparse one stays on the CPU, for which it is made.
+    pub fn on(&self, device: &Device) -> Result<Agent> {
+        let (frozen, device) = freeze(&self.contents, device)?;
+        Ok(Agent { frozen, device, ..self.clone() })
+    }
+
+    /// Where it runs.
+    pub fn device(&self) -> &Device {
+        &self.device
     }
 
     /// The same network playing `game`, with a warning if it learned under other rules. It is an
@@ -91,8 +133,16 @@ impl Agent {
     }
 
     /// An evaluator for positions of [`game`](Agent::game). Make one for each thread or game.
-    pub fn evaluator(&self) -> SparseEvaluator {
-        SparseEvaluator::new(self.frozen.clone(), &self.game, self.config())
+    pub fn evaluator(&self) -> AgentEvaluator {
+        AgentEvaluator::new(self.frozen.clone(), &self.game, self.config())
+    }
+
+    /// An empty batch, if the network gains by evaluating many positions together, as a resnet does.
+    pub fn batch(&self) -> Option<Batch> {
+        match &self.frozen {
+            Frozen::Resnet(frozen) => Some(Batch::new(frozen.clone())),
+            Frozen::Sparse(_) => None,
+        }
     }
 
     pub(crate) fn trained_on(&self) -> &Game {

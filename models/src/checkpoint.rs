@@ -1,7 +1,7 @@
 //! The checkpoint file: safetensors, with one metadata key that explains the rest.
 
 use crate::weights::{Matrix, Weights};
-use crate::{Error, ModelConfig, Result};
+use crate::{Error, ModelConfig, ModelKind, Result};
 use funjin_env::{ENCODING_VERSION, Game};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -39,11 +39,14 @@ struct Header {
 
 impl Header {
     fn checksum(&self, weights: &Weights) -> String {
-        let Header { format, encoding, generation, inherited, model, game, .. } = self;
-        let ModelConfig { width, attacks, mobility, summary, aims, .. } = model;
-        let numbers =
-            format!("{format} {encoding} {generation} {inherited} {width} {attacks} {mobility} {summary} {aims}");
-        let fields = format!("{} {numbers} {game}", weights.digest());
+        let Header { format, encoding, generation, inherited, model, game, checksum: _ } = self;
+        let shape = match model {
+            ModelConfig { kind: ModelKind::Sparse, width, blocks: _, attacks, mobility, summary, aims } => {
+                format!("{width} {attacks} {mobility} {summary} {aims}")
+            }
+            ModelConfig { kind: ModelKind::Resnet, .. } => serde_json::to_string(model).expect("it is plain data"),
+        };
+        let fields = format!("{} {format} {encoding} {generation} {inherited} {shape} {game}", weights.digest());
         format!("{:x}", Sha256::digest(fields))
     }
 }
@@ -67,12 +70,12 @@ pub(crate) fn encode(contents: &Contents) -> Vec<u8> {
     safetensors::serialize(views, Some([(KEY.to_owned(), header)].into())).expect("the header is small")
 }
 
-pub(crate) fn read(path: &Path) -> std::result::Result<Contents, String> {
+pub(crate) fn read(path: &Path) -> std::result::Result<Vec<u8>, String> {
     let metadata = path.metadata().map_err(|error| format!("cannot be read: {error}"))?;
     if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
         return Err(format!("it is not a file of at most {} GB", MAX_FILE_BYTES >> 30));
     }
-    decode(&std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))?)
+    std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<Contents, String> {

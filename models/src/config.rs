@@ -4,7 +4,9 @@ use crate::sparse::lanes::LANES;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-const MAX_WIDTH: usize = 2048;
+const MAX_SPARSE_WIDTH: usize = 2048;
+const MAX_RESNET_WIDTH: usize = 512;
+const MAX_BLOCKS: usize = 40;
 
 /// A family of networks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,42 +15,62 @@ const MAX_WIDTH: usize = 2048;
 pub enum ModelKind {
     /// Sums a few table rows for each piece; made for CPUs.
     Sparse,
+    /// Residual convolutions over the planes; made for GPUs.
+    Resnet,
 }
 
-/// The shape of a network. The default is the one that every preset uses.
+/// The shape of a network. The default is the sparse one that every game's preset uses.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ModelConfig {
     /// The family.
     pub kind: ModelKind,
-    /// The units in the first layer; a multiple of 16.
+    /// The units in the first layer, or a resnet's channels; a multiple of 16.
     pub width: usize,
-    /// Whether the network is shown what attacks and defends each piece and destination.
+    /// Resnet: the residual blocks.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub blocks: usize,
+    /// Sparse: whether the network is shown what attacks and defends each piece and destination.
     pub attacks: bool,
-    /// Whether it is shown how many squares each sliding piece has.
+    /// Sparse: whether it is shown how many squares each sliding piece has.
     pub mobility: bool,
-    /// Whether it is shown the balance of material, and the greatest threats.
+    /// Sparse: whether it is shown the balance of material, and the greatest threats.
     pub summary: bool,
-    /// Whether its policy is shown what a move would go on to attack or defend.
+    /// Sparse: whether its policy is shown what a move would go on to attack or defend.
     pub aims: bool,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 impl Default for ModelConfig {
     fn default() -> ModelConfig {
-        ModelConfig { kind: ModelKind::Sparse, width: 64, attacks: true, mobility: true, summary: true, aims: true }
+        let kind = ModelKind::Sparse;
+        ModelConfig { kind, width: 64, blocks: 0, attacks: true, mobility: true, summary: true, aims: true }
     }
 }
 
 impl ModelConfig {
+    /// A residual network of so many blocks and channels.
+    pub fn resnet(blocks: usize, width: usize) -> ModelConfig {
+        ModelConfig { kind: ModelKind::Resnet, width, blocks, ..ModelConfig::default() }
+    }
+
     /// Names the setting that is out of range, if one is.
     pub fn validate(&self) -> Result<()> {
-        if (LANES..=MAX_WIDTH).contains(&self.width) && self.width.is_multiple_of(LANES) {
-            return Ok(());
-        }
-        Err(Error::Mismatch(format!(
-            "`model.width` must be a multiple of {LANES} up to {MAX_WIDTH}, not {}",
-            self.width
-        )))
+        let ModelConfig { kind, width, blocks, .. } = *self;
+        let most = if kind == ModelKind::Sparse { MAX_SPARSE_WIDTH } else { MAX_RESNET_WIDTH };
+        Err(Error::Mismatch(match kind {
+            _ if !(LANES..=most).contains(&width) || !width.is_multiple_of(LANES) => {
+                format!("`model.width` must be a multiple of {LANES} up to {most}, not {width}")
+            }
+            ModelKind::Sparse if blocks > 0 => "`model.blocks` needs `model.kind=resnet`".into(),
+            ModelKind::Resnet if !(1..=MAX_BLOCKS).contains(&blocks) => {
+                format!("`model.blocks` must be 1 to {MAX_BLOCKS}, not {blocks}")
+            }
+            _ => return Ok(()),
+        }))
     }
 }

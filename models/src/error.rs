@@ -21,6 +21,9 @@ pub enum Error {
     /// A network does not fit the game, or a setting is out of range.
     #[error("{0}")]
     Mismatch(String),
+    /// The device that was asked for cannot be used.
+    #[error("{0}")]
+    Device(String),
     /// Another process holds the folder's lock.
     #[error("{} is in use by another funjin process; wait for it, or choose another --out", .0.display())]
     InUse(PathBuf),

@@ -1,23 +1,15 @@
-//! Training a network: AdamW in burn, with the gradient worked out on every core.
+//! Training a network: AdamW in burn, with the gradient worked out on every core or on a GPU.
 
 use crate::checkpoint::Contents;
-use crate::sparse::gradient::Shard;
-use crate::sparse::net::{Pace, SparseNet, Traits};
-use crate::sparse::tables::rows_of;
-use crate::weights::{Matrix, Weights};
-use crate::{Agent, Error, ModelConfig, Result, Sample};
-use burn::optim::{AdamWConfig, GradientsParams, ModuleOptimizer};
-use burn::tensor::{Bytes, Device, Tensor};
+use crate::network::{Network, network};
+use crate::optimiser::Optimiser;
+use crate::parameters::{Pace, Spec, download, upload};
+use crate::weights::Weights;
+use crate::{Agent, Device, Error, ModelConfig, Result, Sample};
+use burn::tensor::Tensor;
 use funjin_env::Game;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// A batch is split into parts of this size, whatever the number of threads, and their gradients
-/// are added in order: that is why threads change no result.
-const SHARD: usize = 256;
-/// Added to every gradient. The Adam moments of a rare piece's rows would otherwise decay into
-/// subnormal numbers, on which a CPU is many times slower. It is far too small to move a weight.
-const GRADIENT_FLOOR: f32 = 1e-15;
 /// The running average is brought up to date this often.
 const STEPS_PER_AVERAGE: u64 = 4;
 
@@ -33,6 +25,16 @@ pub struct Losses {
     pub entropy: f32,
 }
 
+impl Losses {
+    pub(crate) fn sum(parts: impl Iterator<Item = Losses>) -> Losses {
+        parts.fold(Losses::default(), |sum, part| Losses {
+            value: sum.value + part.value,
+            policy: sum.policy + part.policy,
+            entropy: sum.entropy + part.entropy,
+        })
+    }
+}
+
 /// The settings of one step.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -43,6 +45,8 @@ pub struct StepSettings {
     pub row_rate: f64,
     /// The multiple of that rate for the policy's single weights.
     pub tactic_rate: f64,
+    /// AdamW's weight decay.
+    pub weight_decay: f64,
     /// The weight of the policy loss, the value loss having 1.
     pub policy_weight: f64,
     /// The weights that play are an average over about this many steps; 0 is the newest alone.
@@ -51,7 +55,14 @@ pub struct StepSettings {
 
 impl Default for StepSettings {
     fn default() -> StepSettings {
-        StepSettings { learning_rate: 0.002, row_rate: 1.0, tactic_rate: 1.0, policy_weight: 1.0, average_steps: 0 }
+        StepSettings {
+            learning_rate: 0.002,
+            row_rate: 1.0,
+            tactic_rate: 1.0,
+            weight_decay: 0.0,
+            policy_weight: 1.0,
+            average_steps: 0,
+        }
     }
 }
 
@@ -60,69 +71,59 @@ impl Default for StepSettings {
 pub struct LearnerState {
     weights: Weights,
     average: Weights,
-    pub(crate) optimiser: Vec<u8>,
+    pub(crate) moments: [Weights; 2],
     steps: u64,
     inherited: u32,
 }
 
-/// A network in training. Its steps run on the current rayon pool.
+/// A network in training. On the CPU its steps run on the current rayon pool, whose size changes no result.
 pub struct Learner {
     game: Game,
     config: ModelConfig,
-    traits: Traits,
-    net: SparseNet,
+    network: Box<dyn Network>,
+    specs: Vec<Spec>,
+    parameters: Vec<Tensor<2>>,
     average: Weights,
-    optimiser: ModuleOptimizer,
+    optimiser: Optimiser,
     steps: u64,
     inherited: u32,
-    shards: Vec<Shard>,
 }
 
 impl Learner {
-    /// Starts from an agent's weights.
-    pub fn new(agent: &Agent, weight_decay: f64) -> Result<Learner> {
-        let learner =
-            Learner::build(agent.game(), agent.config(), agent.weights(), agent.weights().clone(), weight_decay)?;
-        Ok(Learner { inherited: agent.age(), ..learner })
+    /// Starts from an agent's weights, on its device.
+    pub fn new(agent: &Agent) -> Result<Learner> {
+        let (weights, average) = (agent.weights().clone(), agent.weights().clone());
+        let inherited = agent.age() - agent.generation();
+        let state = LearnerState { weights, average, moments: Default::default(), steps: 0, inherited };
+        Learner::resume(agent.game(), agent.config(), agent.device(), state)
     }
 
-    /// Goes on from a saved state.
-    pub fn resume(game: &Game, config: &ModelConfig, state: LearnerState, weight_decay: f64) -> Result<Learner> {
-        let mut learner = Learner::build(game, config, &state.weights, state.average, weight_decay)?;
-        (learner.steps, learner.inherited) = (state.steps, state.inherited);
-        learner.optimiser = (learner.optimiser.from_bytes(Bytes::from_bytes_vec(state.optimiser)))
-            .map_err(|error| Error::Mismatch(format!("the optimiser's state is damaged: {error}")))?;
-        Ok(learner)
-    }
-
-    fn build(
-        game: &Game,
-        config: &ModelConfig,
-        weights: &Weights,
-        average: Weights,
-        weight_decay: f64,
-    ) -> Result<Learner> {
-        let traits = Traits::new(game, &Device::flex().autodiff());
-        let optimiser = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-7).with_weight_decay(weight_decay as f32);
+    /// Goes on from a saved state, which may come from another device.
+    #[doc(hidden)]
+    pub fn resume(game: &Game, config: &ModelConfig, device: &Device, state: LearnerState) -> Result<Learner> {
+        let network = network(game, config, device)?;
+        let (specs, device) = (network.specs(), network.device().burn);
+        let LearnerState { weights, average, moments, steps, inherited } = state;
         Ok(Learner {
-            net: SparseNet::new(&traits, config, weights).map_err(Error::Mismatch)?,
             game: game.clone(),
             config: config.clone(),
-            traits,
+            network,
+            parameters: upload(&specs, &weights, &device)?,
+            optimiser: Optimiser::resume(&specs, &moments, steps, &device)?,
+            specs,
             average,
-            optimiser: optimiser.init(),
-            steps: 0,
-            inherited: 0,
-            shards: Vec::new(),
+            steps,
+            inherited,
         })
     }
 
     /// What [`Learner::resume`] takes.
+    #[doc(hidden)]
     pub fn state(&self) -> LearnerState {
         LearnerState {
-            weights: self.net.weights(&self.traits, &self.config),
+            weights: download(&self.specs, &self.parameters),
             average: self.average.clone(),
-            optimiser: self.optimiser.into_bytes().expect("its state is plain tensors").to_vec(),
+            moments: self.optimiser.moments(&self.specs),
             steps: self.steps,
             inherited: self.inherited,
         }
@@ -136,7 +137,7 @@ impl Learner {
     /// The network as it should play, labelled with a generation.
     pub fn agent(&self, generation: u32) -> Result<Agent> {
         let (game, config, weights) = (self.game.clone(), self.config.clone(), self.average.clone());
-        Agent::new(Contents { game, config, weights, generation, inherited: self.inherited })
+        Agent::new(Contents { game, config, weights, generation, inherited: self.inherited }, &self.network.device())
     }
 
     /// Takes one step on a batch. If the loss is not finite, the weights are left as they were.
@@ -145,22 +146,19 @@ impl Learner {
         if !(losses.value + losses.policy).is_finite() {
             return Ok(losses);
         }
-        let mut groups = [(Pace::Usual, 1.0), (Pace::Row, settings.row_rate), (Pace::Tactic, settings.tactic_rate)]
-            .map(|(pace, share)| (pace, share, GradientsParams::new()));
-        for ((parameter, pace), gradient) in self.net.parameters().zip(self.net.paces()).zip(gradients) {
-            if let Some((_, _, by_id)) = groups.iter_mut().find(|group| group.0 == pace) {
-                by_id.register(parameter.id, gradient + GRADIENT_FLOOR);
-            }
-        }
-        for (_, share, by_id) in groups {
-            self.net = self.optimiser.step(share * settings.learning_rate, self.net.clone(), by_id);
-        }
+        let rate = |spec: &Spec| match spec.pace {
+            Pace::Usual => settings.learning_rate,
+            Pace::Row => settings.row_rate * settings.learning_rate,
+            Pace::Tactic => settings.tactic_rate * settings.learning_rate,
+        };
+        let updates = gradients.into_iter().zip(self.specs.iter().map(rate));
+        self.optimiser.step(&mut self.parameters, updates, settings.weight_decay);
         self.steps += 1;
         // Early on the average is short, so that it does not hold on to the random start.
         let span = u64::from(settings.average_steps).min(self.steps / 8);
         if span <= STEPS_PER_AVERAGE || self.steps.is_multiple_of(STEPS_PER_AVERAGE) {
             let share = (STEPS_PER_AVERAGE as f32 / span as f32).min(1.0);
-            self.average.blend(&self.net.weights(&self.traits, &self.config), share);
+            self.average.blend(&download(&self.specs, &self.parameters), share);
         }
         Ok(losses)
     }
@@ -170,41 +168,10 @@ impl Learner {
         if batch.is_empty() {
             return Err(Error::Mismatch("a batch needs at least one sample".into()));
         }
-        let tensors = self.net.tables(&self.traits);
-        let (tables, heads) = (tensors.map(rows_of), self.net.heads().map(|head| Matrix::of(head.clone())));
-        self.shards.resize_with(batch.len().div_ceil(SHARD), || Shard::new(&self.game, &self.config, &tables));
-        let parts = self.shards.par_iter_mut().zip(batch.par_chunks(SHARD));
-        parts
-            .try_for_each(|(shard, samples)| shard.run(samples, &tables, &heads, policy_weight))
+        let (gradients, sums) = (self.network.gradients(&self.parameters, batch, policy_weight))
             .map_err(|error| Error::Mismatch(format!("a sample is not of {}: {error}", self.game)))?;
-
-        let (shards, scale) = (&self.shards, 1.0 / batch.len() as f32);
-        let mean = |table: usize| {
-            let mut values = vec![0.0; tables.each()[table].values().len()];
-            for shard in shards {
-                values.iter_mut().zip(shard.tables.each()[table].values()).for_each(|(sum, part)| *sum += scale * part);
-            }
-            Matrix { shape: tables.each()[table].shape(), values }
-        };
-        let means: Vec<Matrix> = (0..tables.each().len()).into_par_iter().map(mean).collect();
-        // This sum has the loss's gradient for each table, which burn carries on to the parameters.
-        let device = tensors.globals.device();
-        let terms =
-            tensors.each().into_iter().zip(means).map(|(table, mean)| (table.clone() * mean.tensor(&device)).sum());
-        let mut found = terms.reduce(|sum, term| sum + term).expect("there are tables").backward();
-        let mut gradients: Vec<Tensor<2>> =
-            self.net.parameters().map_while(|p| p.val().grad_remove(&mut found)).collect();
-        for head in 0..heads.each().len() {
-            gradients
-                .extend(shards.iter().map(|shard| shard.heads[head].clone() * scale).reduce(|sum, part| sum + part));
-        }
         let with_policy = batch.iter().filter(|sample| !sample.policy.is_empty()).count().max(1) as f32;
-        let total = |part: fn(&Losses) -> f32| shards.iter().map(|shard| part(&shard.losses)).sum::<f32>();
-        let losses = Losses {
-            value: total(|losses| losses.value) * scale,
-            policy: total(|losses| losses.policy) / with_policy,
-            entropy: total(|losses| losses.entropy) / with_policy,
-        };
-        Ok((gradients, losses))
+        let (policy, entropy) = (sums.policy / with_policy, sums.entropy / with_policy);
+        Ok((gradients, Losses { value: sums.value / batch.len() as f32, policy, entropy }))
     }
 }

@@ -18,19 +18,33 @@
 mod agent;
 mod checkpoint;
 mod config;
+mod device;
 mod error;
+mod evaluator;
+#[doc(hidden)]
 pub mod files;
 mod learner;
+mod network;
+mod optimiser;
+mod parameters;
+mod resnet;
 mod sample;
 mod shipped;
 mod sparse;
+#[cfg(test)]
+mod testing;
+mod traits;
 mod transfer;
 mod weights;
 
 pub use agent::Agent;
 pub use checkpoint::{checkpoint_path, checkpoints};
 pub use config::{ModelConfig, ModelKind};
+pub use device::Device;
 pub use error::{Error, Result};
-pub use learner::{Learner, LearnerState, Losses, StepSettings};
+pub use evaluator::AgentEvaluator;
+#[doc(hidden)]
+pub use learner::LearnerState;
+pub use learner::{Learner, Losses, StepSettings};
+pub use resnet::batch::Batch;
 pub use sample::Sample;
-pub use sparse::evaluator::SparseEvaluator;

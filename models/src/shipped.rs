@@ -1,6 +1,6 @@
 //! The agents that come with funjin. `docs/strength.md` says how each was made.
 
-use crate::{Agent, Error, Result, checkpoint};
+use crate::{Agent, Error, Result};
 use funjin_env::Game;
 
 const AGENTS: [(&str, &[u8]); 5] = [
@@ -12,9 +12,7 @@ const AGENTS: [(&str, &[u8]); 5] = [
 ];
 
 fn load(name: &str) -> Option<Result<Agent>> {
-    let (_, bytes) = AGENTS.iter().find(|agent| agent.0 == name)?;
-    let fail = |cause| Error::Checkpoint { path: format!("pretrained:{name}").into(), cause };
-    Some(checkpoint::decode(bytes).map_err(fail).and_then(Agent::new))
+    AGENTS.iter().find(|agent| agent.0 == name).map(|agent| Agent::from_bytes(agent.1))
 }
 
 fn none_for(game: &Game) -> Error {

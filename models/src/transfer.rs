@@ -1,9 +1,10 @@
 //! Carrying a network over to another rule set.
 
 use crate::checkpoint::Contents;
-use crate::sparse::net::{RowsOf, Traits, carry_over, initial_weights};
+use crate::network::network;
+use crate::parameters::{RowsOf, Spec, initial_weights};
+use crate::weights::Weights;
 use crate::{Agent, Result};
-use burn::tensor::Device;
 use funjin_env::{Game, PieceKind};
 
 /// For each kind of `new`, the kind of `old` that moves alike: by preference the one with its id,
@@ -34,11 +35,25 @@ impl Agent {
             RowsOf::Squares => same_board.then_some(row),
             RowsOf::Any => Some(row),
         };
-        let (traits, config) = (Traits::new(game, &Device::flex()), self.config().clone());
-        let mut weights = initial_weights(&traits, &config, seed);
-        carry_over(&traits, &config, self.weights(), &mut weights, source);
-        let agent = Agent::new(Contents { game: game.clone(), config, weights, generation: 0, inherited: self.age() })?;
+        let config = self.config().clone();
+        let specs = network(game, &config, self.device())?.specs();
+        let mut weights = initial_weights(&specs, seed);
+        carry_over(&specs, self.weights(), &mut weights, source);
+        let contents = Contents { game: game.clone(), config, weights, generation: 0, inherited: self.age() };
+        let agent = Agent::new(contents, self.device())?;
         Ok((agent, (old != game).then(|| describe(old, game, &kinds, same_board))))
+    }
+}
+
+/// Overwrites each row of `new` for which `source` names a row of `old`, a network of the same shape.
+fn carry_over(specs: &[Spec], old: &Weights, new: &mut Weights, source: impl Fn(RowsOf, usize) -> Option<usize>) {
+    for Spec { name, rows, shape: [_, columns], .. } in specs {
+        let (Some(old), Some(new)) = (old.0.get(name), new.0.get_mut(name)) else { continue };
+        for (row, values) in new.values.chunks_mut(*columns).enumerate() {
+            if let Some(kept) = source(*rows, row).and_then(|row| old.values.chunks(*columns).nth(row)) {
+                values.copy_from_slice(kept);
+            }
+        }
     }
 }
 

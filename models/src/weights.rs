@@ -26,7 +26,7 @@ impl Matrix {
 }
 
 pub(crate) fn floats<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
-    tensor.try_into_vec_as::<f32>().expect("a CPU tensor can always be read")
+    tensor.try_into_vec_as::<f32>().expect("the device gives back its results")
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -70,12 +70,13 @@ impl Network {
             for (row, (episode, list)) in episodes.iter().zip(&lists).enumerate() {
                 let known =
                     episode.ending().and_then(|end| funjin_search::Value::of_ending(end, episode.side_to_move()));
-                let value = known.unwrap_or_else(|| evaluator.value(episode.timeline()));
+                let logits = logits.row_mut(row).into_slice().expect("a new array is contiguous");
+                let value = match list.is_empty() {
+                    true => known.unwrap_or_else(|| evaluator.value(episode.timeline())),
+                    false => evaluator.value_and_policy(episode.timeline(), list, &mut logits[..list.len()]),
+                };
+                let value = known.unwrap_or(value);
                 (scores[row], draws[row]) = (value.score, value.draw);
-                if !list.is_empty() {
-                    let row = logits.row_mut(row).into_slice().expect("a new array is contiguous");
-                    evaluator.policy(episode.timeline(), list, &mut row[..list.len()]);
-                }
             }
             (legal, logits, scores, draws)
         });

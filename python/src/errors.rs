@@ -42,6 +42,12 @@ impl Exception for funjin_arena::Error {
     }
 }
 
+impl Exception for funjin_train::Error {
+    fn exception(self) -> PyErr {
+        if self.is_bad_input() { invalid(self) } else { PyRuntimeError::new_err(self.to_string()) }
+    }
+}
+
 pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
 }

@@ -7,6 +7,7 @@ mod convert;
 mod errors;
 mod game;
 mod player;
+mod ray;
 mod search;
 mod state;
 mod view;
@@ -18,7 +19,7 @@ use std::ffi::OsString;
 /// Runs a `funjin` command line, program name first, and returns its exit status.
 #[pyfunction]
 fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| funjin_cli::run(arguments))
+    py.detach(|| funjin_cli::run_with_ray(arguments, Some(ray::join)))
 }
 
 #[pymodule]
@@ -32,5 +33,7 @@ fn _funjin(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<agent::Network>()?;
     module.add_class::<search::Searcher>()?;
     module.add_class::<player::Seats>()?;
+    module.add_class::<ray::Worker>()?;
+    module.add("_USES_CUDA", cfg!(feature = "cuda"))?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

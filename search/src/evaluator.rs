@@ -1,5 +1,6 @@
 //! What a search asks of a network.
 
+use crate::Expansion;
 use funjin_env::{Action, Ending, Side, Timeline};
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +59,17 @@ pub trait Evaluator {
 
     /// Writes a logit for each of the legal `actions`.
     fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]);
+
+    /// Both at once.
+    fn value_and_policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) -> Value {
+        self.policy(timeline, actions, logits);
+        self.value(timeline)
+    }
+
+    /// [`Expansion::Eager`] if both together cost no more than one.
+    fn expansion(&self) -> Expansion {
+        Expansion::Lazy
+    }
 }
 
 /// Knows nothing: every position is even and every move alike. Search with it finds only proofs.

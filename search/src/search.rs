@@ -110,13 +110,17 @@ impl Search {
         rng: &mut impl Rng,
         mut go_on: impl FnMut(&Search) -> bool,
     ) -> Option<SearchResult> {
-        self.begin(episode, Expansion::Lazy, rng);
+        self.begin(episode, evaluator.expansion(), rng);
         let mut next_poll = 1;
         while let Some(leaf) = self.next_leaf() {
-            let value = if leaf.wants_value { evaluator.value(leaf.timeline) } else { Value::default() };
-            if !leaf.actions.is_empty() {
-                evaluator.policy(leaf.timeline, leaf.actions, leaf.logits);
-            }
+            let value = match (leaf.wants_value, leaf.actions) {
+                (_, []) => evaluator.value(leaf.timeline),
+                (true, actions) => evaluator.value_and_policy(leaf.timeline, actions, leaf.logits),
+                (false, actions) => {
+                    evaluator.policy(leaf.timeline, actions, leaf.logits);
+                    Value::default()
+                }
+            };
             self.resume(value);
             if self.simulations >= next_poll {
                 next_poll = self.simulations + SIMULATIONS_PER_POLL;

@@ -26,6 +26,9 @@ pub enum Error {
          resume with a lower `learner.learning_rate`"
     )]
     Diverged(u32),
+    /// A cluster or a GPU failed. The run stands at its last whole generation.
+    #[error("{0}")]
+    Machine(String),
     /// The game, or a position, is faulty.
     #[error(transparent)]
     Game(#[from] funjin_env::Error),
@@ -42,7 +45,7 @@ impl Error {
     pub fn is_bad_input(&self) -> bool {
         match self {
             Error::Config(_) | Error::Folder { .. } | Error::Game(_) => true,
-            Error::Diverged(_) => false,
+            Error::Diverged(_) | Error::Machine(_) => false,
             Error::Model(error) => error.is_bad_input(),
             Error::Arena(error) => error.is_bad_input(),
         }

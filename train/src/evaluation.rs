@@ -2,7 +2,7 @@
 
 use crate::{Config, Result};
 use funjin_arena::{Estimate, MatchConfig, Player, Tally, play_match};
-use funjin_models::Agent;
+use funjin_models::{Agent, ModelConfig};
 use funjin_search::SearchConfig;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -26,7 +26,7 @@ pub struct Standing {
 pub(crate) fn play(agent: &Agent, config: &Config, stop: &AtomicBool) -> Result<Option<BTreeMap<String, Standing>>> {
     let mut search = SearchConfig::for_matches(agent.game());
     search.simulations = config.evaluation.simulations;
-    let untrained = Agent::untrained(agent.game(), &config.model, config.seed)?;
+    let untrained = Agent::untrained(agent.game(), &ModelConfig::default(), config.seed)?;
     let opponents = [
         ("untrained", Player::from_agent("untrained", untrained, search.clone())?),
         ("material", Player::parse("material,depth=1", agent.game(), config.seed)?),

@@ -40,3 +40,6 @@ pub use error::{Error, Result};
 pub use evaluation::Standing;
 pub use metrics::{Metrics, Timings};
 pub use run::Run;
+// Ray's side of these is in the Python package.
+#[doc(hidden)]
+pub use selfplay::remote::{Cluster, Worker};

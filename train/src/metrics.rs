@@ -10,8 +10,8 @@ pub(crate) const FORMAT: u32 = 1;
 const RECENT_GENERATIONS: usize = 10;
 const LEAST_DECISIVE_SHARE: f64 = 0.2;
 
-/// One line of `metrics.jsonl`. Apart from `timings` and `total_cpu_seconds`, it depends only on
-/// the seed and the settings.
+/// One line of `metrics.jsonl`. On a CPU, apart from times and the cluster's figures, it depends
+/// only on the seed and the settings.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Metrics {
@@ -22,6 +22,18 @@ pub struct Metrics {
     pub plies: u64,
     /// The simulations that chose them.
     pub simulations: u64,
+    /// For a resnet, the mean share of `selfplay.group` that a batch held.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch_fill: Option<f64>,
+    /// On a cluster, the tasks that played it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remote_tasks: Option<u32>,
+    /// The bytes that went to them, counting the weights once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes_sent: Option<u64>,
+    /// The bytes that came back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes_received: Option<u64>,
     /// The games that ended in it, by their rules or at the ply cap.
     pub games: u32,
     /// Those that a side won.
@@ -50,7 +62,7 @@ pub struct Metrics {
     pub total_samples: u64,
     /// Its finished games.
     pub total_games: u64,
-    /// Its CPU time.
+    /// Its CPU time, with that of a cluster's tasks.
     pub total_cpu_seconds: f64,
     /// The matches after this generation, by opponent.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -71,12 +83,16 @@ pub struct Metrics {
 pub struct Timings {
     /// Wall-clock time for self-play.
     pub selfplay_seconds: f64,
-    /// For the learner.
+    /// The time that batched search waited for the network, summed over threads.
+    pub waiting_seconds: f64,
+    /// Wall-clock time for the learner.
     pub learner_seconds: f64,
     /// For matches.
     pub evaluation_seconds: f64,
     /// CPU time over all threads, since the generation before.
     pub cpu_seconds: f64,
+    /// CPU time of a cluster's tasks.
+    pub remote_cpu_seconds: f64,
     /// Self-play simulations a second.
     pub simulations_per_second: f64,
     /// Samples trained on a second.
@@ -95,6 +111,14 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
+    /// As a line of `metrics.jsonl` left them.
+    pub fn after(line: &serde_json::Value) -> Totals {
+        let [simulations, samples, games] =
+            ["total_simulations", "total_samples", "total_games"].map(|key| line[key].as_u64().unwrap_or(0));
+        let cpu_seconds = line["total_cpu_seconds"].as_f64().unwrap_or(0.0);
+        Totals { simulations, samples, games, cpu_seconds, recent: VecDeque::new() }
+    }
+
     /// Adds a generation, and warns if games have stopped being decisive.
     pub fn add(&mut self, metrics: &mut Metrics) {
         self.simulations += metrics.simulations;

@@ -20,6 +20,8 @@ pub(crate) struct State {
     /// The game's whole definition.
     pub game: String,
     pub learner: LearnerState,
+    /// The checkpoint of the network that is to play next, if self-play is running ahead.
+    pub player: Option<Vec<u8>>,
     pub slots: Vec<Slot>,
     /// Draws the learner's batches.
     pub rng: Xoshiro256PlusPlus,
@@ -28,32 +30,38 @@ pub(crate) struct State {
     pub totals: Totals,
 }
 
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum Unreadable {
+    #[error("{0}")]
     Damaged(String),
     /// From a later version; falling back to an older file would throw its work away.
+    #[error("{0}")]
     Newer(String),
 }
 
 /// The magic word, the format and a CRC-32 of the rest, then the value in bincode.
 pub(crate) fn seal(value: &impl Serialize) -> Vec<u8> {
-    let body = bincode::serde::encode_to_vec(value, bincode::config::standard()).expect("it is plain data");
-    [&MAGIC[..], &FORMAT.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    let mut bytes = [&MAGIC[..], &FORMAT.to_le_bytes(), &[0; 4]].concat();
+    let start = bytes.len();
+    bincode::serde::encode_into_std_write(value, &mut bytes, bincode::config::standard()).expect("it is plain data");
+    let checksum = crc32fast::hash(&bytes[start..]);
+    bytes[start - 4..start].copy_from_slice(&checksum.to_le_bytes());
+    bytes
 }
 
 pub(crate) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Unreadable> {
     let damaged = |cause: &str| Unreadable::Damaged(format!("it is damaged: {cause}"));
     let fields = bytes.strip_prefix(MAGIC).and_then(|rest| rest.split_first_chunk::<4>());
     let (format, rest) = fields.ok_or_else(|| damaged("it does not start as a resume file does"))?;
+    let format = u32::from_le_bytes(*format);
     let (checksum, body) = rest.split_first_chunk::<4>().ok_or_else(|| damaged("it is cut short"))?;
     if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
         return Err(damaged("its checksum does not match"));
     }
-    match u32::from_le_bytes(*format) {
-        ..=FORMAT => bincode::serde::decode_from_slice(body, bincode::config::standard())
-            .map(|(value, _)| value)
-            .map_err(|error| damaged(&error.to_string())),
-        format => Err(Unreadable::Newer(format!(
-            "its format is {format}, but this funjin reads up to {FORMAT}; upgrade funjin"
-        ))),
+    if format > FORMAT {
+        let cause = format!("its format is {format}, but this funjin reads up to {FORMAT}; upgrade funjin");
+        return Err(Unreadable::Newer(cause));
     }
+    let decoded = bincode::serde::decode_from_slice(body, bincode::config::standard());
+    decoded.map(|(value, _)| value).map_err(|error| damaged(&error.to_string()))
 }

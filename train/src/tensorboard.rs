@@ -1,47 +1,60 @@
 //! Metrics for TensorBoard.
 
 use crate::Metrics;
+use protobuf::Message;
 use serde_json::Value;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use tensorboard_rs::summary_writer::SummaryWriter;
+use std::time::SystemTime;
+use tensorboard_proto::event::Event;
+use tensorboard_rs::record_writer::RecordWriter;
+use tensorboard_rs::summary;
 
-/// Writes every number of each generation as a scalar. The library panics on any I/O error, which
-/// must not end a run, so it is fenced off and dropped after its first failure.
+/// Writes every number of each generation as a scalar, until it first fails.
+///
+/// The library's own `SummaryWriter` panics on any I/O error, and puts the host's name in the file's.
 pub(crate) struct Board {
     folder: PathBuf,
-    writer: Option<SummaryWriter>,
+    file: Option<File>,
     failed: bool,
 }
 
 impl Board {
     pub fn new(folder: &Path) -> Board {
-        Board { folder: folder.to_owned(), writer: None, failed: false }
+        Board { folder: folder.to_owned(), file: None, failed: false }
     }
 
     /// Returns a warning when it first fails.
     pub fn write(&mut self, metrics: &Metrics) -> Option<String> {
-        if self.failed {
-            return None;
-        }
-        let mut scalars = Vec::new();
-        collect("", &serde_json::to_value(metrics).ok()?, &mut scalars);
-        // Trying the folder first turns the common failures into a warning with no panic printed.
-        let writable = self.writer.is_some() || std::fs::create_dir_all(&self.folder).is_ok();
-        let write = AssertUnwindSafe(|| {
-            let writer = self.writer.get_or_insert_with(|| SummaryWriter::new(&self.folder));
-            scalars.iter().for_each(|(tag, value)| writer.add_scalar(tag, *value, metrics.generation as usize));
-            writer.flush();
-        });
-        self.failed = !writable || catch_unwind(write).is_err();
-        self.failed.then(|| format!("cannot write to {}; going on without TensorBoard", self.folder.display()))
+        let error = (!self.failed).then(|| self.append(metrics))?.err()?;
+        self.failed = true;
+        Some(format!("cannot write to {}: {error}; going on without TensorBoard", self.folder.display()))
     }
-}
 
-impl Drop for Board {
-    fn drop(&mut self) {
-        let writer = AssertUnwindSafe(self.writer.take());
-        drop(catch_unwind(move || drop(writer)));
+    fn append(&mut self, metrics: &Metrics) -> io::Result<()> {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let mut bytes = Vec::new();
+        let mut push = |fill: &dyn Fn(&mut Event)| {
+            let mut event = Event { wall_time: now.as_secs_f64(), step: metrics.generation.into(), ..Event::new() };
+            fill(&mut event);
+            RecordWriter::new(&mut bytes).write(&event.write_to_bytes()?)
+        };
+        let file = match &mut self.file {
+            Some(file) => file,
+            unopened => {
+                push(&|event| event.set_file_version("brain.Event:2".into()))?;
+                fs::create_dir_all(&self.folder)?;
+                let name = format!("events.out.tfevents.{:010}.{:06}", now.as_secs(), metrics.generation);
+                unopened.insert(File::create(self.folder.join(name))?)
+            }
+        };
+        let mut scalars = Vec::new();
+        collect("", &serde_json::to_value(metrics)?, &mut scalars);
+        for (tag, value) in scalars {
+            push(&|event| event.set_summary(summary::scalar(&tag, value)))?;
+        }
+        file.write_all(&bytes)
     }
 }
 
@@ -64,7 +77,10 @@ fn group(key: &str, value: &Value) -> String {
     match key {
         _ if value.is_object() => key.to_owned(),
         "format" | "generation" => key.to_owned(),
-        "plies" | "simulations" | "games" | "decisive_games" | "game_length" => format!("selfplay/{key}"),
+        "plies" | "simulations" | "games" | "decisive_games" | "game_length" | "batch_fill" => {
+            format!("selfplay/{key}")
+        }
+        "remote_tasks" | "bytes_sent" | "bytes_received" => format!("cluster/{key}"),
         _ => key.strip_prefix("total_").map_or_else(|| format!("learner/{key}"), |total| format!("total/{total}")),
     }
 }

@@ -5,7 +5,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::{Clock, Forfeit, Target};
 use funjin_env::{Action, Episode, Position};
-use funjin_models::SparseEvaluator;
+use funjin_models::AgentEvaluator;
 use funjin_search::{Material, Search};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -62,7 +62,7 @@ impl Failure {
 enum Brain {
     Random,
     Material(Box<Material>),
-    Network(Box<(Search, SparseEvaluator)>),
+    Network(Box<(Search, AgentEvaluator)>),
     Engine(Box<Engine>),
 }
 

@@ -19,8 +19,10 @@ const STAGE_SHARE: f64 = 0.2;
 )]
 pub enum Bench {
     /// Time random steps of a batch, with planes and dense masks
+    #[command(after_help = "Example:\n  funjin bench env --game tai --threads 1")]
     Env(env::Env),
     /// Time self-play with the preset's search and an untrained network
+    #[command(after_help = "Example:\n  funjin bench selfplay --game chu --width 128")]
     Selfplay(selfplay::SelfPlay),
 }
 

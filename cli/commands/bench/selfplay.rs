@@ -3,7 +3,7 @@
 use super::{Common, Report, STAGE_SHARE, timed};
 use crate::args::Global;
 use funjin_env::{Action, AttackMap, Episode, MoveList, Side, Timeline};
-use funjin_models::{Agent, Learner, Sample, SparseEvaluator, StepSettings};
+use funjin_models::{Agent, AgentEvaluator, Learner, Sample, StepSettings};
 use funjin_search::{Evaluator, Search, Value};
 use funjin_train::{Config, Overrides, Setup};
 use rand::SeedableRng;
@@ -110,7 +110,7 @@ fn play(
 
 /// The CPU seconds that training on one sample takes.
 fn time_learner(agent: &Agent, samples: &[Sample], duration: Duration) -> anyhow::Result<f64> {
-    let (mut learner, batch) = (Learner::new(agent, 0.0)?, samples.iter().collect::<Vec<_>>());
+    let (mut learner, batch) = (Learner::new(agent)?, samples.iter().collect::<Vec<_>>());
     learner.step(&batch, &StepSettings::default())?;
     let (began, mut trained) = (Instant::now(), 0);
     let (result, cpu, _) = timed(|| {
@@ -126,7 +126,7 @@ fn time_learner(agent: &Agent, samples: &[Sample], duration: Duration) -> anyhow
 /// Times an evaluator. Move lists and attack maps are made deep inside the search and the network,
 /// where a clock would cost every user, so it makes them once more and times that.
 struct Stopwatch {
-    evaluator: SparseEvaluator,
+    evaluator: AgentEvaluator,
     timeline: Timeline,
     moves: MoveList,
     attacks: AttackMap,
@@ -151,7 +151,7 @@ impl Stopwatch {
         }
     }
 
-    fn time<T>(&mut self, timeline: &Timeline, expands: bool, evaluate: impl FnOnce(&mut SparseEvaluator) -> T) -> T {
+    fn time<T>(&mut self, timeline: &Timeline, expands: bool, evaluate: impl FnOnce(&mut AgentEvaluator) -> T) -> T {
         let began = Instant::now();
         let result = evaluate(&mut self.evaluator);
         let evaluated = Instant::now();

@@ -19,7 +19,7 @@ pub(crate) struct Frozen {
 }
 
 impl Frozen {
-    pub fn new(net: &SparseNet, traits: &Traits) -> Frozen {
+    pub(super) fn new(net: &SparseNet, traits: &Traits) -> Frozen {
         let heads = net.heads();
         let heads = Heads { value: heads.value.transpose(), shortcut: heads.shortcut.transpose(), ..heads };
         Frozen { tables: net.tables(traits).map(rows_of), heads: heads.map(rows_of) }
@@ -32,11 +32,8 @@ struct Accumulator {
     sum: Vec<Block>,
 }
 
-/// Evaluates positions with an [`Agent`](crate::Agent)'s network.
-///
-/// It redoes only the pieces that differ from the last position with the same side to move, so it
-/// is quickest when kept for one game. What it has seen before never changes a result.
-pub struct SparseEvaluator {
+/// It redoes only the pieces that differ from the last position with the same side to move.
+pub(crate) struct SparseEvaluator {
     frozen: Arc<Frozen>,
     extractor: Extractor,
     accumulators: [Accumulator; 2],

@@ -1,53 +1,26 @@
 //! The hand-written passes against a forward pass that is burn throughout.
 
+use super::evaluator::SparseEvaluator;
 use super::features::MoveRows;
 use super::gradient::{Features, Shard};
-use super::net::{SparseNet, Traits, initial_weights};
+use super::net::{SparseNet, Traits, specs};
 use super::tables::rows_of;
-use crate::checkpoint::Contents;
-use crate::weights::{Matrix, Weights, floats};
-use crate::{Agent, Learner, ModelConfig, Sample, SparseEvaluator, StepSettings};
+use crate::parameters::{tracked, upload};
+use crate::testing::{self, assert_close, episodes, outputs, sample};
+use crate::weights::{Matrix, floats};
+use crate::{Agent, Learner, ModelConfig, Sample, StepSettings};
 use burn::tensor::activation::{log_softmax, softmax};
 use burn::tensor::{Device, Int, Tensor, TensorData};
 use funjin_env::{Action, Episode, Game, Timeline};
 use funjin_search::{Evaluator, Value};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
+use std::sync::Arc;
 
-/// Fresh weights with noise on top, so that no table is all zeros.
 fn noisy_agent(game: &Game, width: usize) -> Agent {
-    let config = ModelConfig { width, ..ModelConfig::default() };
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
-    let mut weights: Weights = initial_weights(&Traits::new(game, &Device::flex()), &config, 1);
-    weights
-        .0
-        .values_mut()
-        .flat_map(|matrix| &mut matrix.values)
-        .for_each(|value| *value += rng.random_range(-0.02..0.02));
-    Agent::new(Contents { game: game.clone(), config, weights, generation: 0, inherited: 0 }).unwrap()
-}
-
-/// Every `stride`th position of a random game.
-fn episodes(game: &Game, count: usize, stride: usize) -> Vec<Episode> {
-    let (mut rng, mut episode) = (Xoshiro256PlusPlus::seed_from_u64(3), Episode::new(game.start()));
-    let next = || {
-        episode.play(*episode.legal_actions().choose(&mut rng).unwrap()).unwrap();
-        if episode.ending().is_some() {
-            episode.restart(&game.start());
-        }
-        episode.clone()
-    };
-    std::iter::repeat_with(next).step_by(stride).take(count).collect()
-}
-
-/// Targets on two moves, leaving a share for all the others.
-fn sample(episode: &Episode) -> Sample {
-    let legal = episode.legal_actions();
-    Sample::new(episode.timeline(), Value { score: 0.4, draw: 0.2 }, &[(legal[0], 0.5), (legal[legal.len() - 1], 0.3)])
+    testing::noisy_agent(game, ModelConfig { width, ..ModelConfig::default() })
 }
 
 struct Reference {
+    leaves: Vec<Tensor<2>>,
     net: SparseNet,
     traits: Traits,
     device: Device,
@@ -55,9 +28,9 @@ struct Reference {
 
 impl Reference {
     fn new(agent: &Agent) -> Reference {
-        let device = Device::flex().autodiff();
-        let traits = Traits::new(agent.game(), &device);
-        Reference { net: SparseNet::new(&traits, agent.config(), agent.weights()).unwrap(), traits, device }
+        let traits = Traits::new(agent.game());
+        let leaves = tracked(&upload(&specs(&traits, agent.config().width), agent.weights(), &Device::flex()).unwrap());
+        Reference { net: SparseNet::new(&leaves), leaves, traits, device: Device::flex().autodiff() }
     }
 
     fn features(&self, game: &Game, sample: &Sample) -> Features {
@@ -106,18 +79,6 @@ impl Reference {
     }
 }
 
-fn outputs(evaluator: &mut impl Evaluator, episode: &Episode) -> (Value, Vec<f32>) {
-    let mut logits = vec![0.0; episode.legal_actions().len()];
-    evaluator.policy(episode.timeline(), episode.legal_actions(), &mut logits);
-    (evaluator.value(episode.timeline()), logits)
-}
-
-fn assert_close(ours: &[f32], theirs: &[f32], tolerance: f32) {
-    assert_eq!(ours.len(), theirs.len());
-    let worst = ours.iter().zip(theirs).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-    assert!(worst <= tolerance, "off by {worst}, over {tolerance}");
-}
-
 #[test]
 fn the_simd_pass_equals_burns_within_rounding() {
     for (name, width) in [("chu", 64), ("tenjiku", 16), ("tai", 48)] {
@@ -140,13 +101,13 @@ fn hand_written_gradients_equal_burns() {
     let (reference, samples) = (Reference::new(&agent), episodes(&game, 3, 61).iter().map(sample).collect::<Vec<_>>());
     // Over two shards, so that their sum is tested too.
     let batch: Vec<&Sample> = samples.iter().cycle().take(300).collect();
-    let (ours, losses) = Learner::new(&agent, 0.0).unwrap().gradients(&batch, 0.5).unwrap();
+    let (ours, losses) = Learner::new(&agent).unwrap().gradients(&batch, 0.5).unwrap();
     let loss = samples.iter().map(|sample| reference.loss(&game, sample, 0.5)).reduce(|a, b| a + b).unwrap() / 3.0;
     assert_close(&[losses.value + 0.5 * losses.policy], &floats(loss.clone()), 1e-4);
     let gradients = loss.backward();
-    assert_eq!(ours.len(), reference.net.parameters().count());
-    for (ours, parameter) in ours.into_iter().zip(reference.net.parameters()) {
-        let theirs = floats(parameter.val().grad(&gradients).unwrap());
+    assert_eq!(ours.len(), reference.leaves.len());
+    for (ours, parameter) in ours.into_iter().zip(&reference.leaves) {
+        let theirs = floats(parameter.grad(&gradients).unwrap());
         let largest = theirs.iter().fold(0.0, |most: f32, value| most.max(value.abs()));
         assert!(largest > 0.0);
         assert_close(&floats(ours), &theirs, 1e-3 * largest);
@@ -179,9 +140,12 @@ fn every_instruction_set_and_every_history_gives_the_same_bits() {
     for name in ["chu", "tenjiku", "tai-standard"] {
         let game = Game::load(name).unwrap();
         let agent = noisy_agent(&game, 64);
-        let (mut best, mut avx2) = (agent.evaluator(), agent.evaluator());
+        let Reference { net, traits, .. } = Reference::new(&agent);
+        let frozen = Arc::new(super::evaluator::Frozen::new(&net, &traits));
+        let evaluator = || SparseEvaluator::new(frozen.clone(), &game, agent.config());
+        let (mut best, mut avx2) = (agent.evaluator(), evaluator());
         for episode in episodes(&game, 300, 1) {
-            let from_scratch = outputs(&mut Baseline(agent.evaluator()), &episode);
+            let from_scratch = outputs(&mut Baseline(evaluator()), &episode);
             assert_eq!(outputs(&mut best, &episode), from_scratch);
             assert_eq!(outputs_with_avx2(&mut avx2, &episode), from_scratch);
         }
@@ -204,14 +168,14 @@ fn swapping_two_pieces_on_a_rank_changes_the_output() {
 fn rows_that_get_no_gradient_leave_no_subnormals_in_the_optimiser() {
     let game = Game::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/sho.toml")).unwrap();
     let (samples, settings) = (episodes(&game, 2, 80).iter().map(sample).collect::<Vec<_>>(), StepSettings::default());
-    let mut learner = Learner::new(&noisy_agent(&game, 16), 0.0).unwrap();
+    let mut learner = Learner::new(&noisy_agent(&game, 16)).unwrap();
     // The second sample's own rows are touched once, and their moments then decay.
     learner.step(&[&samples[1]], &settings).unwrap();
     for _ in 0..800 {
         learner.step(&[&samples[0]], &settings).unwrap();
     }
-    let bytes = learner.state().optimiser;
-    let subnormals = bytes.as_chunks().0.iter().filter(|&&word| f32::from_le_bytes(word).is_subnormal()).count();
-    // The record's own header holds a few words that look so; thousands of moments would.
-    assert!(subnormals < 200, "{} of {} words", subnormals, bytes.len() / 4);
+    let moments = learner.state().moments;
+    let values = || moments.iter().flat_map(|moment| moment.0.values()).flat_map(|matrix| &matrix.values);
+    assert!(values().count() > 1000);
+    assert_eq!(values().filter(|value| value.is_subnormal()).count(), 0);
 }

@@ -54,6 +54,10 @@ pub struct SelfPlayConfig {
     pub games: u32,
     /// Plies that each advances in a generation.
     pub plies: u32,
+    /// Games that share a resnet's batches, and a cluster's task.
+    pub group: u32,
+    /// Whether a generation is played by the network before the newest, so that a cluster need not wait.
+    pub ahead: bool,
     /// The share of games that start from a sparse random position.
     pub endgame_share: f64,
     /// The most pieces a side in such a position.
@@ -145,6 +149,7 @@ impl Config {
             ("max_plies", self.max_plies.into(), 1.0, most),
             ("selfplay.games", selfplay.games.into(), 1.0, 65536.0),
             ("selfplay.plies", selfplay.plies.into(), 1.0, (MAX_GENERATION_PLIES / f64::from(selfplay.games)).floor()),
+            ("selfplay.group", selfplay.group.into(), 1.0, 4096.0),
             ("selfplay.endgame_share", selfplay.endgame_share, 0.0, 1.0),
             ("selfplay.endgame_pieces", selfplay.endgame_pieces.into(), 2.0, most),
             ("value_target.lambda", value_target.lambda, 0.0, 1.0),
@@ -189,12 +194,6 @@ impl Config {
             Some((key, old, new))
         };
         flat(&self.to_toml()).into_iter().filter_map(changed).collect()
-    }
-
-    /// The `--set` arguments that would make `model` the run's.
-    pub(crate) fn sets_for_model(&self, model: &ModelConfig) -> Vec<String> {
-        let changes = Config { model: model.clone(), ..self.clone() }.changes_since(&self.to_toml());
-        changes.into_iter().map(|(key, _, value)| format!("--set {key}={value}")).collect()
     }
 
     /// The learning rate for a network that has had `age` generations. It never depends on the run's length.

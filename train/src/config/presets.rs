@@ -1,6 +1,7 @@
 //! The embedded presets.
 
 use funjin_env::Game;
+use funjin_models::Device;
 
 /// Holds every key, and so is the base of all the others.
 pub(super) const BASE: &str = include_str!("../../../configs/chu.toml");
@@ -33,4 +34,13 @@ pub(super) fn named(name: &str) -> Option<&'static str> {
 /// The preset for a game of this size.
 pub(super) fn fitted(game: &Game) -> &'static str {
     BY_SIZE.iter().find(|(squares, _)| game.squares() <= *squares).map_or(BASE, |preset| preset.1)
+}
+
+/// What a resnet changes in its game's preset. A software driver is no faster than the CPU.
+pub(super) fn resnet(game: &Game, device: &Device) -> &'static str {
+    match game.squares() {
+        _ if !device.is_gpu() => include_str!("../../../configs/resnet-cpu.toml"),
+        ..=256 => include_str!("../../../configs/chu-gpu.toml"),
+        _ => include_str!("../../../configs/tai-gpu.toml"),
+    }
 }

@@ -5,10 +5,11 @@ use super::{Config, presets};
 use crate::folder::{CONFIG_FILE, GAME_FILE};
 use crate::{Error, Result};
 use funjin_env::Game;
+use funjin_models::{Device, ModelConfig, ModelKind};
 use std::path::{Path, PathBuf};
 use toml::Value;
 
-/// Settings that take precedence over any preset or file.
+/// What the user asks for, besides a game or a config file.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Overrides {
@@ -16,6 +17,10 @@ pub struct Overrides {
     pub sets: Vec<String>,
     /// Named options of the game, on top of those in the config.
     pub rules: Vec<String>,
+    /// Where the network is to run. On a GPU a new run has a resnet, unless its settings say otherwise.
+    pub device: Device,
+    /// The shape of the network that a new run begins from, in place of the preset's.
+    pub model: Option<ModelConfig>,
 }
 
 /// What a run is to be: its game, settings and folder.
@@ -28,13 +33,15 @@ pub struct Setup {
     pub config: Config,
     /// The run folder.
     pub folder: PathBuf,
+    /// Where the network runs. It is no part of the run, which may resume on another.
+    pub device: Device,
 }
 
 impl Setup {
     /// Works out a run from a game's name, a game file or a config file. It writes nothing.
     ///
-    /// Later layers win: the game's preset; the config file or, for a game, the `config.toml` of a
-    /// run that is in the folder already; then `overrides`. The folder is `runs/NAME` by default.
+    /// Later layers win: the game's preset; a resnet's sizes for the device; the config file or, for a game, the
+    /// `config.toml` of a run that is in the folder already; then `overrides`. The folder is `runs/NAME` by default.
     pub fn resolve(game_or_config: &str, folder: Option<&Path>, overrides: &Overrides) -> Result<Setup> {
         let path = Path::new(game_or_config);
         let file = if path.is_file() && path.extension().is_some() { Some(Layer::read(path)?) } else { None };
@@ -49,19 +56,27 @@ impl Setup {
         let plain = Game::load(&name)?;
         let folder = folder.map_or_else(|| default_folder(file.is_some().then_some(path), &plain), Path::to_owned);
 
-        let saved = || {
-            let path = folder.join(CONFIG_FILE);
-            let saved = path.is_file().then(|| Layer::read(&path)).transpose()?;
+        let saved = match Some(folder.join(CONFIG_FILE)).filter(|path| path.is_file()).map(|path| Layer::read(&path)) {
+            Some(Err(error)) if file.is_none() => return Err(error),
             // Another game's settings are no use here; opening the run will refuse it.
-            Ok(saved.filter(|saved| saved.get("game") == Some(&spelling(&plain))).unwrap_or_default())
+            saved => saved.and_then(Result::ok).filter(|saved| saved.get("game") == Some(&spelling(&plain))),
         };
-        let (game, config) = settle(&plain, file.map_or_else(saved, Ok::<_, Error>)?, overrides)?;
-        Ok(Setup { game, config, folder })
+        let mut saved = saved.unwrap_or_default();
+        // A run keeps its network even if the config file leaves the sizes to the device.
+        let model = saved.split_off("model");
+        let (game, config) = settle(&plain, model, file.unwrap_or(saved), overrides)?;
+        let device = if config.model.kind == ModelKind::Sparse { Device::default() } else { overrides.device.clone() };
+        Ok(Setup { game, config, folder, device })
     }
 
     /// A game, by name or path, with its preset and `overrides`, whatever runs there are.
     pub fn preset(game: &str, overrides: &Overrides) -> Result<(Game, Config)> {
-        settle(&Game::load(game)?, Layer::default(), overrides)
+        settle(&Game::load(game)?, Layer::default(), Layer::default(), overrides)
+    }
+
+    /// Whether the folder holds a run with a checkpoint, which opening would resume.
+    pub fn has_begun(&self) -> bool {
+        funjin_models::checkpoints(&self.folder).is_ok_and(|found| !found.is_empty())
     }
 }
 
@@ -74,7 +89,7 @@ fn spelling(game: &Game) -> Value {
     Value::from(if own_preset(game).is_some() { game.name() } else { GAME_FILE })
 }
 
-fn settle(plain: &Game, file: Layer, overrides: &Overrides) -> Result<(Game, Config)> {
+fn settle(plain: &Game, mut model: Layer, mut file: Layer, overrides: &Overrides) -> Result<(Game, Config)> {
     let mut layers = Layer::parse("preset", own_preset(plain).unwrap_or_else(|| presets::fitted(plain)))?;
     if layers.get("max_plies").and_then(Value::as_integer).is_none_or(|cap| cap > plain.max_plies().into()) {
         layers.insert("max_plies", plain.max_plies().into(), "the game");
@@ -84,8 +99,21 @@ fn settle(plain: &Game, file: Layer, overrides: &Overrides) -> Result<(Game, Con
     if given.get("game").is_some() {
         return Err(Error::Config("--set cannot change `game`; name the game as the first argument".into()));
     }
+    file.cover_with(given);
+    if let Some(shape) = &overrides.model {
+        let keys = toml::Table::try_from(shape).expect("it is plain data");
+        model = Layer::default();
+        keys.into_iter().for_each(|(key, value)| model.insert(&format!("model.{key}"), value, "--init"));
+    }
+    let suited = Value::from(if overrides.device.is_cpu() { "sparse" } else { "resnet" });
+    let kind = file.get("model.kind").or(model.get("model.kind")).unwrap_or(&suited).clone();
+    if kind.as_str() == Some("resnet") {
+        layers.cover_with(Layer::parse("preset", presets::resnet(plain, &overrides.device))?);
+    }
+    if model.get("model.kind").is_none_or(|own| *own == kind) {
+        layers.cover_with(model);
+    }
     layers.cover_with(file);
-    layers.cover_with(given);
     layers.insert("game", spelling(plain), "the game");
 
     let mut config = layers.into_config()?;

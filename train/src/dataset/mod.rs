@@ -16,6 +16,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
+const SHARD_PREFIX: &str = "shard-";
 const MANIFEST_FILE: &str = "manifest.json";
 
 /// How to cut and label a dataset.
@@ -67,17 +68,27 @@ pub struct DatasetWriter {
 }
 
 impl DatasetWriter {
-    /// Starts a dataset in a folder that is new or empty.
+    /// Starts a dataset in a folder that is new or empty, or holds only what a killed export left.
     pub fn create(folder: &Path, config: DatasetConfig) -> Result<DatasetWriter> {
         if !(0.0..=1.0).contains(&config.lambda) {
             return Err(Error::Config(format!("`lambda` must be 0 to 1, not {}", config.lambda)));
         }
-        let is_used = |entries: fs::ReadDir| entries.flatten().any(|entry| entry.file_name() != LOCK_FILE);
-        if folder.is_file() || fs::read_dir(folder).is_ok_and(is_used) {
+        let names: Vec<String> = (fs::read_dir(folder).into_iter().flatten().flatten())
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect();
+        // Only an export that was killed leaves its lock file behind.
+        let is_leftover = |name: &String| {
+            let is_part = name.starts_with(SHARD_PREFIX) || name.starts_with('.') && name.ends_with(".tmp");
+            name == LOCK_FILE || is_part && names.iter().any(|name| name == LOCK_FILE)
+        };
+        if folder.is_file() || !names.iter().all(is_leftover) {
             let cause = "it exists, and is not an empty folder; remove it, or choose another --out".into();
             return Err(Error::Folder { path: folder.to_owned(), cause });
         }
         let (_lock, folder) = (lock_folder(folder)?, folder.to_owned());
+        for path in names.iter().filter(|name| *name != LOCK_FILE).map(|name| folder.join(name)) {
+            fs::remove_file(&path).map_err(FileError::writing(&path))?;
+        }
         Ok(DatasetWriter { folder, config, game: None, games: 0, shard: Shard::default(), written: Vec::new(), _lock })
     }
 
@@ -108,7 +119,7 @@ impl DatasetWriter {
     fn write_shard(&mut self) -> Result<()> {
         let shard = std::mem::take(&mut self.shard);
         let Some(game) = self.game.as_ref().filter(|_| shard.positions() > 0) else { return Ok(()) };
-        let file = format!("shard-{:05}.npz", self.written.len());
+        let file = format!("{SHARD_PREFIX}{:05}.npz", self.written.len());
         let path = self.folder.join(&file);
         write_atomically(&path, &shard.to_npz(game.plane_shape()).map_err(FileError::writing(&path))?)?;
         self.written.push(ShardEntry { file, positions: shard.positions() });

@@ -6,15 +6,17 @@ use crate::folder::Folder;
 use crate::metrics::Totals;
 use crate::replay::Replay;
 use crate::selfplay::Slot;
+use crate::selfplay::remote::{Cluster, Traffic};
 use crate::state::State;
 use crate::tensorboard::Board;
 use crate::{Error, Result, Setup, Standing, evaluation};
 use cpu_time::ProcessTime;
 use funjin_env::Game;
-use funjin_models::{Agent, Learner, checkpoint_path};
+use funjin_models::{Agent, Device, Learner, checkpoint_path};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicBool;
 
 /// A training run, holding the lock on its folder. Its work runs on the current rayon pool.
@@ -22,6 +24,7 @@ pub struct Run {
     setup: Setup,
     folder: Folder,
     board: Board,
+    cluster: Option<Box<dyn Cluster>>,
     /// `None` after a generation was abandoned part way; it is then read from the folder again.
     live: Option<Live>,
     /// The network of the last whole generation.
@@ -35,6 +38,10 @@ pub struct Run {
 struct Live {
     generation: u32,
     learner: Learner,
+    /// The network that is to play the next generation, if self-play is running ahead.
+    player: Option<Agent>,
+    /// That generation's tasks, if a cluster has them already.
+    submitted: Option<Traffic>,
     slots: Vec<Slot>,
     rng: Xoshiro256PlusPlus,
     replay: Replay,
@@ -45,15 +52,14 @@ struct Live {
 
 impl Live {
     fn begin(setup: &Setup, init: Option<&Agent>, notes: &mut Vec<String>) -> Result<Live> {
-        let Setup { game, config, .. } = setup;
+        let Setup { game, config, device, .. } = setup;
         let agent = match init {
             None => Agent::untrained(game, &config.model, config.seed)?,
             Some(agent) => {
-                let sets = config.sets_for_model(agent.config());
-                if !sets.is_empty() {
+                if *agent.config() != config.model {
+                    let (own, given) = (serde_json::json!(agent.config()), serde_json::json!(config.model));
                     return Err(Error::Config(format!(
-                        "--init has a network of another shape; add {}",
-                        sets.join(" ")
+                        "--init has the network {own}, not {given}; leave out the `model` settings"
                     )));
                 }
                 let (agent, note) = agent.transferred(game, config.seed)?;
@@ -63,7 +69,9 @@ impl Live {
         };
         Ok(Live {
             generation: 0,
-            learner: Learner::new(&agent, config.learner.weight_decay)?,
+            learner: Learner::new(&agent.on(device)?)?,
+            player: None,
+            submitted: None,
             slots: Vec::new(),
             rng: Xoshiro256PlusPlus::seed_from_u64(!config.seed),
             replay: Replay::default(),
@@ -73,7 +81,7 @@ impl Live {
     }
 
     fn resume(setup: &Setup, (state, replay): (State, Replay)) -> Result<Live> {
-        let Setup { game, config, folder } = setup;
+        let Setup { game, config, folder, device } = setup;
         let refuse =
             |cause: String| Err(Error::Folder { path: folder.clone(), cause: cause + "; choose another --out" });
         let own = Game::from_definition(&state.game)?;
@@ -90,9 +98,10 @@ impl Live {
             }
             changes.extend((key != "game").then(|| format!("{key}: {old} -> {new}")));
         }
-        let learner = Learner::resume(game, &config.model, state.learner, config.learner.weight_decay)?;
+        let learner = Learner::resume(game, &config.model, device, state.learner)?;
+        let player = state.player.map(|bytes| Agent::from_bytes(&bytes)?.on(device)).transpose()?;
         let State { generation, slots, rng, totals, .. } = state;
-        Ok(Live { generation, learner, slots, rng, replay, totals, changes })
+        Ok(Live { generation, learner, player, submitted: None, slots, rng, replay, totals, changes })
     }
 
     fn state(&self, setup: &Setup) -> State {
@@ -101,12 +110,25 @@ impl Live {
             config: setup.config.to_toml(),
             game: setup.game.definition(),
             learner: self.learner.state(),
+            player: self.player.as_ref().map(Agent::to_bytes),
             slots: self.slots.iter().map(Slot::stored).collect(),
             rng: self.rng.clone(),
             replay: self.replay.segments.iter().map(|segment| segment.generation).collect(),
             totals: self.totals.clone(),
         }
     }
+}
+
+/// burn reports a GPU's failures, such as running out of memory, by panicking.
+fn fenced<T>(device: &Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if device.is_cpu() {
+        return work();
+    }
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::Machine(format!(
+            "{device} failed; if its memory ran out, resume with a lower `learner.batch` and `selfplay.group`"
+        )))
+    })
 }
 
 impl Run {
@@ -117,9 +139,6 @@ impl Run {
         let (folder, mut notes) = (Folder::lock(&setup.folder)?, Vec::new());
         let saved = folder.load(&mut notes)?;
         let is_new = saved.is_none();
-        if !is_new && init.is_some() {
-            notes.push("the run has begun already, so --init is not used".into());
-        }
         let live = match saved {
             Some(saved) => Live::resume(setup, saved)?,
             None => Live::begin(setup, init, &mut notes)?,
@@ -138,7 +157,15 @@ impl Run {
         }
         notes.extend(live.changes.iter().map(|change| format!("from generation {}, {change}", live.generation + 1)));
         let board = Board::new(&folder.path().join("tensorboard"));
-        Ok(Run { setup: setup.clone(), folder, board, live: Some(live), agent, notes, counted: ProcessTime::now() })
+        let (setup, counted) = (setup.clone(), ProcessTime::now());
+        Ok(Run { setup, folder, board, cluster: None, live: Some(live), agent, notes, counted })
+    }
+
+    /// Leaves self-play to a cluster from now on.
+    #[doc(hidden)]
+    pub fn play_on(&mut self, cluster: Box<dyn Cluster>) {
+        self.live.iter_mut().for_each(|live| live.submitted = None);
+        self.cluster = Some(cluster);
     }
 
     /// What the user should hear about the opening: changed settings, or a damaged file passed over.
@@ -158,7 +185,7 @@ impl Run {
 
     /// Plays the newest network against the fixed opponents, by name. `None` if `stop` was set.
     pub fn evaluate(&self, stop: &AtomicBool) -> Result<Option<BTreeMap<String, Standing>>> {
-        evaluation::play(&self.agent, &self.setup.config, stop)
+        fenced(&self.setup.device, || evaluation::play(&self.agent, &self.setup.config, stop))
     }
 
     fn take_live(&mut self) -> Result<Live> {

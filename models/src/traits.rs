@@ -27,7 +27,7 @@ fn for_both_sides(rows: impl Iterator<Item = Vec<f32>>) -> Matrix {
 }
 
 /// A row for each [code](funjin_env::Cell::code), multiplied by `scale`.
-pub(super) fn pieces(game: &Game, scale: f32) -> Matrix {
+pub(crate) fn pieces(game: &Game, scale: f32) -> Matrix {
     for_both_sides(game.kinds().iter().map(|kind| describe(game, kind).iter().map(|value| value * scale).collect()))
 }
 
@@ -40,13 +40,18 @@ fn place(game: &Game, cell: usize) -> Vec<f32> {
 }
 
 /// A row for each cell and owner: slow waves across the board.
-pub(super) fn owned_squares(game: &Game) -> Matrix {
+pub(crate) fn owned_squares(game: &Game) -> Matrix {
     for_both_sides((0..game.squares()).map(|cell| place(game, cell)))
 }
 
+/// A row for each cell.
+pub(crate) fn cells(game: &Game) -> Matrix {
+    Matrix::from_rows(&(0..game.squares()).map(|cell| place(game, cell)).collect::<Vec<_>>())
+}
+
 /// A row for each cell, and a blank one for the pass.
-pub(super) fn squares(game: &Game) -> Matrix {
-    let mut rows: Vec<Vec<f32>> = (0..game.squares()).map(|cell| place(game, cell)).collect();
-    rows.push(vec![0.0; rows[0].len()]);
-    Matrix::from_rows(&rows)
+pub(crate) fn squares(game: &Game) -> Matrix {
+    let Matrix { shape: [rows, columns], mut values } = cells(game);
+    values.resize((rows + 1) * columns, 0.0);
+    Matrix { shape: [rows + 1, columns], values }
 }

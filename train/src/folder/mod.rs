@@ -3,12 +3,13 @@
 //! A generation counts once its resume state has its final name. Whatever was written for a later
 //! one is simply made again, byte for byte, so a crash at any point loses that generation alone.
 
-use crate::replay::{Replay, Segment};
-use crate::state::{self, State, Unreadable};
+mod recovery;
+
+use crate::replay::Segment;
+use crate::state::{self, State};
 use crate::{Error, KeepConfig, Metrics, Result, Setup};
 use funjin_models::files::{LOCK_FILE, lock_folder, write_atomically};
 use funjin_models::{Agent, Error as ModelError, checkpoint_path};
-use serde::de::DeserializeOwned;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -73,49 +74,6 @@ impl Folder {
             .for_each(|g| drop(fs::remove_file(self.file(series, g))));
     }
 
-    /// Reads a sealed file. The inner error says how it is damaged.
-    fn read<T: DeserializeOwned>(&self, series: Series, generation: u32) -> Result<std::result::Result<T, String>> {
-        let path = self.file(series, generation);
-        match fs::read(&path)
-            .map_err(|error| Unreadable::Damaged(error.to_string()))
-            .and_then(|bytes| state::unseal(&bytes))
-        {
-            Ok(value) => Ok(Ok(value)),
-            Err(Unreadable::Damaged(cause)) => Ok(Err(format!("{}: {cause}", path.display()))),
-            Err(Unreadable::Newer(cause)) => Err(Error::Folder { path, cause }),
-        }
-    }
-
-    fn read_state(&self, generation: u32) -> Result<std::result::Result<(State, Replay), String>> {
-        let state: State = match self.read(STATES, generation)? {
-            Ok(state) => state,
-            Err(damage) => return Ok(Err(damage)),
-        };
-        let segment = |&g: &u32| Ok(self.read(SEGMENTS, g)?.map(|samples| Segment::new(g, samples)));
-        let segments: std::result::Result<_, String> = state.replay.iter().map(segment).collect::<Result<_>>()?;
-        Ok(segments.map(|segments| (state, Replay { segments })))
-    }
-
-    /// The newest whole state, or `None` if the run has not begun. It changes nothing.
-    pub fn load(&self, notes: &mut Vec<String>) -> Result<Option<(State, Replay)>> {
-        let mut damage = Vec::new();
-        for generation in self.generations(STATES).into_iter().rev() {
-            match self.read_state(generation)? {
-                Ok(found) => {
-                    notes.extend(damage.iter().map(|cause| format!("{cause}; going back to generation {generation}")));
-                    return Ok(Some(found));
-                }
-                Err(cause) => damage.push(cause),
-            }
-        }
-        if damage.is_empty() && self.generations(CHECKPOINTS).is_empty() {
-            return Ok(None);
-        }
-        let cause = damage.into_iter().next().unwrap_or_else(|| "it has checkpoints but no resume state".into());
-        let cause = format!("cannot resume ({cause}); go on from a checkpoint with --init and another --out");
-        Err(Error::Folder { path: self.path.clone(), cause })
-    }
-
     /// Makes the folder match a run that stands at `generation`, dropping what a crash left of later ones.
     pub fn prepare(&self, setup: &Setup, generation: u32) -> Result<()> {
         for name in [STATES.0, CHECKPOINTS.0, GAMES.0] {
@@ -124,19 +82,21 @@ impl Folder {
         let header = "# Every setting in force. Edit it, or use --set, and resume.\n";
         self.write_if_changed(CONFIG_FILE, &format!("{header}{}", setup.config.to_toml()))?;
         self.write_if_changed(GAME_FILE, &setup.game.definition())?;
-        let metrics = fs::read(self.path.join(METRICS_FILE)).unwrap_or_default();
-        let counts = |line: &&str| {
-            let number =
-                serde_json::from_str::<serde_json::Value>(line).ok().and_then(|line| line["generation"].as_u64());
-            number.is_some_and(|number| number <= generation.into())
-        };
-        let kept: String =
-            String::from_utf8_lossy(&metrics).lines().filter(counts).flat_map(|line| [line, "\n"]).collect();
-        self.write_if_changed(METRICS_FILE, &kept)?;
+        self.write_if_changed(METRICS_FILE, &self.metrics_up_to(generation))?;
         for series in [STATES, SEGMENTS, GAMES, CHECKPOINTS] {
             self.remove_where(series, |later| later > generation);
         }
         Ok(())
+    }
+
+    /// The whole lines of `metrics.jsonl` that are of a generation or an earlier one.
+    fn metrics_up_to(&self, generation: u32) -> String {
+        let bytes = fs::read(self.path.join(METRICS_FILE)).unwrap_or_default();
+        let counts = |line: &&str| {
+            let json = serde_json::from_str::<serde_json::Value>(line).unwrap_or_default();
+            json["generation"].as_u64().is_some_and(|number| number <= generation.into())
+        };
+        String::from_utf8_lossy(&bytes).lines().filter(counts).flat_map(|line| [line, "\n"]).collect()
     }
 
     fn write_if_changed(&self, name: &str, text: &str) -> Result<()> {
@@ -159,17 +119,17 @@ impl Folder {
     pub fn save_games(
         &self,
         generation: u32,
-        finished: &[u8],
-        in_progress: impl FnOnce() -> Result<Vec<u8>>,
+        finished: &str,
+        in_progress: impl FnOnce() -> Result<String>,
     ) -> Result<()> {
         let stand_in = self.path.join(FIRST_GAME_FILE);
         if !finished.is_empty() {
-            write_atomically(&self.file(GAMES, generation), finished)?;
+            write_atomically(&self.file(GAMES, generation), finished.as_bytes())?;
             drop(fs::remove_file(stand_in));
         } else if self.generations(GAMES).is_empty() {
             Some(in_progress()?)
                 .filter(|game| !game.is_empty())
-                .map_or(Ok(()), |game| write_atomically(&stand_in, &game))?;
+                .map_or(Ok(()), |game| write_atomically(&stand_in, game.as_bytes()))?;
         }
         Ok(())
     }
@@ -179,7 +139,8 @@ impl Folder {
         let line = serde_json::to_string(metrics).expect("it is plain data") + "\n";
         let append = || {
             let mut file = File::options().create(true).append(true).open(&path)?;
-            file.write_all(line.as_bytes())?;
+            let whole = file.metadata()?.len();
+            file.write_all(line.as_bytes()).inspect_err(|_| drop(file.set_len(whole)))?;
             file.sync_data()
         };
         Ok(append().map_err(ModelError::writing(&path))?)

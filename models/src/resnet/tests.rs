@@ -1,0 +1,135 @@
+use super::inputs::places;
+use crate::testing::{assert_close, episodes, noisy_agent, outputs, sample};
+use crate::weights::floats;
+use crate::{Agent, Learner, ModelConfig, Sample, StepSettings};
+use funjin_env::{Action, Episode, Game};
+use funjin_search::Value;
+use std::collections::HashSet;
+
+fn agent(name: &str) -> Agent {
+    noisy_agent(&Game::load(name).unwrap(), ModelConfig::resnet(2, 16))
+}
+
+/// Each position's chances and then its logits, end to end.
+fn evaluate_together(agent: &Agent, episodes: &[Episode]) -> Vec<f32> {
+    let mut batch = agent.batch().unwrap();
+    episodes.iter().for_each(|episode| batch.push(episode.timeline(), episode.legal_actions()));
+    batch.evaluate();
+    batch.answers().flat_map(|(value, logits)| [&value.chances(), logits].concat()).collect()
+}
+
+#[test]
+fn no_two_actions_look_alike_to_the_policy() {
+    for game in Game::names().map(|name| Game::load(name).unwrap()) {
+        let all: HashSet<_> = (0..game.action_count() as u32).map(|action| places(&game, Action(action))).collect();
+        assert_eq!(all.len(), game.action_count(), "{game}");
+    }
+}
+
+#[test]
+fn the_state_that_is_sent_is_that_of_the_planes() {
+    let game = Game::load("chu").unwrap();
+    let mut episode = Episode::parse(&game, "kg10/12/12/12/12/6n5/6G5/12/12/12/12/N9GK b").unwrap();
+    let shuffle = ["11a11b", "2l2k", "11b11a", "2k2l"];
+    let mut seen = HashSet::new();
+    for text in ["6g6f"].iter().chain(shuffle.iter().cycle().take(10)) {
+        episode.play_text(text).unwrap();
+        let planes: Vec<bool> = episode.planes().iter().map(|&cell| cell == 1).collect();
+        let state = &planes[2 * game.kinds().len() * game.squares()..planes.len() - game.squares()];
+        assert!(episode.position().state_planes(episode.timeline().occurrences()).eq(state.iter().copied()), "{text}");
+        seen.insert(state.to_vec());
+    }
+    assert_eq!(seen.len(), 7, "a mark, and three counts for either side");
+}
+
+#[test]
+fn a_position_gets_the_same_answer_alone_and_in_a_batch() {
+    for name in ["chu", "tenjiku", "tai-standard"] {
+        let agent = agent(name);
+        let episodes = episodes(agent.game(), 4, 37);
+        let alone = |episode| {
+            let (value, logits) = outputs(&mut agent.evaluator(), episode);
+            [&value.chances(), &logits[..]].concat()
+        };
+        assert_close(&evaluate_together(&agent, &episodes), &episodes.iter().flat_map(alone).collect::<Vec<_>>(), 1e-4);
+    }
+}
+
+#[test]
+fn the_losses_are_the_cross_entropies_of_what_search_sees() {
+    let agent = agent("chu");
+    let episodes = episodes(agent.game(), 11, 23);
+    let mut samples: Vec<Sample> = episodes.iter().map(sample).collect();
+    samples[0].policy = [].into();
+    let mut expected = [0.0; 3];
+    for (episode, sample) in episodes.iter().zip(&samples) {
+        let (value, logits) = outputs(&mut agent.evaluator(), episode);
+        let terms = sample.value.chances().into_iter().zip(value.chances());
+        expected[0] -= terms.map(|(target, chance)| target * chance.ln()).sum::<f32>() / 11.0;
+        let total: f32 = logits.iter().map(|logit| logit.exp()).sum();
+        let chances: Vec<f32> = logits.iter().map(|logit| logit.exp() / total).collect();
+        let (first, last) = (chances[0], chances[chances.len() - 1]);
+        if !sample.policy.is_empty() {
+            expected[1] -= (0.5 * first.ln() + 0.3 * last.ln() + 0.2 * (1.0 - first - last).ln()) / 10.0;
+            expected[2] -= chances.iter().map(|chance| chance * chance.ln()).sum::<f32>() / 10.0;
+        }
+    }
+    let (gradients, losses) = Learner::new(&agent).unwrap().gradients(&Vec::from_iter(&samples), 1.0).unwrap();
+    assert_close(&[losses.value, losses.policy, losses.entropy], &expected, 1e-3);
+    assert!(gradients.into_iter().all(|gradient| floats(gradient).iter().any(|&value| value != 0.0)));
+}
+
+#[test]
+fn steps_fit_a_few_positions() {
+    let agent = agent("chu");
+    let episodes = episodes(agent.game(), 2, 41);
+    let targets = [(Value::WIN, 3), (Value::LOSS, 7)];
+    let sample = |(episode, (value, best)): (&Episode, (Value, usize))| {
+        Sample::new(episode.timeline(), value, &[(episode.legal_actions()[best], 1.0)])
+    };
+    let samples: Vec<Sample> = episodes.iter().zip(targets).map(sample).collect();
+    let mut learner = Learner::new(&agent).unwrap();
+    for _ in 0..80 {
+        learner.step(&Vec::from_iter(&samples), &StepSettings::default()).unwrap();
+    }
+    let trained = Agent::from_bytes(&learner.agent(1).unwrap().to_bytes()).unwrap();
+    for (episode, (target, best)) in episodes.iter().zip(targets) {
+        let (value, logits) = outputs(&mut trained.evaluator(), episode);
+        assert!(value.score * target.score > 0.8, "{value:?}");
+        assert!(logits.iter().all(|&logit| logit <= logits[best]));
+    }
+}
+
+#[test]
+fn a_resnet_crosses_to_a_game_with_other_planes() {
+    let (chu, tenjiku) = (agent("chu"), Game::load("tenjiku").unwrap());
+    let (crossed, _) = chu.transferred(&tenjiku, 5).unwrap();
+    assert_eq!(crossed.weights().0["blocks.1.first.weight"], chu.weights().0["blocks.1.first.weight"]);
+    assert!(evaluate_together(&crossed, &episodes(&tenjiku, 2, 9)).iter().all(|number| number.is_finite()));
+}
+
+/// `scripts/check-vulkan` runs this. `FUNJIN_DEVICE` names another device than the software one.
+#[cfg(any(feature = "vulkan", feature = "cuda"))]
+#[test]
+fn a_graphics_driver_evaluates_and_steps_as_the_cpu_does() {
+    let device = crate::Device::open(&std::env::var("FUNJIN_DEVICE").unwrap_or("gpu:software".into())).unwrap();
+    let cpu = agent("chu");
+    let (agents, episodes) = ([cpu.clone(), cpu.on(&device).unwrap()], episodes(cpu.game(), 4, 37));
+    assert!(!agents[1].device().is_cpu());
+    let [ours, theirs] = agents.each_ref().map(|agent| evaluate_together(agent, &episodes));
+    assert_close(&ours, &theirs, 1e-4);
+
+    let samples: Vec<Sample> = episodes.iter().map(sample).collect();
+    let (batch, mut learners) = (Vec::from_iter(&samples), agents.map(|agent| Learner::new(&agent).unwrap()));
+    let [on_cpu, on_device] = learners.each_mut().map(|learner| learner.gradients(&batch, 1.0).unwrap().0);
+    for (ours, theirs) in on_cpu.into_iter().map(floats).zip(on_device.into_iter().map(floats)) {
+        assert_close(&ours, &theirs, 1e-4 * ours.iter().fold(0.0, |most: f32, value| most.max(value.abs())));
+    }
+    let stepped = learners.map(|mut learner| {
+        let losses = [(); 2].map(|()| learner.step(&batch, &StepSettings::default()).unwrap());
+        let outputs = evaluate_together(&learner.agent(1).unwrap(), &episodes);
+        [outputs, losses.iter().flat_map(|losses| [losses.value, losses.policy]).collect()].concat()
+    });
+    assert!(ours.iter().zip(&stepped[0]).any(|(before, after)| (before - after).abs() > 0.05));
+    assert_close(&stepped[0], &stepped[1], 1e-3);
+}

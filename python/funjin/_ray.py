@@ -1,0 +1,147 @@
+"""Self-play on Ray. Tasks and replies are opaque bytes; Ray schedules, carries and retries them."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import os
+import site
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ._funjin import _USES_CUDA, Worker, __version__
+
+# A task is run again when its node is lost. The bound ends one that crashes every worker.
+RETRIES = 16
+POLL_SECONDS = 0.2
+CONNECT_SECONDS = 10
+
+_current: tuple[tuple[bytes, str], Worker] | None = None
+
+
+def play(shared: bytes, task: bytes, device: str) -> bytes:
+    """On a worker: play one task. The network is unpacked once a generation."""
+    global _current
+    if device == "gpu" and not _USES_CUDA:
+        import ray
+
+        # Vulkan does not heed the CUDA_VISIBLE_DEVICES by which Ray hands out a GPU.
+        device = f"gpu:{ray.get_gpu_ids()[0]}"
+    if _current is None or _current[0] != (shared, device):
+        _current = (shared, device), Worker(shared, device)
+    return _current[1].play(task)
+
+
+def _checked_play(wanted: str) -> Callable[[bytes, bytes, str], bytes | str]:
+    """What a worker runs; a string is a refusal.
+
+    It is local, and uses nothing of this module, so that Ray sends its code and any version can run it.
+    """
+
+    def selfplay(shared: bytes, task: bytes, device: str) -> bytes | str:
+        import importlib
+        import socket
+
+        import ray
+
+        worker = f"the worker on {socket.gethostname()} ({ray.util.get_node_ip_address()})"
+        try:
+            found = importlib.import_module("funjin").__version__
+        except ImportError as error:
+            return f"{worker} cannot import funjin ({error}); install funjin {wanted} on every node"
+        if found != wanted:
+            return f"{worker} has funjin {found}, but this is funjin {wanted}; install the same on every node"
+        try:
+            reply: bytes = importlib.import_module("funjin._ray").play(shared, task, device)
+        except ValueError as error:
+            return f"{worker}: {error}"
+        return reply
+
+    return selfplay
+
+
+@contextlib.contextmanager
+def _quiet_home() -> Iterator[None]:
+    """Moves home to a folder whose config keeps Ray from asking cloud metadata services where it is."""
+    with tempfile.TemporaryDirectory(prefix="funjin-ray-") as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        os.environ.update(PYTHONUSERBASE=site.getuserbase(), HOME=home)
+        yield
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would keep trying for many minutes."""
+    if address == "auto":
+        return
+    host, _, port = address.split("://")[-1].rpartition(":")
+    if not host or not port.isdigit() or int(port) > 65535:
+        raise ValueError(f"--ray takes HOST:PORT, ray://HOST:PORT, auto or local, not `{address}`")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), CONNECT_SECONDS).close()
+    except OSError as error:
+        raise ValueError(f"no Ray cluster answers at {address} ({error}); start one, or use --ray local") from None
+
+
+class Cluster:
+    """The learner's end of a Ray cluster. A `ValueError` is for the user to mend."""
+
+    def __init__(self, address: str, device: str, cores: int) -> None:
+        self._cleanup = contextlib.ExitStack()
+        # Ray prints its warnings on standard output, which may be JSON's alone.
+        self._cleanup.enter_context(contextlib.redirect_stdout(sys.stderr))
+        self._device, self._resource = device, "GPU" if device == "gpu" else "CPU"
+        self._pending: dict[Any, int] = {}
+        self._next_check = 0.0
+        options: dict[str, Any] = {"address": address, "logging_level": logging.ERROR, "log_to_driver": False}
+        if address == "local":
+            # The second keeps the cluster on loopback, where nobody else can give it work.
+            os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
+            self._cleanup.enter_context(_quiet_home())
+            options.update(include_dashboard=False, _node_ip_address="127.0.0.1", resources={"TPU": 0})
+            options.update(num_cpus=cores, num_gpus=int(device == "gpu"))
+        else:
+            _check_reachable(address)
+        try:
+            import ray
+        except ImportError:
+            raise ValueError("--ray needs Ray; install it with `pip install 'funjin[ray]'`") from None
+        try:
+            ray.init(**options)
+        except ConnectionError as error:
+            raise ValueError(f"cannot join the Ray cluster at {address}: {error}") from None
+        self._cleanup.callback(ray.shutdown)
+        # Ray would otherwise start a new process for each task that has a GPU.
+        needs: dict[str, Any] = {"num_cpus": 1, "num_gpus": int(device == "gpu"), "max_calls": 0}
+        self._selfplay: Any = ray.remote(max_retries=RETRIES, **needs)(_checked_play(__version__))
+
+    def submit(self, shared: bytes, tasks: list[bytes]) -> None:
+        import ray
+
+        for abandoned in self._pending:
+            ray.cancel(abandoned)
+        # The object store then carries the weights to each node once.
+        stored = ray.put(shared)
+        self._pending = {self._selfplay.remote(stored, task, self._device): i for i, task in enumerate(tasks)}
+
+    def poll(self) -> list[tuple[int, bytes]]:
+        import ray
+
+        ready, _ = ray.wait(list(self._pending), num_returns=len(self._pending), timeout=POLL_SECONDS)
+        replies = [(self._pending.pop(task), ray.get(task)) for task in ready]
+        for _, reply in replies:
+            if isinstance(reply, str):
+                raise ValueError(reply)
+        if not replies and time.monotonic() > self._next_check:
+            self._next_check = time.monotonic() + 60
+            if not ray.cluster_resources().get(self._resource):
+                hint = "; --worker-device cpu needs none" if self._resource == "GPU" else ""
+                print(f"note: waiting for a Ray node with a {self._resource} to join{hint}", file=sys.stderr)
+        return replies
+
+    def close(self) -> None:
+        self._cleanup.close()

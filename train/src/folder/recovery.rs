@@ -1,0 +1,90 @@
+//! Finding the point from which a run can go on.
+//!
+//! A folder that was copied while its run was live may lack any file that the run removed meanwhile. So
+//! the choices are, in order: a state with all its samples; a state with those that are left; a checkpoint.
+
+use super::{CHECKPOINTS, CONFIG_FILE, Folder, SEGMENTS, STATES, Series};
+use crate::metrics::Totals;
+use crate::replay::{Replay, Segment};
+use crate::state::{self, State, Unreadable};
+use crate::{Error, Result};
+use funjin_models::{Agent, Learner};
+use rand::SeedableRng;
+use serde::de::DeserializeOwned;
+use std::fs;
+
+impl Folder {
+    /// Reads a sealed file. If it is missing or damaged, `faults` is told how.
+    fn read<T: DeserializeOwned>(
+        &self,
+        series: Series,
+        generation: u32,
+        faults: &mut Vec<String>,
+    ) -> Result<Option<T>> {
+        let path = self.file(series, generation);
+        let bytes = fs::read(&path).map_err(|error| Unreadable::Damaged(error.to_string()));
+        match bytes.and_then(|bytes| state::unseal(&bytes)) {
+            Ok(value) => return Ok(Some(value)),
+            Err(Unreadable::Damaged(cause)) => faults.push(format!("{}: {cause}", path.display())),
+            Err(Unreadable::Newer(cause)) => return Err(Error::Folder { path, cause }),
+        }
+        Ok(None)
+    }
+
+    /// A state, with those of its samples that can be read.
+    fn read_state(&self, generation: u32, faults: &mut Vec<String>) -> Result<Option<(State, Replay)>> {
+        let Some(state) = self.read::<State>(STATES, generation, faults)? else { return Ok(None) };
+        let mut replay = Replay::default();
+        for &generation in &state.replay {
+            replay.segments.extend(self.read(SEGMENTS, generation, faults)?.map(|all| Segment::new(generation, all)));
+        }
+        Ok(Some((state, replay)))
+    }
+
+    /// The best point to go on from, or `None` if the run has not begun. It changes nothing.
+    pub fn load(&self, notes: &mut Vec<String>) -> Result<Option<(State, Replay)>> {
+        let (states, mut faults) = (self.generations(STATES), Vec::new());
+        for &generation in states.iter().rev() {
+            let found = self.read_state(generation, &mut faults)?;
+            if found.as_ref().is_some_and(|(state, replay)| state.replay.len() == replay.segments.len()) {
+                notes.extend(faults.first().map(|cause| format!("{cause}; going back to generation {generation}")));
+                return Ok(found);
+            }
+        }
+        for &generation in states.iter().rev() {
+            if let Some((state, replay)) = self.read_state(generation, &mut Vec::new())? {
+                let (left, all, cause) = (replay.segments.len(), state.replay.len(), faults.swap_remove(0));
+                notes.push(format!(
+                    "{cause}; going on from generation {generation} with {left} of its {all} files of samples"
+                ));
+                return Ok(Some((state, replay)));
+            }
+        }
+        if let Some(cause) = faults.first() {
+            let cause =
+                format!("cannot resume ({cause}); delete its `resume` folder to go on from the newest checkpoint");
+            return Err(Error::Folder { path: self.path.clone(), cause });
+        }
+        let Some(&generation) = self.generations(CHECKPOINTS).last() else { return Ok(None) };
+        notes.push(format!(
+            "there is no resume state; going on from checkpoint {generation} with a new optimiser and no samples"
+        ));
+        Ok(Some((self.state_of_checkpoint(generation)?, Replay::default())))
+    }
+
+    fn state_of_checkpoint(&self, generation: u32) -> Result<State> {
+        let agent = Agent::load(&self.file(CHECKPOINTS, generation))?;
+        let last_line = self.metrics_up_to(generation).lines().last().and_then(|line| serde_json::from_str(line).ok());
+        Ok(State {
+            generation,
+            config: fs::read_to_string(self.path.join(CONFIG_FILE)).unwrap_or_default(),
+            game: agent.game().definition(),
+            learner: Learner::new(&agent)?.state(),
+            player: None,
+            slots: Vec::new(),
+            rng: SeedableRng::seed_from_u64(generation.into()),
+            replay: Vec::new(),
+            totals: Totals::after(&last_line.unwrap_or_default()),
+        })
+    }
+}
