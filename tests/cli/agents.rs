@@ -94,9 +94,14 @@ fn a_run_crosses_to_a_related_rule_set_and_says_what_it_could_not_keep() {
 }
 
 #[test]
-fn a_network_of_another_shape_is_refused_with_the_settings_that_would_fit_it() {
+fn a_new_run_takes_the_shape_of_its_first_network_and_needs_it_only_once() {
     let scratch = Scratch::new();
     scratch.ok(&format!("train sho.toml --generations 1 {TINY} --set model.width=32 --set model.aims=false --out old"));
-    scratch.refused("train sho.toml --init old --out new", "--set model.aims=false --set model.width=32");
+    scratch.refused("train sho.toml --init old --out new --set model.width=48", "leave out the `model` settings");
     scratch.refused("train sho.toml --init missing --out new", "missing");
+    scratch.ok(&format!("train sho.toml --init old --out new --generations 1 {TINY}"));
+    std::fs::remove_dir_all(scratch.path("old")).unwrap();
+    scratch.ok("train sho.toml --init old --out new --generations 2");
+    let agent = funjin_models::Agent::load(&scratch.path("new")).unwrap();
+    assert_eq!((agent.config().width, agent.config().aims, agent.age()), (32, false, 3));
 }

@@ -2,9 +2,15 @@
 
 mod agents;
 mod help;
+#[cfg(target_os = "linux")]
+mod faults;
+mod formats;
+#[cfg(feature = "vulkan")]
+mod gpu;
 mod learning;
 mod pipes;
 mod refusals;
+mod resnet;
 mod rules;
 mod training;
 mod typing;
@@ -20,6 +26,11 @@ const SHO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/sho.toml");
 /// Settings for a run whose generations take moments.
 const TINY: &str = "--set selfplay.games=6 --set selfplay.plies=24 --set learner.batch=300 --set search.simulations=8 \
                     --set max_plies=60 --set evaluation.every=3 --set evaluation.games=2 --set evaluation.max_plies=20";
+
+/// The same for a resnet.
+const TINY_RESNET: &str = "--set model.kind=resnet --set model.width=16 --set model.blocks=1 --set selfplay.games=5 \
+                           --set selfplay.group=2 --set selfplay.plies=4 --set learner.batch=20 \
+                           --set learner.reuse=2 --set search.simulations=4 --set evaluation.every=0";
 
 struct Scratch(TempDir);
 

@@ -2,7 +2,8 @@
 
 use crate::{Ran, Scratch, TINY};
 use serde_json::{Value, json};
-use std::process::Child;
+use std::path::Path;
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 /// The metrics of a run, without what depends on the clock.
@@ -14,7 +15,7 @@ fn untimed_metrics(scratch: &Scratch, run: &str) -> Vec<Value> {
     lines
 }
 
-fn assert_same_run(scratch: &Scratch, one: &str, other: &str) {
+pub fn assert_same_run(scratch: &Scratch, one: &str, other: &str) {
     for folder in ["checkpoints", "games"] {
         assert!(
             scratch.files(&format!("{one}/{folder}")) == scratch.files(&format!("{other}/{folder}")),
@@ -97,6 +98,78 @@ fn kills_and_thread_counts_change_nothing() {
     std::fs::rename(scratch.path("broken"), scratch.path("moved")).unwrap();
     scratch.ok("train chu --out moved --generations 12 --threads 3");
     assert_same_run(&scratch, "whole", "moved");
+}
+
+#[test]
+fn self_play_that_runs_ahead_uses_the_network_before_and_resumes_exactly() {
+    let scratch = Scratch::new();
+    let ahead = format!("train sho.toml {TINY} --set selfplay.ahead=true");
+    scratch.ok(&format!("train sho.toml {TINY} --out level --generations 2"));
+    scratch.ok(&format!("{ahead} --out whole --generations 4"));
+    (1..=4).for_each(|generations| drop(scratch.ok(&format!("{ahead} --out broken --generations {generations}"))));
+    assert_same_run(&scratch, "whole", "broken");
+    let [level, whole] =
+        ["level", "whole"].map(|run| Vec::from_iter(scratch.files(&format!("{run}/checkpoints")).into_values()));
+    assert!(level[0] == whole[0] && level[1] != whole[1]);
+}
+
+/// Copies a file at a time, as `cp -r` does, passing over those that have gone meanwhile.
+fn copy_slowly(from: &Path, to: &Path, pause: Duration) {
+    std::fs::create_dir(to).unwrap();
+    for entry in Vec::from_iter(std::fs::read_dir(from).unwrap().flatten()) {
+        std::thread::sleep(pause);
+        match entry.path().is_dir() {
+            true => copy_slowly(&entry.path(), &to.join(entry.file_name()), pause),
+            false => drop(std::fs::copy(entry.path(), to.join(entry.file_name()))),
+        }
+    }
+}
+
+#[test]
+fn a_folder_copied_while_its_run_is_live_resumes_elsewhere() {
+    let scratch = Scratch::new();
+    let line = format!("train sho.toml --out live --minutes 5 --threads 1 {TINY} --set replay.samples=500");
+    let mut child = scratch.command(&line).stderr(Stdio::null()).spawn().unwrap();
+    wait_for(&scratch, &mut child, "live/resume/000004.samples");
+    let copies = [0, 1, 10].map(|milliseconds| {
+        copy_slowly(
+            &scratch.path("live"),
+            &scratch.path(&format!("copy{milliseconds}")),
+            Duration::from_millis(milliseconds),
+        );
+        format!("copy{milliseconds}")
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    for copy in copies {
+        let before =
+            scratch.json(&format!("train sho.toml --out {copy} --generations 0"))["generation"].as_u64().unwrap();
+        assert!(before >= 3, "{copy} went back to generation {before}");
+        let after = scratch.json(&format!("train sho.toml --out {copy} --generations {}", before + 1));
+        assert_eq!(after["metrics"]["generation"], before + 1);
+    }
+}
+
+#[test]
+fn a_run_goes_on_without_some_samples_or_any_state_and_says_so() {
+    let scratch = Scratch::new();
+    let resume = |generations: u32, words: &str| {
+        let ran = scratch.run(&format!("train sho.toml --generations {generations}"));
+        assert!(ran.status == Some(0) && ran.stderr.contains(words), "{}", ran.stderr);
+        let metrics = scratch.json_lines("runs/sho/metrics.jsonl");
+        assert_eq!(metrics.last().unwrap()["total_samples"], 144 * generations);
+    };
+    scratch.ok(&format!("train sho.toml --generations 6 {TINY}"));
+    std::fs::remove_file(scratch.path("runs/sho/resume/000005.samples")).unwrap();
+    resume(7, "going on from generation 6 with 2 of its 3 files");
+    for state in ["000006.state", "000007.state"] {
+        std::fs::write(scratch.path(&format!("runs/sho/resume/{state}")), "").unwrap();
+    }
+    scratch.refused("train sho.toml --generations 8", "delete its `resume` folder");
+    std::fs::remove_dir_all(scratch.path("runs/sho/resume")).unwrap();
+    scratch.refused("train sho.toml --seed 1", "`seed` is 0");
+    resume(8, "going on from checkpoint 7");
+    assert_eq!(funjin_models::Agent::load(&scratch.path("runs/sho")).unwrap().age(), 8);
 }
 
 #[test]

@@ -1,0 +1,51 @@
+"""The resnet from Python, and its export against onnxruntime."""
+
+import json
+
+import numpy as np
+import onnxruntime
+import pytest
+from support import SHO, command, played
+
+import funjin
+
+SMALL = ["model.kind=resnet", "model.width=16", "selfplay.games=4", "selfplay.plies=4", "search.simulations=4"]
+# Many large steps, so that the weights are far from their start.
+LEARN = ["learner.batch=4", "learner.reuse=10", "learner.learning_rate=0.01", "evaluation.every=0"]
+
+
+def exported(game, folder):
+    sets = [word for setting in SMALL + LEARN for word in ("--set", setting)]
+    command("train", game, "--generations", 1, "--out", folder / "run", *sets)
+    command("export", "onnx", folder / "run", "--out", folder / "net.onnx")
+    return funjin.Agent.load(folder / "run"), onnxruntime.InferenceSession(folder / "net.onnx")
+
+
+def assert_agree(agent, session, states):
+    ours = agent.evaluate(states)
+    inputs = {"planes": np.stack([state.planes() for state in states]), "actions": ours.legal_actions}
+    policy, value, logits, wdl = session.run(["policy", "value", "logits", "wdl"], inputs)
+    legal = ours.legal_actions >= 0
+    np.testing.assert_allclose(policy, ours.policy, atol=1e-4, rtol=0)
+    np.testing.assert_allclose(logits[legal], ours.logits[legal], atol=1e-4, rtol=0)
+    np.testing.assert_allclose(value, ours.values, atol=1e-4, rtol=0)
+    np.testing.assert_allclose(wdl[:, 1], ours.draws, atol=1e-4, rtol=0)
+    assert np.ptp(value) > 1e-3 and np.ptp(logits[legal]) > 0.1
+
+
+@pytest.mark.parametrize("game", [SHO, "tenjiku", "tai"])
+def test_onnxruntime_gives_the_same_policy_and_value(game, tmp_path):
+    agent, session = exported(game, tmp_path)
+    assert_agree(agent, session, [played(game, plies, seed=plies) for plies in (0, 1, 30, 101, 200)])
+    about = json.loads(session.get_modelmeta().custom_metadata_map["funjin"])
+    assert (about["format"], about["encoding"], about["generation"]) == (1, funjin.ENCODING_VERSION, 1)
+
+
+def test_it_does_so_for_marks_repetitions_passes_and_captures_in_passing(tmp_path):
+    agent, session = exported("chu", tmp_path)
+    states = [funjin.State("chu", "kg10/12/12/2pp8/2N9/6n5/6G5/12/12/12/12/10GK b")]
+    for move in ["6g6f", *["11a11b", "2l2k", "11b11a", "2k2l"] * 2]:
+        states.append(states[-1].child(states[-1].action(move)))
+    assert 0 in states[0].legal_actions()
+    assert_agree(agent, session, states)
+    assert agent.search(states[0], sims=8).actions in states[0].legal_actions()

@@ -1,0 +1,34 @@
+"""`funjin train --ray`. Ray only ever starts in a namespace that has loopback alone."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from support import command, python
+
+# Every process of the namespace dies with its first, so nothing is left behind and nothing else is touched.
+UNSHARE = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc"]
+
+
+@pytest.mark.parametrize("scenario", ["two_nodes", "another_version", "local"])
+def test_on_a_real_cluster(scenario):
+    if not shutil.which("unshare") or subprocess.run([*UNSHARE, "true"], capture_output=True).returncode:
+        pytest.skip("cannot make a network namespace, and Ray would probe the network")
+    # pytest's own folders are too long for the paths of Ray's sockets.
+    with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
+        line = [*UNSHARE, sys.executable, Path(__file__).with_name("ray_scenarios.py"), scenario]
+        done = subprocess.run(line, cwd=scratch, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr[-4000:]
+
+
+def test_a_malformed_address_and_a_missing_ray_are_named(tmp_path):
+    done = command("train", "chu", "--ray", "nowhere", check=False, cwd=tmp_path)
+    assert done.returncode == 2 and "HOST:PORT" in done.stderr
+
+    without_ray = "import sys; sys.modules['ray'] = None; from funjin.__main__ import main; sys.exit(main())"
+    done = python("-c", without_ray, "train", "chu", "--ray", "local", check=False, cwd=tmp_path)
+    assert done.returncode == 2 and "funjin[ray]" in done.stderr
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,167 @@
+//! A kill, a full disk and a read-only folder at every write. strace makes the system calls fail.
+
+use crate::training::assert_same_run;
+use crate::{Ran, Scratch, TINY_RESNET};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+
+/// Names with a `?` are not on every architecture.
+const FAULTS: [(&str, &str); 10] = [
+    ("write", "signal=KILL"),
+    ("write", "error=ENOSPC"),
+    ("fsync", "signal=KILL"),
+    ("fsync", "error=ENOSPC"),
+    ("fdatasync", "error=ENOSPC"),
+    ("?rename,?renameat", "signal=KILL"),
+    ("?rename,?renameat", "error=EROFS"),
+    ("?mkdir,mkdirat", "error=EROFS"),
+    ("?unlink,unlinkat", "signal=KILL"),
+    ("?unlink,unlinkat", "error=EROFS"),
+];
+/// Short games, so that some end and are recorded.
+const RUN: &str = "train sho.toml --generations 3 --max-plies 6 --set model.width=16 --set selfplay.games=2 \
+                   --set selfplay.plies=4 --set learner.batch=8 --set learner.reuse=1 --set search.simulations=2 \
+                   --set evaluation.every=0 --set replay.samples=8 --set keep.game_files=1";
+
+fn can_trace() -> bool {
+    let works = Command::new("strace").args(["-o", "/dev/null", "true"]).status().is_ok_and(|status| status.success());
+    assert!(works || std::env::var_os("CI").is_none(), "CI needs strace");
+    if !works {
+        eprintln!("skipped: injecting faults needs strace");
+    }
+    works
+}
+
+/// Runs a command, spoiling the `nth` of some system calls. `None` if it makes fewer.
+fn spoiled(scratch: &Scratch, line: &str, (calls, effect): (&str, &str), nth: usize) -> Option<Ran> {
+    let (log, mut strace) = (tempfile::NamedTempFile::new().unwrap(), Command::new("strace"));
+    strace.args(["-f", "-e", &format!("trace={calls}"), "-e", &format!("inject={calls}:{effect}:when={nth}"), "-o"]);
+    strace.arg(log.path()).arg(env!("CARGO_BIN_EXE_funjin")).args(line.split_whitespace()).args(["--threads", "1"]);
+    let ran = Ran::from(strace.current_dir(scratch.path("")).output().unwrap());
+    let log = std::fs::read_to_string(log.path()).unwrap();
+    (log.contains("(INJECTED)") || log.contains("killed by SIGKILL")).then_some(ran)
+}
+
+/// Spoils each call in turn, with a new `--out` each time, and hands that to `check`. Returns their number.
+fn sweep(scratch: &Scratch, line: &str, check: impl Fn(&str) + Sync) -> usize {
+    let of_kind = |(kind, fault): (usize, (&str, &str))| {
+        let at = |nth| {
+            let out = format!("out-{kind}-{nth}");
+            let Ran { status, stderr, .. } = spoiled(scratch, &format!("{line} --out {out}"), fault, nth)?;
+            let names_the_cause = stderr.contains("No space left") || stderr.contains("Read-only");
+            assert!(matches!(status, None | Some(0)) || status == Some(1) && names_the_cause, "{out}: {stderr}");
+            assert!(!stderr.contains("panicked"), "{out}: {stderr}");
+            check(&out);
+            Some(())
+        };
+        (1..).map_while(at).count()
+    };
+    FAULTS.into_par_iter().enumerate().map(of_kind).sum()
+}
+
+/// The files under a final name.
+fn visible(scratch: &Scratch, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = if scratch.path(folder).is_dir() { scratch.files(folder) } else { BTreeMap::new() };
+    files.retain(|path, _| !path.file_name().unwrap().to_str().unwrap().starts_with('.'));
+    files
+}
+
+#[test]
+fn a_run_survives_a_fault_at_any_write() {
+    if !can_trace() {
+        return;
+    }
+    let scratch = Scratch::new();
+    scratch.ok(&format!("{RUN} --out whole"));
+    let whole = visible(&scratch, "whole");
+    let check = |out: &str| {
+        for (path, bytes) in visible(&scratch, out) {
+            let is_whole = match path.extension().and_then(|extension| extension.to_str()) {
+                Some("safetensors" | "toml") => bytes == whole[&path],
+                Some("jsonl") => bytes.last().is_none_or(|&last| last == b'\n'),
+                _ => true,
+            };
+            assert!(is_whole, "{out}/{}", path.display());
+        }
+        // A half-written state or file of samples would draw a note.
+        let ran = scratch.run(&format!("{RUN} --out {out} --threads 1"));
+        assert!(ran.status == Some(0) && !ran.stderr.contains("note:"), "{out}: {}", ran.stderr);
+        let kept = |folder: &str| visible(&scratch, &format!("{folder}/checkpoints"));
+        assert!(kept(out) == kept("whole"), "{out}");
+        assert_eq!(scratch.json_lines(&format!("{out}/metrics.jsonl")).len(), 3, "{out}");
+    };
+    assert!(sweep(&scratch, RUN, check) > 100);
+    assert_same_run(&scratch, "whole", "out-0-12");
+}
+
+#[test]
+fn a_dataset_survives_a_fault_at_any_write() {
+    if !can_trace() {
+        return;
+    }
+    let scratch = Scratch::new();
+    scratch.ok("selfplay --game chu --player random --games 2 --max-plies 90 --out games.jsonl");
+    let line = "export dataset games.jsonl --shard-mb 1";
+    scratch.ok(&format!("{line} --out whole"));
+    let whole = visible(&scratch, "whole");
+    let check = |out: &str| {
+        let files = visible(&scratch, out);
+        assert!(files.iter().all(|(path, bytes)| *bytes == whole[path]), "{out}");
+        if !files.contains_key(&PathBuf::from("manifest.json")) {
+            scratch.ok(&format!("{line} --out {out}"));
+        }
+        assert!(visible(&scratch, out) == whole, "{out}");
+    };
+    assert!(whole.len() > 2 && sweep(&scratch, line, check) > 25);
+}
+
+#[test]
+fn an_onnx_file_is_whole_or_absent_after_a_fault_at_any_write() {
+    if !can_trace() {
+        return;
+    }
+    let scratch = Scratch::new();
+    scratch.ok(&format!("train sho.toml --generations 1 {TINY_RESNET}"));
+    scratch.ok("export onnx runs/sho --out whole");
+    let whole = std::fs::read(scratch.path("whole")).unwrap();
+    let check = |out: &str| assert!(std::fs::read(scratch.path(out)).ok().is_none_or(|bytes| bytes == whole), "{out}");
+    assert!(sweep(&scratch, "export onnx runs/sho", check) > 5);
+}
+
+#[test]
+fn a_folder_that_may_not_be_written_is_named_and_left_alone() {
+    use std::os::unix::{fs::PermissionsExt, process::CommandExt};
+    const NOBODY: u32 = 65534;
+    let scratch = Scratch::new();
+    scratch.ok(&format!("train sho.toml --out run --generations 1 {TINY_RESNET}"));
+    // Root may write anywhere, and nobody else may be able to reach the build folder.
+    assert!(
+        Command::new("cp").arg(env!("CARGO_BIN_EXE_funjin")).arg(scratch.path("funjin")).status().unwrap().success()
+    );
+    let set_mode = |mode| {
+        for name in ["", "run", "run/checkpoints", "run/resume", "run/games"] {
+            std::fs::set_permissions(scratch.path(name), PermissionsExt::from_mode(mode)).unwrap();
+        }
+    };
+    set_mode(0o555);
+    let before = visible(&scratch, "run/checkpoints");
+    for line in [
+        "train sho.toml --out run --generations 2",
+        "train sho.toml --out new",
+        "export onnx run --out sho.onnx",
+        "export dataset run --out data",
+    ] {
+        let mut command = Command::new(scratch.path("funjin"));
+        command.args(line.split_whitespace());
+        // SAFETY: `geteuid` takes nothing and cannot fail.
+        if unsafe { libc::geteuid() } == 0 {
+            command.uid(NOBODY);
+        }
+        let ran = Ran::from(command.current_dir(scratch.path("")).output().unwrap());
+        assert!(ran.status == Some(1) && ran.stderr.contains("cannot write"), "{line}: {}", ran.stderr);
+    }
+    set_mode(0o755);
+    assert!(visible(&scratch, "run/checkpoints") == before);
+}
