@@ -5,7 +5,7 @@ mod help;
 #[cfg(target_os = "linux")]
 mod faults;
 mod formats;
-#[cfg(feature = "vulkan")]
+#[cfg(feature = "vulkan-untuned")]
 mod gpu;
 mod learning;
 mod pipes;

@@ -74,7 +74,7 @@ fn what_cannot_be_done_is_refused_with_a_remedy() {
     scratch.refused("train chu --set model.blocks=4", "needs `model.kind=resnet`");
     scratch.refused("train chu --set model.kind=resnet --set model.blocks=41", "1 to 40");
     scratch.refused("train chu --set model.kind=resnet --set model.width=1024", "up to 512");
-    if cfg!(not(any(feature = "vulkan", feature = "cuda"))) {
+    if cfg!(not(any(feature = "vulkan-untuned", feature = "cuda"))) {
         scratch.refused("train chu --device gpu", "--features vulkan");
     }
     assert!(!scratch.path("runs").exists());
