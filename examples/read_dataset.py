@@ -15,6 +15,8 @@ parser.add_argument("folder", type=Path)
 folder = parser.parse_args().folder
 
 manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+if manifest["format"] > 1:
+    raise SystemExit(f"{folder} has format {manifest['format']}, but this script reads up to 1")
 print(f"{manifest['positions']} positions from {manifest['games']} games of {manifest['game']}")
 
 for entry in manifest["shards"]:

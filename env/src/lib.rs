@@ -68,6 +68,7 @@ pub use timeline::Timeline;
 pub use {
     definition::shape::check_toml_nesting,
     geometry::DIRECTIONS,
+    lanes::differences,
     rules::attack_map::{AttackMap, Attackers},
     support::{excerpt, is_default, nearest},
 };

@@ -128,6 +128,7 @@ impl Agent {
     }
 
     /// Whether every weight is a finite number.
+    #[doc(hidden)]
     pub fn is_finite(&self) -> bool {
         self.contents.weights.is_finite()
     }

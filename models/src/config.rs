@@ -29,7 +29,7 @@ pub struct ModelConfig {
     /// The units in the first layer, or a resnet's channels; a multiple of 16.
     pub width: usize,
     /// Resnet: the residual blocks.
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "funjin_env::is_default")]
     pub blocks: usize,
     /// Sparse: whether the network is shown what attacks and defends each piece and destination.
     pub attacks: bool,
@@ -39,10 +39,6 @@ pub struct ModelConfig {
     pub summary: bool,
     /// Sparse: whether its policy is shown what a move would go on to attack or defend.
     pub aims: bool,
-}
-
-fn is_zero(number: &usize) -> bool {
-    *number == 0
 }
 
 impl Default for ModelConfig {

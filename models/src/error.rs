@@ -44,6 +44,7 @@ impl Error {
     }
 
     /// For `map_err`: names the path that could not be written.
+    #[doc(hidden)]
     pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {
         move |cause| Error::Write { path: path.to_owned(), cause }
     }

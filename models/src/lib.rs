@@ -37,6 +37,7 @@ mod traits;
 mod transfer;
 mod weights;
 
+// What is hidden, here and on methods, serves funjin's other crates and may change in any release.
 pub use agent::Agent;
 pub use checkpoint::{checkpoint_path, checkpoints};
 pub use config::{ModelConfig, ModelKind};

@@ -27,6 +27,7 @@ impl Sample {
     }
 
     /// The memory that it takes, with the allocator's share.
+    #[doc(hidden)]
     pub fn bytes(&self) -> usize {
         size_of::<Sample>() + self.position.heap_bytes() + size_of_val(&*self.policy) + 32
     }

@@ -17,8 +17,7 @@ fn load(name: &str) -> Option<Result<Agent>> {
 
 fn none_for(game: &Game) -> Error {
     let (name, rules) = (game.name(), game.rules_in_force());
-    let is_named = Game::names().any(|built_in| built_in == name);
-    let arguments = match is_named && Game::load_with_rules(name, rules).is_ok_and(|built_in| built_in == *game) {
+    let arguments = match game.is_built_in() {
         true => format!(
             "{name}{} --init pretrained",
             rules.iter().map(|rule| format!(" --rule {rule}")).collect::<String>()

@@ -109,7 +109,7 @@ class Cluster:
         try:
             import ray
         except ImportError:
-            raise ValueError("--ray needs Ray; install it with `pip install 'funjin[ray]'`") from None
+            raise ValueError("--ray needs Ray; run `pip install ray`, or install funjin's `ray` extra") from None
         try:
             ray.init(**options)
         except ConnectionError as error:

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import onnxruntime
 import pytest
-from support import SHO, command, played
+from support import ROOT, SHO, command, played
 
 import funjin
 
@@ -49,3 +49,12 @@ def test_it_does_so_for_marks_repetitions_passes_and_captures_in_passing(tmp_pat
     assert 0 in states[0].legal_actions()
     assert_agree(agent, session, states)
     assert agent.search(states[0], sims=8).actions in states[0].legal_actions()
+
+
+def test_the_first_releases_model_has_the_interface_of_todays(tmp_path):
+    stored = ROOT / "tests" / "fixtures" / "0.1"
+    command("export", "onnx", stored / "run", "--out", tmp_path / "net.onnx")
+    agent = funjin.Agent.load(stored / "run")
+    states = [played(agent.game, plies) for plies in (0, 3, 8)]
+    for model in (stored / "net.onnx", tmp_path / "net.onnx"):
+        assert_agree(agent, onnxruntime.InferenceSession(model), states)

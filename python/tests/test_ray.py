@@ -30,5 +30,5 @@ def test_a_malformed_address_and_a_missing_ray_are_named(tmp_path):
 
     without_ray = "import sys; sys.modules['ray'] = None; from funjin.__main__ import main; sys.exit(main())"
     done = python("-c", without_ray, "train", "chu", "--ray", "local", check=False, cwd=tmp_path)
-    assert done.returncode == 2 and "funjin[ray]" in done.stderr
+    assert done.returncode == 2 and "pip install ray" in done.stderr
     assert not list(tmp_path.iterdir())

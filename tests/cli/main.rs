@@ -1,12 +1,12 @@
 //! End-to-end tests: the real binary, in scratch folders.
 
 mod agents;
-mod help;
 #[cfg(target_os = "linux")]
 mod faults;
 mod formats;
 #[cfg(feature = "vulkan-untuned")]
 mod gpu;
+mod help;
 mod learning;
 mod pipes;
 mod refusals;

@@ -34,6 +34,8 @@ fn faulty_settings_are_named_before_any_folder_is_made() {
         ("game = \"chu\"\nseed = = 1\n", "my.toml, line 2"),
         ("format = 2\ngame = \"chu\"\nnovelty = 1\n", "config format 2"),
         ("seed = 1\n", "needs `game"),
+        (&format!("game = \"chu\"\nrules = {}", "[{a.a.a.a=".repeat(5000)), "my.toml, line 2"),
+        (&" ".repeat(2 << 20), "over the limit"),
     ] {
         std::fs::write(scratch.path("my.toml"), text).unwrap();
         scratch.refused("train my.toml", words);

@@ -70,6 +70,13 @@ impl Game {
         built_in(spelling).map(|(name, _)| name)
     }
 
+    /// Whether its name and [`rules_in_force`](Game::rules_in_force) alone would load it again.
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
+        Game::names().any(|name| name == self.name())
+            && Game::load_with_rules(self.name(), self.rules_in_force()).is_ok_and(|built_in| built_in == *self)
+    }
+
     /// Loads a built-in rule set by name, or a game file by path.
     pub fn load(name_or_path: &str) -> Result<Game> {
         Game::load_with_rules::<&str>(name_or_path, &[])

@@ -6,7 +6,7 @@ use super::lanes::{Block, LANES, Rows, for_each_cpu};
 use super::net::{Heads, SparseNet, Traits};
 use super::tables::{Query, Tables, rows_of};
 use crate::ModelConfig;
-use funjin_env::{Action, Game, Timeline};
+use funjin_env::{Action, Game, Timeline, differences};
 use funjin_search::{Evaluator, Value};
 use std::sync::Arc;
 
@@ -63,10 +63,7 @@ impl SparseEvaluator {
         let Accumulator { pieces, sum } = &mut self.accumulators[position.side_to_move().index()];
         for (chunk, (old, new)) in pieces.as_chunks::<CHUNK>().0.iter().zip(current.as_chunks::<CHUNK>().0).enumerate()
         {
-            let mut changed = 0u32;
-            for index in 0..CHUNK {
-                changed |= u32::from(old[index] != new[index]) << index;
-            }
+            let mut changed = differences(old, new);
             while changed != 0 {
                 let index = changed.trailing_zeros() as usize;
                 changed &= changed - 1;

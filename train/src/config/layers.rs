@@ -2,6 +2,7 @@
 
 use super::{Config, FORMAT, presets};
 use crate::{Error, Result};
+use funjin_env::{check_toml_nesting, excerpt};
 use std::collections::BTreeMap;
 use std::path::Path;
 use toml::{Table, Value};
@@ -43,6 +44,7 @@ impl Layer {
         let fail = |error: toml::de::Error| {
             Error::Config(format!("{}: {}", place(error.span().map_or(0, |span| span.start)), error.message()))
         };
+        check_toml_nesting(text).map_err(|(byte, cause)| Error::Config(format!("{}: {cause}", place(byte))))?;
         let spans = toml::de::DeValue::Table(toml::de::DeTable::parse(text).map_err(fail)?.into_inner());
         let located = |(key, value): (String, Value)| {
             let found = key.split('.').try_fold((&spans, 0), |(table, _), part| {
@@ -58,6 +60,8 @@ impl Layer {
         let (key, text) = assignment.split_once('=').ok_or_else(|| {
             Error::Config(format!("--set takes KEY=VALUE, such as search.simulations=64, not `{assignment}`"))
         })?;
+        check_toml_nesting(assignment)
+            .map_err(|(_, cause)| Error::Config(format!("--set {}: {cause}", excerpt(key))))?;
         let value = text.trim().parse().unwrap_or_else(|_| Value::from(text.trim()));
         self.insert(key.trim(), value, &format!("--set {assignment}"));
         Ok(())
@@ -98,6 +102,7 @@ impl Layer {
         let known = flatten(&table);
         for (key, (value, origin)) in self.0 {
             if !known.contains_key(&key) {
+                let key = excerpt(&key);
                 return Err(Error::Config(format!("{origin}: unknown key `{key}`{}", suggest(&key, &known))));
             }
             match key.split_once('.') {

@@ -81,7 +81,7 @@ impl Setup {
 }
 
 fn own_preset(game: &Game) -> Option<&'static str> {
-    presets::named(game.name()).filter(|_| Game::load(game.name()).is_ok_and(|built_in| built_in == *game))
+    presets::named(game.name()).filter(|_| game.rules_in_force().is_empty() && game.is_built_in())
 }
 
 /// How a run's `config.toml` names a game: never by a path outside the folder, so that it can move.

@@ -3,8 +3,8 @@
 //! A folder that was copied while its run was live may lack any file that the run removed meanwhile. So
 //! the choices are, in order: a state with all its samples; a state with those that are left; a checkpoint.
 
-use super::{CHECKPOINTS, CONFIG_FILE, Folder, SEGMENTS, STATES, Series};
-use crate::metrics::Totals;
+use super::{CHECKPOINTS, CONFIG_FILE, Folder, METRICS_FILE, SEGMENTS, STATES, Series};
+use crate::metrics::{self, Totals};
 use crate::replay::{Replay, Segment};
 use crate::state::{self, State, Unreadable};
 use crate::{Error, Result};
@@ -43,6 +43,7 @@ impl Folder {
 
     /// The best point to go on from, or `None` if the run has not begun. It changes nothing.
     pub fn load(&self, notes: &mut Vec<String>) -> Result<Option<(State, Replay)>> {
+        self.check_metrics_format()?;
         let (states, mut faults) = (self.generations(STATES), Vec::new());
         for &generation in states.iter().rev() {
             let found = self.read_state(generation, &mut faults)?;
@@ -72,9 +73,25 @@ impl Folder {
         Ok(Some((self.state_of_checkpoint(generation)?, Replay::default())))
     }
 
+    fn check_metrics_format(&self) -> Result<()> {
+        match self.last_metrics(u32::MAX)["format"].as_u64().filter(|&format| format > metrics::FORMAT.into()) {
+            Some(format) => Err(Error::Folder {
+                path: self.path.join(METRICS_FILE),
+                cause: format!(
+                    "its format is {format}, but this funjin reads up to {}; upgrade funjin",
+                    metrics::FORMAT
+                ),
+            }),
+            None => Ok(()),
+        }
+    }
+
+    fn last_metrics(&self, generation: u32) -> serde_json::Value {
+        self.metrics_up_to(generation).lines().last().and_then(|line| line.parse().ok()).unwrap_or_default()
+    }
+
     fn state_of_checkpoint(&self, generation: u32) -> Result<State> {
         let agent = Agent::load(&self.file(CHECKPOINTS, generation))?;
-        let last_line = self.metrics_up_to(generation).lines().last().and_then(|line| serde_json::from_str(line).ok());
         Ok(State {
             generation,
             config: fs::read_to_string(self.path.join(CONFIG_FILE)).unwrap_or_default(),
@@ -84,7 +101,7 @@ impl Folder {
             slots: Vec::new(),
             rng: SeedableRng::seed_from_u64(generation.into()),
             replay: Vec::new(),
-            totals: Totals::after(&last_line.unwrap_or_default()),
+            totals: Totals::after(&self.last_metrics(generation)),
         })
     }
 }
