@@ -6,6 +6,7 @@ use crate::interrupt;
 use crate::output::{progress_bar, say_json};
 use anyhow::Context;
 use clap::value_parser;
+use funjin_arena::layout::GAMES_FILE;
 use funjin_arena::read_records;
 use funjin_env::Action;
 use funjin_models::Agent;
@@ -143,8 +144,8 @@ fn record_files(source: &Path) -> Result<Vec<PathBuf>, BadInput> {
     if !source.metadata().map_err(|error| fault(error.to_string()))?.is_dir() {
         return Ok(vec![source.to_owned()]);
     }
-    if source.join("games.jsonl").is_file() {
-        return Ok(vec![source.join("games.jsonl")]);
+    if source.join(GAMES_FILE).is_file() {
+        return Ok(vec![source.join(GAMES_FILE)]);
     }
     let is_run = source.join("games").is_dir() || source.join("checkpoints").is_dir();
     let entries = std::fs::read_dir(if is_run { source.join("games") } else { source.to_owned() });

@@ -101,7 +101,8 @@ pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<Contents, String> {
         let values = view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         weights.0.insert(name.to_owned(), Matrix { shape: [rows, columns], values });
     }
-    if header.checksum != header.checksum(&weights) {
+    // A fuzzer could never get past the checksum, to the checks behind it.
+    if header.checksum != header.checksum(&weights) && !cfg!(fuzzing) {
         return Err("it is damaged: its checksum does not match".into());
     }
     let game = Game::from_definition(&header.game).map_err(|error| damaged(&error))?;

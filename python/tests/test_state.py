@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from support import GAMES, ROOT, SHO, WIN_IN_ONE, command, played
+from support import GAMES, ROOT, ROOT, SHO, WIN_IN_ONE, command, played
 
 from funjin import BatchEnv, Game, IllegalActionError, State
 
@@ -139,3 +139,8 @@ def test_svg_draws_every_piece_whatever_its_name(kanji):
 
 def test_the_command_draws_the_same_svg():
     assert command("show", "--game", "dai", "--svg", "--kanji").stdout == State("dai").svg(kanji=True) + "\n"
+
+
+def test_a_state_that_the_first_release_pickled_opens():
+    state = pickle.loads((ROOT / "tests" / "fixtures" / "0.1" / "state.pickle").read_bytes())
+    assert (state.game.name, state.moves) == ("pocket", ["5e3c", "2a1b", "3c2b1b", "5a5e"])

@@ -2,7 +2,6 @@
 //! when a format changes, add a folder for the new release.
 
 use crate::Scratch;
-use funjin_env::Timeline;
 use funjin_models::Agent;
 use funjin_search::Evaluator;
 use serde_json::{Value, json};
@@ -30,7 +29,7 @@ fn checkpoints_give_the_outputs_that_they_gave() {
         let episode = funjin_env::Episode::parse(agent.game(), expected["position"].as_str().unwrap()).unwrap();
         let mut actions = episode.legal_actions().to_vec();
         actions.sort();
-        let (timeline, mut logits): (&Timeline, _) = (episode.timeline(), vec![0.0; actions.len()]);
+        let (timeline, mut logits) = (episode.timeline(), vec![0.0; actions.len()]);
         let value = agent.evaluator().value_and_policy(timeline, &actions, &mut logits);
         assert_eq!(json!(actions), expected["actions"], "{name}");
         let stored = expected["logits"].as_array().unwrap().iter().chain([&expected["value"]]);
@@ -56,7 +55,7 @@ fn a_run_resumes_with_all_that_it_had() {
 #[test]
 fn games_records_and_tournaments_open() {
     let scratch = first_release();
-    assert_eq!(scratch.ok("perft --game game.toml --depth 3").lines().last(), Some("PERFT"));
+    assert_eq!(scratch.ok("perft --game game.toml --depth 3").lines().last(), Some("4284"));
     for file in ["run/games/000002.jsonl", "tournament/games.jsonl"] {
         let replayed = scratch.ok(&format!("replay {file} --json"));
         let (stored, replayed) =

@@ -3,9 +3,6 @@
 use crate::Scratch;
 use clap::Command;
 
-/// These have no example of their own; the command above or below each has.
-const WITHOUT_EXAMPLES: [&str; 3] = ["funjin bench env", "funjin bench selfplay", "funjin export"];
-
 /// Every command and subcommand, each with the words that call it.
 fn tree(words: &str, command: &Command) -> Vec<(String, Command)> {
     let below = command.get_subcommands().flat_map(|below| tree(&format!("{words} {}", below.get_name()), below));
@@ -23,7 +20,7 @@ fn call_in(line: &str) -> Vec<String> {
 
 #[test]
 fn every_command_has_an_example_and_every_example_parses() {
-    let (scratch, mut without_examples) = (Scratch::new(), Vec::new());
+    let scratch = Scratch::new();
     for (words, command) in tree("funjin", &funjin_cli::command()) {
         let notes = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         let examples: Vec<&str> = notes.lines().skip_while(|line| !line.starts_with("Example")).skip(1).collect();
@@ -34,9 +31,8 @@ fn every_command_has_an_example_and_every_example_parses() {
             assert!(help.lines().any(|line| line == *example), "wrapped or missing: {example}");
             funjin_cli::command().try_get_matches_from(call).unwrap_or_else(|error| panic!("{example}: {error}"));
         }
-        without_examples.extend(examples.is_empty().then_some(words));
+        assert!(!examples.is_empty(), "{words} has no example");
     }
-    assert_eq!(without_examples, WITHOUT_EXAMPLES);
 }
 
 #[test]
