@@ -106,7 +106,8 @@ impl Train {
             );
             let device = if setup.device.is_cpu() { String::new() } else { format!(" --device {}", self.device) };
             let ray = self.ray.map_or(String::new(), |address| format!(" --ray {address}"));
-            note!("  funjin train {target} --out {}{device}{ray}", quoted(folder.to_string()));
+            let workers = self.worker_device.map_or(String::new(), |device| format!(" --worker-device {device}"));
+            note!("  funjin train {target} --out {}{device}{ray}{workers}", quoted(folder.to_string()));
             return Ok(());
         }
         report(&setup, run.generation(), last.as_ref(), standings.unwrap_or_default(), global.json)
@@ -145,8 +146,11 @@ impl Train {
         let join = global.join_ray.ok_or_else(|| {
             BadInput("--ray needs the `funjin` command of the Python package; run `pip install '.[ray]'`".into())
         })?;
+        let is_sparse = setup.config.model.kind == ModelKind::Sparse;
         let device = match self.worker_device.as_deref() {
-            _ if setup.config.model.kind == ModelKind::Sparse => "cpu",
+            Some("gpu" | "gpu:software") if is_sparse => {
+                return Err(BadInput("the sparse network runs on CPUs alone; leave out --worker-device".into()).into());
+            }
             Some(device) => device,
             None if setup.device.is_cpu() => "cpu",
             None if setup.device.is_gpu() => "gpu",

@@ -65,7 +65,7 @@ impl Agent {
         checkpoint::encode(&self.contents)
     }
 
-    /// Writes a resnet as an ONNX model; `docs/scaling.md` names its inputs and outputs. It is an error for
+    /// Writes a resnet as an ONNX model; `docs/formats.md` names its inputs and outputs. It is an error for
     /// the sparse network, whose inputs only funjin's engine can work out.
     pub fn save_onnx(&self, path: &Path) -> Result<()> {
         match &self.frozen {

@@ -44,7 +44,7 @@ impl Header {
             ModelConfig { kind: ModelKind::Sparse, width, blocks: _, attacks, mobility, summary, aims } => {
                 format!("{width} {attacks} {mobility} {summary} {aims}")
             }
-            ModelConfig { kind: ModelKind::Resnet, .. } => serde_json::to_string(model).expect("it is plain data"),
+            ModelConfig { kind: ModelKind::Resnet, width, blocks, .. } => format!("resnet {width} {blocks}"),
         };
         let fields = format!("{} {format} {encoding} {generation} {inherited} {shape} {game}", weights.digest());
         format!("{:x}", Sha256::digest(fields))

@@ -66,6 +66,9 @@ impl ModelConfig {
             ModelKind::Resnet if !(1..=MAX_BLOCKS).contains(&blocks) => {
                 format!("`model.blocks` must be 1 to {MAX_BLOCKS}, not {blocks}")
             }
+            ModelKind::Resnet if *self != ModelConfig::resnet(blocks, width) => {
+                "`model.attacks`, `mobility`, `summary` and `aims` need `model.kind=sparse`".into()
+            }
             _ => return Ok(()),
         }))
     }

@@ -61,7 +61,7 @@ impl fmt::Display for Device {
     }
 }
 
-#[cfg(not(any(feature = "vulkan-untuned", feature = "cuda")))]
+#[cfg(not(any(feature = "_vulkan-untuned", feature = "cuda")))]
 mod adapters {
     pub(super) fn open(_: super::Kind) -> Result<super::Device, String> {
         Err("this funjin was built without GPU support; build it with `cargo install --path . --features vulkan`, or \
@@ -70,19 +70,19 @@ mod adapters {
     }
 }
 
-#[cfg(any(feature = "vulkan-untuned", feature = "cuda"))]
+#[cfg(any(feature = "_vulkan-untuned", feature = "cuda"))]
 mod adapters {
     use super::{Device, Kind};
     use burn::tensor::{Device as Adapter, DeviceType};
 
     /// The real adapters, and the software one. CUDA's hide Vulkan's, which would be the same cards again.
     fn list() -> (Vec<Adapter>, Option<Adapter>) {
-        #[cfg(feature = "vulkan-untuned")]
+        #[cfg(feature = "_vulkan-untuned")]
         let (real, mut software): (Vec<_>, Vec<_>) = {
             let software = Adapter::vulkan(burn::tensor::DeviceKind::Cpu);
             Adapter::enumerate(DeviceType::Vulkan).into_vec().into_iter().partition(|adapter| *adapter != software)
         };
-        #[cfg(not(feature = "vulkan-untuned"))]
+        #[cfg(not(feature = "_vulkan-untuned"))]
         let (real, mut software) = (Vec::new(), Vec::new());
         #[cfg(feature = "cuda")]
         let real = Some(Adapter::enumerate(DeviceType::Cuda).into_vec()).filter(|all| !all.is_empty()).unwrap_or(real);

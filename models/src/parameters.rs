@@ -63,6 +63,9 @@ pub(crate) fn upload(specs: &[Spec], weights: &Weights, device: &Device) -> Resu
             .clone()
             .tensor(device))
     };
+    if weights.0.len() > specs.len() {
+        return Err(Error::Mismatch("it has more weights than a network of its shape".into()));
+    }
     specs.iter().map(tensor).collect()
 }
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ._funjin import _USES_CUDA, Worker, __version__
+from ._funjin import Worker, __version__
 
 # A task is run again when its node is lost. The bound ends one that crashes every worker.
 RETRIES = 16
@@ -27,11 +27,15 @@ _current: tuple[tuple[bytes, str], Worker] | None = None
 def play(shared: bytes, task: bytes, device: str) -> bytes:
     """On a worker: play one task. The network is unpacked once a generation."""
     global _current
-    if device == "gpu" and not _USES_CUDA:
+    if device == "gpu":
         import ray
 
-        # Vulkan does not heed the CUDA_VISIBLE_DEVICES by which Ray hands out a GPU.
-        device = f"gpu:{ray.get_gpu_ids()[0]}"
+        number = str(ray.get_gpu_ids()[0])
+        if not number.isdigit():
+            raise ValueError(f"Ray calls its GPU {number}; list numbers in that node's CUDA_VISIBLE_DEVICES")
+        # Vulkan does not heed this, and CUDA reads it only once, though a process's next task may get another GPU.
+        os.environ.pop("CUDA_VISIBLE_DEVICES", None)
+        device = f"gpu:{number}"
     if _current is None or _current[0] != (shared, device):
         _current = (shared, device), Worker(shared, device)
     return _current[1].play(task)
@@ -78,9 +82,9 @@ def _check_reachable(address: str) -> None:
     """Ray itself would keep trying for many minutes."""
     if address == "auto":
         return
-    host, _, port = address.split("://")[-1].rpartition(":")
-    if not host or not port.isdigit() or int(port) > 65535:
-        raise ValueError(f"--ray takes HOST:PORT, ray://HOST:PORT, auto or local, not `{address}`")
+    host, _, port = address.rpartition(":")
+    if not host or "/" in host or not port.isdigit() or int(port) > 65535:
+        raise ValueError(f"--ray takes HOST:PORT, auto or local, not `{address}`")
     try:
         socket.create_connection((host.strip("[]"), int(port)), CONNECT_SECONDS).close()
     except OSError as error:
@@ -97,6 +101,7 @@ class Cluster:
         self._device, self._resource = device, "GPU" if device == "gpu" else "CPU"
         self._pending: dict[Any, int] = {}
         self._next_check = 0.0
+        self._most_idle = 0
         options: dict[str, Any] = {"address": address, "logging_level": logging.ERROR, "log_to_driver": False}
         if address == "local":
             # The second keeps the cluster on loopback, where nobody else can give it work.
@@ -113,7 +118,8 @@ class Cluster:
         try:
             ray.init(**options)
         except ConnectionError as error:
-            raise ValueError(f"cannot join the Ray cluster at {address}: {error}") from None
+            remedy = "this machine must be one of its nodes, by `ray start`"
+            raise ValueError(f"cannot join the Ray cluster at {address} ({error}); {remedy}") from None
         self._cleanup.callback(ray.shutdown)
         # Ray would otherwise start a new process for each task that has a GPU.
         needs: dict[str, Any] = {"num_cpus": 1, "num_gpus": int(device == "gpu"), "max_calls": 0}
@@ -124,6 +130,13 @@ class Cluster:
 
         for abandoned in self._pending:
             ray.cancel(abandoned)
+        places = int(ray.cluster_resources().get(self._resource, 0))
+        if places - len(tasks) > self._most_idle:
+            self._most_idle = places - len(tasks)
+            remedy = "raise `selfplay.games`, or lower `selfplay.group`"
+            print(
+                f"note: a generation has {len(tasks)} tasks for {places} {self._resource}s; {remedy}", file=sys.stderr
+            )
         # The object store then carries the weights to each node once.
         stored = ray.put(shared)
         self._pending = {self._selfplay.remote(stored, task, self._device): i for i, task in enumerate(tasks)}

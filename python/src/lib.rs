@@ -34,6 +34,5 @@ fn _funjin(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<search::Searcher>()?;
     module.add_class::<player::Seats>()?;
     module.add_class::<ray::Worker>()?;
-    module.add("_USES_CUDA", cfg!(feature = "cuda"))?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

@@ -23,6 +23,8 @@ NODE = {
     "num_gpus": 0,
     "resources": {"TPU": 0},
 }
+# Ray otherwise takes up to half a minute to notice that a node has died.
+QUICK_CHECKS = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500}
 SPARSE = ["selfplay.games=16", "selfplay.group=2", "selfplay.plies=40", "search.simulations=128", "learner.reuse=1"]
 RESNET = ["model.kind=resnet", "model.width=16", "selfplay.games=7", "selfplay.group=2", "selfplay.plies=4"]
 
@@ -55,7 +57,7 @@ def isolate():
 def cluster(**head):
     from ray.cluster_utils import Cluster
 
-    nodes = Cluster(initialize_head=True, head_node_args={**NODE, **head})
+    nodes = Cluster(initialize_head=True, head_node_args={**NODE, "_system_config": QUICK_CHECKS, **head})
     try:
         yield nodes
     finally:

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from support import GAMES, ROOT, ROOT, SHO, WIN_IN_ONE, command, played
+from support import GAMES, ROOT, SHO, WIN_IN_ONE, command, played
 
 from funjin import BatchEnv, Game, IllegalActionError, State
 

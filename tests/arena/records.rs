@@ -181,7 +181,7 @@ fn our_records_keep_targets_and_explain_their_own_game() {
 /// Format 1 as the first release wrote it. Every later release must read this.
 #[test]
 fn a_stored_record_of_format_1_still_opens() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/arena/record-1.jsonl");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1/record.jsonl");
     let record = RecordReader::open(path.as_ref()).unwrap().next().unwrap().unwrap();
     assert_eq!(record.to_json().unwrap(), fs::read_to_string(path).unwrap().trim_end());
     assert_eq!(record.targets[1].as_ref().unwrap().policy.len(), 2);

@@ -99,7 +99,9 @@ fn a_new_run_takes_the_shape_of_its_first_network_and_needs_it_only_once() {
     scratch.ok(&format!("train sho.toml --generations 1 {TINY} --set model.width=32 --set model.aims=false --out old"));
     scratch.refused("train sho.toml --init old --out new --set model.width=48", "leave out the `model` settings");
     scratch.refused("train sho.toml --init missing --out new", "missing");
-    scratch.ok(&format!("train sho.toml --init old --out new --generations 1 {TINY}"));
+    // A run that never finished a generation has nothing to keep.
+    scratch.ok(&format!("train sho.toml --out new --generations 0 {TINY}"));
+    scratch.ok("train sho.toml --init old --out new --generations 1");
     std::fs::remove_dir_all(scratch.path("old")).unwrap();
     scratch.ok("train sho.toml --init old --out new --generations 2");
     let agent = funjin_models::Agent::load(&scratch.path("new")).unwrap();

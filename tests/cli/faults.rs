@@ -34,14 +34,18 @@ fn can_trace() -> bool {
     works
 }
 
-/// Runs a command, spoiling the `nth` of some system calls. `None` if it makes fewer.
-fn spoiled(scratch: &Scratch, line: &str, (calls, effect): (&str, &str), nth: usize) -> Option<Ran> {
+/// Runs a command, spoiling each thread's `nth` of some system calls, and checks what it says. `None` if it makes fewer.
+fn spoiled(scratch: &Scratch, line: &str, (calls, effect): (&str, &str), nth: usize) -> Option<()> {
     let (log, mut strace) = (tempfile::NamedTempFile::new().unwrap(), Command::new("strace"));
     strace.args(["-f", "-e", &format!("trace={calls}"), "-e", &format!("inject={calls}:{effect}:when={nth}"), "-o"]);
     strace.arg(log.path()).arg(env!("CARGO_BIN_EXE_funjin")).args(line.split_whitespace()).args(["--threads", "1"]);
-    let ran = Ran::from(strace.current_dir(scratch.path("")).output().unwrap());
+    let Ran { status, stderr, .. } = Ran::from(strace.current_dir(scratch.path("")).output().unwrap());
     let log = std::fs::read_to_string(log.path()).unwrap();
-    (log.contains("(INJECTED)") || log.contains("killed by SIGKILL")).then_some(ran)
+    let spoiled_its_message = log.lines().any(|call| call.contains("write(2,") && call.contains("(INJECTED)"));
+    let names_the_cause = stderr.contains("No space left") || stderr.contains("Read-only") || spoiled_its_message;
+    assert!(matches!(status, None | Some(0)) || status == Some(1) && names_the_cause, "{line}: {stderr}");
+    assert!(!stderr.contains("panicked"), "{line}: {stderr}");
+    (log.contains("(INJECTED)") || log.contains("killed by SIGKILL")).then_some(())
 }
 
 /// Spoils each call in turn, with a new `--out` each time, and hands that to `check`. Returns their number.
@@ -49,12 +53,7 @@ fn sweep(scratch: &Scratch, line: &str, check: impl Fn(&str) + Sync) -> usize {
     let of_kind = |(kind, fault): (usize, (&str, &str))| {
         let at = |nth| {
             let out = format!("out-{kind}-{nth}");
-            let Ran { status, stderr, .. } = spoiled(scratch, &format!("{line} --out {out}"), fault, nth)?;
-            let names_the_cause = stderr.contains("No space left") || stderr.contains("Read-only");
-            assert!(matches!(status, None | Some(0)) || status == Some(1) && names_the_cause, "{out}: {stderr}");
-            assert!(!stderr.contains("panicked"), "{out}: {stderr}");
-            check(&out);
-            Some(())
+            spoiled(scratch, &format!("{line} --out {out}"), fault, nth).map(|()| check(&out))
         };
         (1..).map_while(at).count()
     };

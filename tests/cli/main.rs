@@ -4,7 +4,7 @@ mod agents;
 #[cfg(target_os = "linux")]
 mod faults;
 mod formats;
-#[cfg(feature = "vulkan-untuned")]
+#[cfg(feature = "_vulkan-untuned")]
 mod gpu;
 mod help;
 mod learning;

@@ -33,14 +33,17 @@ fn threads_and_resuming_change_nothing() {
 }
 
 #[test]
-fn a_run_keeps_its_network_when_its_config_file_leaves_the_sizes_open() {
+fn a_run_keeps_the_settings_that_its_config_file_leaves_open() {
     let scratch = Scratch::new();
     std::fs::write(scratch.path("mine.toml"), "game = \"chu\"\nmodel.kind = \"resnet\"").unwrap();
-    scratch.ok(&format!("train mine.toml --generations 1 {TINY_RESNET}"));
+    scratch.ok(&format!("train mine.toml --generations 1 --seed 5 {TINY_RESNET}"));
     let file = scratch.path("mine.toml");
     let setup =
         Setup::resolve(file.to_str().unwrap(), Some(&scratch.path("runs/mine")), &Overrides::default()).unwrap();
-    assert_eq!(setup.config.model, ModelConfig::resnet(1, 16));
+    assert_eq!(
+        (setup.config.model, setup.config.seed, setup.config.selfplay.games),
+        (ModelConfig::resnet(1, 16), 5, 5)
+    );
 }
 
 #[test]
@@ -74,7 +77,8 @@ fn what_cannot_be_done_is_refused_with_a_remedy() {
     scratch.refused("train chu --set model.blocks=4", "needs `model.kind=resnet`");
     scratch.refused("train chu --set model.kind=resnet --set model.blocks=41", "1 to 40");
     scratch.refused("train chu --set model.kind=resnet --set model.width=1024", "up to 512");
-    if cfg!(not(any(feature = "vulkan-untuned", feature = "cuda"))) {
+    scratch.refused("train chu --set model.kind=resnet --set model.aims=false", "need `model.kind=sparse`");
+    if cfg!(not(any(feature = "_vulkan-untuned", feature = "cuda"))) {
         scratch.refused("train chu --device gpu", "--features vulkan");
     }
     assert!(!scratch.path("runs").exists());

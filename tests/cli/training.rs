@@ -168,8 +168,29 @@ fn a_run_goes_on_without_some_samples_or_any_state_and_says_so() {
     scratch.refused("train sho.toml --generations 8", "delete its `resume` folder");
     std::fs::remove_dir_all(scratch.path("runs/sho/resume")).unwrap();
     scratch.refused("train sho.toml --seed 1", "`seed` is 0");
+    let settings = std::fs::read_to_string(scratch.path("runs/sho/config.toml")).unwrap();
+    std::fs::write(scratch.path("runs/sho/config.toml"), settings.replace("aims = true", "aims = false")).unwrap();
+    scratch.refused("train sho.toml", "`model.aims` is true");
+    std::fs::write(scratch.path("runs/sho/config.toml"), settings).unwrap();
     resume(8, "going on from checkpoint 7");
     assert_eq!(funjin_models::Agent::load(&scratch.path("runs/sho")).unwrap().age(), 8);
+}
+
+#[test]
+fn a_state_left_over_from_an_earlier_copy_costs_no_checkpoints() {
+    let scratch = Scratch::new();
+    scratch.ok(&format!("train sho.toml --out run --generations 2 {TINY}"));
+    let early = scratch.files("run/resume");
+    scratch.ok("train sho.toml --out run --generations 9");
+    for (lost, words) in
+        [(&["000007.samples"][..], "from generation 9"), (&["000008.state", "000009.state"], "checkpoint 9")]
+    {
+        early.iter().for_each(|(name, bytes)| std::fs::write(scratch.path("run/resume").join(name), bytes).unwrap());
+        lost.iter().for_each(|name| std::fs::remove_file(scratch.path("run/resume").join(name)).unwrap());
+        let ran = scratch.run("train sho.toml --out run --generations 9");
+        assert!(ran.stderr.contains(words), "{}", ran.stderr);
+        assert_eq!(scratch.files("run/checkpoints").len(), 9);
+    }
 }
 
 #[test]

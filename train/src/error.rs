@@ -1,5 +1,7 @@
 //! What can stop a run.
 
+use funjin_models::Device;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 /// A result whose error is this crate's [`Error`].
@@ -50,4 +52,16 @@ impl Error {
             Error::Arena(error) => error.is_bad_input(),
         }
     }
+}
+
+/// burn reports a GPU's failures, such as running out of memory, by panicking.
+pub(crate) fn fenced<T>(device: &Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if device.is_cpu() {
+        return work();
+    }
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::Machine(format!(
+            "{device} failed; if its memory ran out, resume with a lower `learner.batch` and `selfplay.group`"
+        )))
+    })
 }

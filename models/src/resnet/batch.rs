@@ -3,14 +3,16 @@
 use super::inputs::Inputs;
 use super::net::{Layout, ResNet};
 use crate::weights::floats;
-use burn::tensor::Tensor;
 use burn::tensor::activation::softmax;
+use burn::tensor::{StreamId, Tensor};
 use funjin_env::{Action, Timeline};
 use funjin_search::Value;
 use std::sync::Arc;
 
 /// Win, draw and loss.
 const OUTCOMES: usize = 3;
+/// Left alone, burn gives each thread a stream, whose pool of GPU memory outlives the thread.
+const STREAM: StreamId = StreamId { value: 0 };
 
 pub(crate) struct Frozen {
     pub(super) net: ResNet,
@@ -55,8 +57,10 @@ impl Batch {
         let (Frozen { net, layout }, inputs) = (&*self.frozen, std::mem::take(&mut self.inputs));
         self.counts.clone_from(&inputs.counts);
         if !self.counts.is_empty() {
-            let (outcomes, logits) = net.forward(layout, inputs.upload(&layout.game, &layout.device.burn));
-            self.outputs = floats(Tensor::cat(vec![softmax(outcomes, 1), logits], 1));
+            self.outputs = STREAM.executes(|| {
+                let (outcomes, logits) = net.forward(layout, inputs.upload(&layout.game, &layout.device.burn));
+                floats(Tensor::cat(vec![softmax(outcomes, 1), logits], 1))
+            });
         }
     }
 

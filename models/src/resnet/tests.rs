@@ -109,7 +109,7 @@ fn a_resnet_crosses_to_a_game_with_other_planes() {
 }
 
 /// `scripts/check-vulkan` runs this. `FUNJIN_DEVICE` names another device than the software one.
-#[cfg(any(feature = "vulkan-untuned", feature = "cuda"))]
+#[cfg(any(feature = "_vulkan-untuned", feature = "cuda"))]
 #[test]
 fn a_graphics_driver_evaluates_and_steps_as_the_cpu_does() {
     let device = crate::Device::open(&std::env::var("FUNJIN_DEVICE").unwrap_or("gpu:software".into())).unwrap();

@@ -81,11 +81,6 @@ impl Layer {
         self.0.keys().any(|key| key.split('.').next() == Some(section))
     }
 
-    /// Moves a section into a layer of its own.
-    pub fn split_off(&mut self, section: &str) -> Layer {
-        Layer(self.0.extract_if(.., |key, _| key.split('.').next() == Some(section)).collect())
-    }
-
     pub fn cover_with(&mut self, other: Layer) {
         other.0.into_iter().for_each(|(key, (value, origin))| self.insert(&key, value, &origin));
     }

@@ -40,8 +40,8 @@ pub struct Setup {
 impl Setup {
     /// Works out a run from a game's name, a game file or a config file. It writes nothing.
     ///
-    /// Later layers win: the game's preset; a resnet's sizes for the device; the config file or, for a game, the
-    /// `config.toml` of a run that is in the folder already; then `overrides`. The folder is `runs/NAME` by default.
+    /// Later layers win: the game's preset; a resnet's sizes for the device; the `config.toml` of a run that is in
+    /// the folder already; the config file; then `overrides`. The folder is `runs/NAME` by default.
     pub fn resolve(game_or_config: &str, folder: Option<&Path>, overrides: &Overrides) -> Result<Setup> {
         let path = Path::new(game_or_config);
         let file = if path.is_file() && path.extension().is_some() { Some(Layer::read(path)?) } else { None };
@@ -61,10 +61,7 @@ impl Setup {
             // Another game's settings are no use here; opening the run will refuse it.
             saved => saved.and_then(Result::ok).filter(|saved| saved.get("game") == Some(&spelling(&plain))),
         };
-        let mut saved = saved.unwrap_or_default();
-        // A run keeps its network even if the config file leaves the sizes to the device.
-        let model = saved.split_off("model");
-        let (game, config) = settle(&plain, model, file.unwrap_or(saved), overrides)?;
+        let (game, config) = settle(&plain, saved.unwrap_or_default(), file.unwrap_or_default(), overrides)?;
         let device = if config.model.kind == ModelKind::Sparse { Device::default() } else { overrides.device.clone() };
         Ok(Setup { game, config, folder, device })
     }
@@ -89,7 +86,7 @@ fn spelling(game: &Game) -> Value {
     Value::from(if own_preset(game).is_some() { game.name() } else { GAME_FILE })
 }
 
-fn settle(plain: &Game, mut model: Layer, mut file: Layer, overrides: &Overrides) -> Result<(Game, Config)> {
+fn settle(plain: &Game, saved: Layer, mut file: Layer, overrides: &Overrides) -> Result<(Game, Config)> {
     let mut layers = Layer::parse("preset", own_preset(plain).unwrap_or_else(|| presets::fitted(plain)))?;
     if layers.get("max_plies").and_then(Value::as_integer).is_none_or(|cap| cap > plain.max_plies().into()) {
         layers.insert("max_plies", plain.max_plies().into(), "the game");
@@ -100,18 +97,19 @@ fn settle(plain: &Game, mut model: Layer, mut file: Layer, overrides: &Overrides
         return Err(Error::Config("--set cannot change `game`; name the game as the first argument".into()));
     }
     file.cover_with(given);
-    if let Some(shape) = &overrides.model {
-        let keys = toml::Table::try_from(shape).expect("it is plain data");
-        model = Layer::default();
-        keys.into_iter().for_each(|(key, value)| model.insert(&format!("model.{key}"), value, "--init"));
+    let mut first = Layer::default();
+    for (key, value) in overrides.model.iter().flat_map(|shape| toml::Table::try_from(shape).expect("it is plain data"))
+    {
+        first.insert(&format!("model.{key}"), value, "--init");
     }
     let suited = Value::from(if overrides.device.is_cpu() { "sparse" } else { "resnet" });
-    let kind = file.get("model.kind").or(model.get("model.kind")).unwrap_or(&suited).clone();
+    let kind = [&file, &first, &saved].into_iter().find_map(|layer| layer.get("model.kind")).unwrap_or(&suited).clone();
     if kind.as_str() == Some("resnet") {
         layers.cover_with(Layer::parse("preset", presets::resnet(plain, &overrides.device))?);
     }
-    if model.get("model.kind").is_none_or(|own| *own == kind) {
-        layers.cover_with(model);
+    // The sizes for one kind of network are no use to the other.
+    for layer in [saved, first].into_iter().filter(|layer| layer.get("model.kind").is_none_or(|own| *own == kind)) {
+        layers.cover_with(layer);
     }
     layers.cover_with(file);
     layers.insert("game", spelling(plain), "the game");

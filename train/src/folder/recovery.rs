@@ -8,6 +8,7 @@ use crate::metrics::{self, Totals};
 use crate::replay::{Replay, Segment};
 use crate::state::{self, State, Unreadable};
 use crate::{Error, Result};
+use funjin_env::check_toml_nesting;
 use funjin_models::{Agent, Learner};
 use rand::SeedableRng;
 use serde::de::DeserializeOwned;
@@ -44,7 +45,12 @@ impl Folder {
     /// The best point to go on from, or `None` if the run has not begun. It changes nothing.
     pub fn load(&self, notes: &mut Vec<String>) -> Result<Option<(State, Replay)>> {
         self.check_metrics_format()?;
-        let (states, mut faults) = (self.generations(STATES), Vec::new());
+        let (mut states, mut faults) = (self.generations(STATES), Vec::new());
+        // Going back removes later checkpoints. A crash and a damaged state together call for two at most; an older
+        // state is left over from an earlier copy.
+        let newest_checkpoint = self.generations(CHECKPOINTS).pop();
+        let newest = states.last().map(|state| state.saturating_add(1)).max(newest_checkpoint).unwrap_or(0);
+        states.retain(|&state| newest - state <= 2);
         for &generation in states.iter().rev() {
             let found = self.read_state(generation, &mut faults)?;
             if found.as_ref().is_some_and(|(state, replay)| state.replay.len() == replay.segments.len()) {
@@ -66,9 +72,9 @@ impl Folder {
                 format!("cannot resume ({cause}); delete its `resume` folder to go on from the newest checkpoint");
             return Err(Error::Folder { path: self.path.clone(), cause });
         }
-        let Some(&generation) = self.generations(CHECKPOINTS).last() else { return Ok(None) };
+        let Some(generation) = newest_checkpoint else { return Ok(None) };
         notes.push(format!(
-            "there is no resume state; going on from checkpoint {generation} with a new optimiser and no samples"
+            "there is no recent resume state; going on from checkpoint {generation} with a new optimiser and no samples"
         ));
         Ok(Some((self.state_of_checkpoint(generation)?, Replay::default())))
     }
@@ -92,9 +98,13 @@ impl Folder {
 
     fn state_of_checkpoint(&self, generation: u32) -> Result<State> {
         let agent = Agent::load(&self.file(CHECKPOINTS, generation))?;
+        let text = fs::read_to_string(self.path.join(CONFIG_FILE)).unwrap_or_default();
+        let mut config: toml::Table =
+            check_toml_nesting(&text).ok().and_then(|()| text.parse().ok()).unwrap_or_default();
+        config.insert("model".into(), toml::Value::try_from(agent.config()).expect("it is plain data"));
         Ok(State {
             generation,
-            config: fs::read_to_string(self.path.join(CONFIG_FILE)).unwrap_or_default(),
+            config: config.to_string(),
             game: agent.game().definition(),
             learner: Learner::new(&agent)?.state(),
             player: None,

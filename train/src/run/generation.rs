@@ -1,6 +1,7 @@
 //! One generation: self-play, learning, a match now and then, and saving.
 
-use super::{Live, Run, fenced};
+use super::{Live, Run};
+use crate::error::fenced;
 use crate::selfplay::{Job, Slot, Stretch, remote};
 use crate::{Config, Error, Metrics, Result, evaluation, metrics};
 use cpu_time::ProcessTime;

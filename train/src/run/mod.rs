@@ -2,6 +2,7 @@
 
 mod generation;
 
+use crate::error::fenced;
 use crate::folder::Folder;
 use crate::metrics::Totals;
 use crate::replay::Replay;
@@ -12,11 +13,10 @@ use crate::tensorboard::Board;
 use crate::{Error, Result, Setup, Standing, evaluation};
 use cpu_time::ProcessTime;
 use funjin_env::Game;
-use funjin_models::{Agent, Device, Learner, checkpoint_path};
+use funjin_models::{Agent, Learner, checkpoint_path};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicBool;
 
 /// A training run, holding the lock on its folder. Its work runs on the current rayon pool.
@@ -119,25 +119,17 @@ impl Live {
     }
 }
 
-/// burn reports a GPU's failures, such as running out of memory, by panicking.
-fn fenced<T>(device: &Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    if device.is_cpu() {
-        return work();
-    }
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        Err(Error::Machine(format!(
-            "{device} failed; if its memory ran out, resume with a lower `learner.batch` and `selfplay.group`"
-        )))
-    })
-}
-
 impl Run {
-    /// Resumes the run in the set-up's folder, or begins one there, from the weights of `init` if
-    /// given. If it refuses, nothing in the folder has changed.
+    /// Resumes the run in the set-up's folder. If that has not finished a generation, it begins from the weights
+    /// of `init` if given. If it refuses, nothing in the folder has changed.
     pub fn open(setup: &Setup, init: Option<&Agent>) -> Result<Run> {
+        fenced(&setup.device, || Run::open_unfenced(setup, init))
+    }
+
+    fn open_unfenced(setup: &Setup, init: Option<&Agent>) -> Result<Run> {
         setup.config.validate()?;
         let (folder, mut notes) = (Folder::lock(&setup.folder)?, Vec::new());
-        let saved = folder.load(&mut notes)?;
+        let saved = folder.load(&mut notes)?.filter(|(state, _)| state.generation > 0 || init.is_none());
         let is_new = saved.is_none();
         let live = match saved {
             Some(saved) => Live::resume(setup, saved)?,

@@ -1,6 +1,7 @@
 //! Self-play on other machines. Tasks and replies are bytes here; carrying them is the [`Cluster`]'s job.
 
 use super::{Job, Slot, Stretch};
+use crate::error::fenced;
 use crate::state::{seal, unseal};
 use crate::{Config, Error, Result};
 use cpu_time::ProcessTime;
@@ -87,14 +88,15 @@ impl Worker {
         let config = toml::from_str(&config).map_err(|error| Error::Machine(error.to_string()))?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let pool = pool.map_err(|error| Error::Machine(error.to_string()))?;
-        Ok(Worker { agent: Agent::from_bytes(&agent)?.on(device)?, config, pool })
+        let agent = fenced(device, || Ok(Agent::from_bytes(&agent)?.on(device)?))?;
+        Ok(Worker { agent, config, pool })
     }
 
     /// The reply to a task.
     pub fn play(&self, task: &[u8]) -> Result<Vec<u8>> {
         let (began, mut slots) = (ProcessTime::now(), open::<Vec<Slot>>(task)?);
         let job = Job { agent: &self.agent, config: &self.config, stop: &AtomicBool::new(false), on_plies: &|_| () };
-        let stretch = self.pool.install(|| job.play(&mut slots))?.unwrap_or_default();
+        let stretch = self.pool.install(|| fenced(self.agent.device(), || job.play(&mut slots)))?.unwrap_or_default();
         let reply: Reply = (slots, stretch, began.elapsed().as_secs_f64());
         Ok(seal(&reply))
     }
