@@ -51,9 +51,8 @@ def _checked_play(wanted: str) -> Callable[[bytes, bytes, str], bytes | str]:
         import importlib
         import socket
 
-        import ray
-
-        worker = f"the worker on {socket.gethostname()} ({ray.util.get_node_ip_address()})"
+        address = importlib.import_module("ray.util").get_node_ip_address()
+        worker = f"the worker on {socket.gethostname()} ({address})"
         try:
             found = importlib.import_module("funjin").__version__
         except ImportError as error:

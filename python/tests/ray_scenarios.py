@@ -104,10 +104,11 @@ def is_playing(node):
 
 def two_nodes():
     ahead = [*SPARSE, "selfplay.ahead=true"]
-    for name, settings, generations in [("level", SPARSE, 6), ("ahead", ahead, 6), ("resnet", RESNET, 2)]:
-        finish(start(name, settings, generations))
+    finish(start("ahead", ahead, 6))
+    finish(start("resnet", RESNET, 2))
     with cluster() as nodes:
-        ray, second = ("--ray", nodes.address), nodes.add_node(**NODE)
+        nodes.add_node(**NODE)
+        ray = ("--ray", nodes.address)
 
         report = finish(start("whole", RESNET, 2, *ray))
         assert report["metrics"]["remote_tasks"] == 4 and report["metrics"]["batch_fill"] > 0.5
@@ -121,12 +122,19 @@ def two_nodes():
         finish(start("restarted", ahead, 6, *ray))
         assert_same("restarted", "ahead")
 
-        driver = start("bereft", SPARSE, 6, *ray)
-        wait_until(lambda: Path("bereft/checkpoints/000001.safetensors").exists() and is_playing(second), driver)
-        nodes.remove_node(second, allow_graceful=False)
+
+def lost_node():
+    finish(start("plain", SPARSE, 3))
+    # The head takes no tasks, so the node that is killed surely has one, and the one that joins must redo it.
+    with cluster(num_cpus=0) as nodes:
+        doomed = nodes.add_node(**NODE)
+        driver = start("run", SPARSE, 3, "--ray", nodes.address)
+        wait_until(lambda: Path("run/checkpoints/000001.safetensors").exists() and is_playing(doomed), driver)
+        nodes.remove_node(doomed, allow_graceful=False)
+        assert not Path("run/checkpoints/000003.safetensors").exists()
         nodes.add_node(**NODE)
         finish(driver)
-        assert_same("bereft", "level")
+    assert_same("run", "plain")
 
 
 def another_version():
@@ -152,4 +160,4 @@ def local():
 
 if __name__ == "__main__":
     isolate()
-    {"two_nodes": two_nodes, "another_version": another_version, "local": local}[sys.argv[1]]()
+    globals()[sys.argv[1]]()

@@ -13,7 +13,7 @@ from support import command, python
 UNSHARE = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc"]
 
 
-@pytest.mark.parametrize("scenario", ["two_nodes", "another_version", "local"])
+@pytest.mark.parametrize("scenario", ["two_nodes", "lost_node", "another_version", "local"])
 def test_on_a_real_cluster(scenario):
     if not shutil.which("unshare") or subprocess.run([*UNSHARE, "true"], capture_output=True).returncode:
         pytest.skip("cannot make a network namespace, and Ray would probe the network")
