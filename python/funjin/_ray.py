@@ -132,10 +132,8 @@ class Cluster:
         places = int(ray.cluster_resources().get(self._resource, 0))
         if places - len(tasks) > self._most_idle:
             self._most_idle = places - len(tasks)
-            remedy = "raise `selfplay.games`, or lower `selfplay.group`"
-            print(
-                f"note: a generation has {len(tasks)} tasks for {places} {self._resource}s; {remedy}", file=sys.stderr
-            )
+            counts = f"{len(tasks)} tasks for {places} {self._resource}s"
+            print(f"note: only {counts}; raise `selfplay.games`, or lower `selfplay.group`", file=sys.stderr)
         # The object store then carries the weights to each node once.
         stored = ray.put(shared)
         self._pending = {self._selfplay.remote(stored, task, self._device): i for i, task in enumerate(tasks)}

@@ -56,11 +56,9 @@ impl Setup {
         let plain = Game::load(&name)?;
         let folder = folder.map_or_else(|| default_folder(file.is_some().then_some(path), &plain), Path::to_owned);
 
-        let saved = match Some(folder.join(CONFIG_FILE)).filter(|path| path.is_file()).map(|path| Layer::read(&path)) {
-            Some(Err(error)) if file.is_none() => return Err(error),
-            // Another game's settings are no use here; opening the run will refuse it.
-            saved => saved.and_then(Result::ok).filter(|saved| saved.get("game") == Some(&spelling(&plain))),
-        };
+        let saved = Some(folder.join(CONFIG_FILE)).filter(|path| path.is_file()).map(|path| Layer::read(&path));
+        // Another game's settings are no use here; opening the run will refuse it.
+        let saved = saved.transpose()?.filter(|saved| saved.get("game") == Some(&spelling(&plain)));
         let (game, config) = settle(&plain, saved.unwrap_or_default(), file.unwrap_or_default(), overrides)?;
         let device = if config.model.kind == ModelKind::Sparse { Device::default() } else { overrides.device.clone() };
         Ok(Setup { game, config, folder, device })
