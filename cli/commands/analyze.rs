@@ -102,6 +102,7 @@ impl Analyze {
 
 fn describe(episode: &Episode, line: &Variation) -> String {
     let prospects = match (line.plies_to_mate(), line.value) {
+        (Some(1), _) => "wins at once".into(),
         (Some(plies), _) => format!("{} in {} plies", if plies > 0 { "wins" } else { "loses" }, plies.abs()),
         (None, Some(value)) => {
             let [win, draw, loss] = value.chances().map(|chance| 100.0 * chance);

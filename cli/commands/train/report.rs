@@ -62,7 +62,7 @@ pub fn report(
     };
     let minutes = last.total_cpu_seconds / 60.0;
     say!(
-        "Trained for {generation} generations: {} games, {} positions, {minutes:.1} CPU-minutes.",
+        "Trained to generation {generation}: {} games, {} positions, {minutes:.1} CPU-minutes.",
         last.total_games,
         last.total_samples
     )?;
