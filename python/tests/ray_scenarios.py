@@ -144,7 +144,7 @@ def another_version():
         os.environ["PYTHONPATH"] = str(Path("other").resolve())
         nodes.add_node(**NODE)
         del os.environ["PYTHONPATH"]
-        driver = start("run", SPARSE, 1, "--ray", nodes.address)
+        driver = start("run", SPARSE, 1, "--ray", "auto")
         _, stderr = driver.communicate()
     assert driver.returncode == 2 and "has funjin 99.0.0" in stderr and socket.gethostname() in stderr, stderr
 

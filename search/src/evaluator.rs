@@ -66,7 +66,8 @@ pub trait Evaluator {
         self.value(timeline)
     }
 
-    /// [`Expansion::Eager`] if both together cost no more than one.
+    /// [`Expansion::Eager`] if both together cost no more than one. Such a network is taken to be slow, so
+    /// [`run_while`](crate::Search::run_while) asks whether to go on after every simulation.
     fn expansion(&self) -> Expansion {
         Expansion::Lazy
     }

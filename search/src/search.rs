@@ -8,7 +8,7 @@ use funjin_env::{Action, Episode, MoveList, Timeline};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-/// How often [`Search::run_while`] asks whether to go on.
+/// How often [`Search::run_while`] asks whether to go on, with a network that is quick enough to be lazy.
 const SIMULATIONS_PER_POLL: u32 = 32;
 
 /// When a position's policy is asked for.
@@ -111,6 +111,7 @@ impl Search {
         mut go_on: impl FnMut(&Search) -> bool,
     ) -> Option<SearchResult> {
         self.begin(episode, evaluator.expansion(), rng);
+        let between_polls = if self.expansion == Expansion::Lazy { SIMULATIONS_PER_POLL } else { 1 };
         let mut next_poll = 1;
         while let Some(leaf) = self.next_leaf() {
             let value = match (leaf.wants_value, leaf.actions) {
@@ -123,7 +124,7 @@ impl Search {
             };
             self.resume(value);
             if self.simulations >= next_poll {
-                next_poll = self.simulations + SIMULATIONS_PER_POLL;
+                next_poll = self.simulations + between_polls;
                 if !go_on(self) {
                     self.running.simulations = self.running.simulations.min(self.simulations);
                 }

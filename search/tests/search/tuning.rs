@@ -2,7 +2,7 @@
 
 use crate::support::{Whimsical, load, rng, search};
 use funjin_env::{Action, Episode, Timeline};
-use funjin_search::{Evaluator, Search, SearchConfig, SearchKind, Value};
+use funjin_search::{Evaluator, Expansion, Search, SearchConfig, SearchKind, Value};
 
 fn searched(evaluator: &mut impl Evaluator, tune: impl Fn(&mut SearchConfig)) -> Search {
     let mut search = search(SearchKind::Puct, 400);
@@ -70,4 +70,35 @@ fn a_search_is_settled_once_no_other_move_could_catch_up() {
     let lines = search.lines(2);
     let lead = lines[0].visits - lines[1].visits;
     assert!(lead > 0 && search.is_settled(lead - 1) && !search.is_settled(lead));
+}
+
+/// Counts its passes, each of which gives both value and policy.
+struct OnePass(u32);
+
+impl Evaluator for OnePass {
+    fn value(&mut self, _: &Timeline) -> Value {
+        unreachable!("it is asked for both")
+    }
+
+    fn policy(&mut self, _: &Timeline, _: &[Action], _: &mut [f32]) {
+        unreachable!("it is asked for both")
+    }
+
+    fn value_and_policy(&mut self, _: &Timeline, _: &[Action], logits: &mut [f32]) -> Value {
+        logits.fill(0.0);
+        self.0 += 1;
+        Value::default()
+    }
+
+    fn expansion(&self) -> Expansion {
+        Expansion::Eager
+    }
+}
+
+#[test]
+fn an_eager_network_makes_one_pass_a_leaf_and_can_be_stopped_after_any() {
+    let (episode, mut network) = (Episode::new(load("chu").start()), OnePass(0));
+    let found =
+        search(SearchKind::Puct, 400).run_while(&episode, &mut network, &mut rng(0), |so_far| so_far.simulations() < 5);
+    assert_eq!((found.unwrap().simulations, network.0), (5, 6));
 }
