@@ -46,10 +46,11 @@ fn strike(scratch: &Scratch, arguments: &str, fault: Fault, most_bytes: u64) -> 
     String::from_utf8(output.stderr).unwrap()
 }
 
-/// The files of the folder `t`, but for its lock.
+/// The files of the folder `t`, but for its lock. A fault may have cut one within a character.
 fn files(scratch: &Scratch) -> BTreeMap<String, String> {
     let names = fs::read_dir(scratch.path("t")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| name != ".lock").map(|name| (name.clone(), scratch.read(&format!("t/{name}")))).collect()
+    let text = |name: &str| String::from_utf8_lossy(&fs::read(scratch.path("t").join(name)).unwrap()).into_owned();
+    names.filter(|name| name != ".lock").map(|name| (name.clone(), text(&name))).collect()
 }
 
 fn untimed_games(scratch: &Scratch) -> Vec<Value> {
@@ -60,10 +61,16 @@ fn untimed_games(scratch: &Scratch) -> Vec<Value> {
     games
 }
 
-/// Sizes that stop the games' file at its start, within each game, and about its first line's end.
+/// Sizes that stop the games' file at its start, within each game, about its first line's end, and within any kanji.
 fn sizes_within(games: &str) -> Vec<u64> {
     let (first, all) = (games.find('\n').unwrap() as u64, games.len() as u64);
-    [0, 1].into_iter().chain((1..8).map(|eighth| all * eighth / 8)).chain(first - 2..first + 3).collect()
+    let within_kanji = games.find(|c: char| !c.is_ascii()).map(|at| at as u64 + 1);
+    [0, 1]
+        .into_iter()
+        .chain(within_kanji)
+        .chain((1..8).map(|eighth| all * eighth / 8))
+        .chain(first - 2..first + 3)
+        .collect()
 }
 
 fn assert_whole(name: &str, text: &str, fault: Fault) {
@@ -130,6 +137,11 @@ fn resuming_removes_only_a_game_that_was_cut_short() {
         scratch.ok(TOURNAMENT);
         assert_eq!(scratch.read("t/games.jsonl"), mended);
     }
+    let cut = "{\"format\":1,\"note\":\"獅".as_bytes();
+    fs::write(scratch.path("t/games.jsonl"), [games.as_bytes(), &cut[..cut.len() - 1]].concat()).unwrap();
+    assert_eq!(scratch.json("rate t")["players"][0]["games"], 4);
+    scratch.ok(TOURNAMENT);
+    assert_eq!(scratch.read("t/games.jsonl"), games);
 }
 
 #[test]
