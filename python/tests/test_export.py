@@ -113,7 +113,7 @@ def test_a_run_folder_is_exported(tmp_path):
         (record(moves=["1l1a"]), "line 41: move 1, 1l1a"),
         (record(format=99), "format 99"),
         (record(game="dai", start="startpos", moves=[]), "game 41: it is of dai, but the first is of chu"),
-        (record(targets=[target(7), None, None]), "game 41: the target of move 1 is out of range"),
+        (record(targets=[target(7), None, None]), "line 41: the target of move 1: `score` must be -1 to 1"),
     ],
 )
 def test_a_bad_record_is_named_and_leaves_no_shards(tmp_path, last, message):

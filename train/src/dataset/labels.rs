@@ -66,15 +66,3 @@ pub(super) fn policy(target: Option<&Target>, played: Action, legal: &[Action]) 
     let left = if unlisted == 0 { 0.0 } else { (1.0 - sum).max(0.0) };
     shares.into_iter().map(|share| share.unwrap_or(left / unlisted as f32) / (sum + left)).collect()
 }
-
-/// Names the first move whose target is no value or no set of probabilities.
-pub(super) fn check_targets(record: &Record) -> Result<(), String> {
-    const ROUNDING: f32 = 1.001;
-    let is_sound = |target: &Target| {
-        target.value.score.abs() <= ROUNDING && target.policy.iter().all(|entry| (0.0..=ROUNDING).contains(&entry.1))
-    };
-    match record.targets.iter().position(|target| target.as_ref().is_some_and(|target| !is_sound(target))) {
-        Some(ply) => Err(format!("the target of move {} is out of range: a value is -1 to 1, a share 0 to 1", ply + 1)),
-        None => Ok(()),
-    }
-}

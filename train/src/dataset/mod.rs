@@ -99,7 +99,6 @@ impl DatasetWriter {
         if game != record.game() {
             return Err(refuse(format!("it is of {}, but the first is of {game}; export them apart", record.game())));
         }
-        labels::check_targets(record).map_err(refuse)?;
         let per_shard = ((self.config.shard_mb as usize) << 20) / game.plane_shape().iter().product::<usize>();
         let mut episode = record.first_episode();
         for (&action, value) in record.moves.iter().zip(labels::value_targets(record, self.config.lambda as f32)) {
