@@ -40,7 +40,9 @@ fn load(name: &str) -> Game {
 }
 
 fn evaluator(game: &Game) -> AgentEvaluator {
-    Agent::untrained(game, &ModelConfig::default(), 0).expect("the default is valid").evaluator()
+    Agent::untrained(game, &ModelConfig::default(), 0)
+        .expect("the default is valid")
+        .evaluator()
 }
 
 #[divan::bench(args = GAMES)]
@@ -66,14 +68,18 @@ fn attack_map(bencher: Bencher, name: &str) {
 fn network_value(bencher: Bencher, name: &str) {
     let game = load(name);
     let mut evaluator = evaluator(&game);
-    along_a_game(bencher, &game, |timeline, _| divan::black_box_drop(evaluator.value(timeline)));
+    along_a_game(bencher, &game, |timeline, _| {
+        divan::black_box_drop(evaluator.value(timeline))
+    });
 }
 
 #[divan::bench(args = GAMES)]
 fn network_policy(bencher: Bencher, name: &str) {
     let game = load(name);
     let (mut evaluator, mut logits) = (evaluator(&game), vec![0.0; game.action_count()]);
-    along_a_game(bencher, &game, |timeline, legal| evaluator.policy(timeline, legal, &mut logits[..legal.len()]));
+    along_a_game(bencher, &game, |timeline, legal| {
+        evaluator.policy(timeline, legal, &mut logits[..legal.len()])
+    });
 }
 
 /// The tree alone, for a small and a large search.
@@ -83,5 +89,7 @@ fn simulations_without_a_network(bencher: Bencher, simulations: u32) {
     config.simulations = simulations;
     let (mut search, episode) = (Search::new(config), Episode::new(load("chu").start()));
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-    bencher.counter(ItemsCount::new(simulations)).bench_local(|| search.run(&episode, &mut Uniform, &mut rng));
+    bencher
+        .counter(ItemsCount::new(simulations))
+        .bench_local(|| search.run(&episode, &mut Uniform, &mut rng));
 }

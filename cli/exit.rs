@@ -44,7 +44,9 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 fn is_bad_input(error: &anyhow::Error) -> bool {
     error.is::<BadInput>()
-        || error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::InvalidData)
+        || error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::InvalidData)
         || error.is::<funjin_env::Error>()
         || error.downcast_ref().is_some_and(funjin_models::Error::is_bad_input)
         || error.downcast_ref().is_some_and(funjin_train::Error::is_bad_input)

@@ -56,5 +56,8 @@ pub fn run_with_ray(arguments: impl IntoIterator<Item = impl Into<OsString> + Cl
     };
     global.join_ray = join;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build();
-    exit::status(pool.map_err(anyhow::Error::from).and_then(|pool| pool.install(|| command.run(&global))))
+    exit::status(
+        pool.map_err(anyhow::Error::from)
+            .and_then(|pool| pool.install(|| command.run(&global))),
+    )
 }

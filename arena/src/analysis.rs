@@ -38,7 +38,13 @@ impl Variation {
     fn of_line(line: Line) -> Variation {
         let lead = 400.0 * ((1.0 + line.value.score) / (1.0 - line.value.score)).log10();
         let lead = lead.clamp(-MOST_POINTS, MOST_POINTS).round() as i32;
-        Variation { moves: line.actions, value: Some(line.value), lead, proof: line.proof, visits: line.visits }
+        Variation {
+            moves: line.actions,
+            value: Some(line.value),
+            lead,
+            proof: line.proof,
+            visits: line.visits,
+        }
     }
 
     /// The canonical text of the moves, when played from `episode`.
@@ -102,11 +108,23 @@ impl Analyst {
     pub fn new(player: &Player, lines: usize, seed: u64) -> Result<Analyst> {
         if let Kind::Engine(_) = player.kind {
             let cause = "an outside engine can only play; use `material`, a checkpoint or a run folder".into();
-            return Err(Error::Player { spec: player.name().to_owned(), cause });
+            return Err(Error::Player {
+                spec: player.name().to_owned(),
+                cause,
+            });
         }
-        let tree_mb = player.network().map_or(SearchConfig::default().tree_mb, |(_, config)| config.tree_mb);
+        let tree_mb = player
+            .network()
+            .map_or(SearchConfig::default().tree_mb, |(_, config)| config.tree_mb);
         let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        Ok(Analyst { player: player.clone(), lines: lines.max(1), threads: 1, tree_mb, workers: Vec::new(), rng })
+        Ok(Analyst {
+            player: player.clone(),
+            lines: lines.max(1),
+            threads: 1,
+            tree_mb,
+            workers: Vec::new(),
+            rng,
+        })
     }
 
     /// Searches within the player's own limits. `None` if the episode has ended.
@@ -122,7 +140,11 @@ impl Analyst {
     pub(crate) fn own_budget(&self) -> Budget {
         let limits = self.player.limits;
         let nodes = self.player.network().map(|(_, config)| config.simulations.into());
-        Budget { depth: limits.depth, nodes, time: limits.allowance(limits.clock) }
+        Budget {
+            depth: limits.depth,
+            nodes,
+            time: limits.allowance(limits.clock),
+        }
     }
 
     /// Forgets the trees, as before a new game.
@@ -142,8 +164,19 @@ impl Analyst {
             }
             Kind::Random | Kind::Engine(_) => {
                 let moves = vec![*episode.legal_actions().choose(&mut self.rng)?];
-                let lines = vec![Variation { moves, value: None, lead: 0, proof: None, visits: 0 }];
-                Some(Analysis { lines, depth: 1, nodes: 1, elapsed: started.elapsed() })
+                let lines = vec![Variation {
+                    moves,
+                    value: None,
+                    lead: 0,
+                    proof: None,
+                    visits: 0,
+                }];
+                Some(Analysis {
+                    lines,
+                    depth: 1,
+                    nodes: 1,
+                    elapsed: started.elapsed(),
+                })
             }
         }
     }
@@ -168,18 +201,37 @@ impl Analyst {
             };
             let (mut left, mut lines) = (episode.legal_actions().to_vec(), Vec::new());
             while lines.len() < self.lines && !left.is_empty() {
-                let Some(found) = search(episode, &left, depth) else { return finished };
+                let Some(found) = search(episode, &left, depth) else {
+                    return finished;
+                };
                 left.retain(|&action| action != found.action);
                 let (mut moves, mut ahead) = (vec![found.action], episode.clone());
                 while ahead.play(moves[moves.len() - 1]).is_ok() && (moves.len() as u32) < depth {
-                    let Some(reply) = search(&ahead, ahead.legal_actions(), depth - moves.len() as u32) else { break };
+                    let Some(reply) = search(&ahead, ahead.legal_actions(), depth - moves.len() as u32) else {
+                        break;
+                    };
                     moves.push(reply.action);
                 }
-                let lead = if found.proof.is_some() { found.score.signum() * MOST_POINTS as i32 } else { found.score };
-                lines.push(Variation { moves, value: None, lead, proof: found.proof, visits: 0 });
+                let lead = if found.proof.is_some() {
+                    found.score.signum() * MOST_POINTS as i32
+                } else {
+                    found.score
+                };
+                lines.push(Variation {
+                    moves,
+                    value: None,
+                    lead,
+                    proof: found.proof,
+                    visits: 0,
+                });
             }
             let is_proven = lines.first()?.proof.is_some();
-            let analysis = finished.insert(Analysis { lines, depth, nodes, elapsed: started.elapsed() });
+            let analysis = finished.insert(Analysis {
+                lines,
+                depth,
+                nodes,
+                elapsed: started.elapsed(),
+            });
             if is_proven || budget.depth == Some(depth) || !listener(Some(analysis)) {
                 break;
             }
@@ -191,8 +243,15 @@ impl Analyst {
     fn prepare_workers(&mut self, agent: &Agent, mut config: SearchConfig, budget: Budget) {
         let most = u64::from(SearchConfig::MAX_SIMULATIONS);
         // A tree has no depth to limit, so a depth alone leaves the player's own simulations in force.
-        let nodes = budget.nodes.or(budget.depth.filter(|_| budget.time.is_none()).map(|_| config.simulations.into()));
-        let threads = if config.kind == SearchKind::Gumbel && nodes.is_some() { 1 } else { self.threads };
+        let nodes = budget.nodes.or(budget
+            .depth
+            .filter(|_| budget.time.is_none())
+            .map(|_| config.simulations.into()));
+        let threads = if config.kind == SearchKind::Gumbel && nodes.is_some() {
+            1
+        } else {
+            self.threads
+        };
         if nodes.is_none() {
             config.kind = SearchKind::Puct;
         }
@@ -214,7 +273,12 @@ impl Analyst {
         let (count, done) = (self.lines, &AtomicBool::new(false));
         let summary = |lines: Vec<Line>, nodes: u64| {
             let lines: Vec<Variation> = lines.into_iter().take(count).map(Variation::of_line).collect();
-            Some(Analysis { depth: lines.first()?.moves.len() as u32, lines, nodes, elapsed: started.elapsed() })
+            Some(Analysis {
+                depth: lines.first()?.moves.len() as u32,
+                lines,
+                nodes,
+                elapsed: started.elapsed(),
+            })
         };
         let (first, helpers) = self.workers.split_first_mut()?;
         let found = std::thread::scope(|scope| {
@@ -222,14 +286,18 @@ impl Analyst {
                 scope.spawn(move || search.run_while(episode, evaluator, rng, |_| !done.load(Ordering::Relaxed)));
             }
             let (mut next_report, mut stopped) = (REPORT_EVERY, false);
-            let found = first.search.run_while(episode, &mut first.evaluator, &mut first.rng, |search| {
-                let is_due = started.elapsed() >= next_report;
-                next_report += REPORT_EVERY * u32::from(is_due);
-                let news = is_due.then(|| summary(search.lines(count), search.simulations().into())).flatten();
-                stopped |= !listener(news.as_ref());
-                done.store(stopped, Ordering::Relaxed);
-                !stopped
-            });
+            let found = first
+                .search
+                .run_while(episode, &mut first.evaluator, &mut first.rng, |search| {
+                    let is_due = started.elapsed() >= next_report;
+                    next_report += REPORT_EVERY * u32::from(is_due);
+                    let news = is_due
+                        .then(|| summary(search.lines(count), search.simulations().into()))
+                        .flatten();
+                    stopped |= !listener(news.as_ref());
+                    done.store(stopped, Ordering::Relaxed);
+                    !stopped
+                });
             done.store(true, Ordering::Relaxed);
             found
         })?;
@@ -238,10 +306,19 @@ impl Analyst {
             // Gumbel search and temperature may choose another move than the most visited.
             lines.sort_by_key(|line| line.actions[0] != found.action);
         } else {
-            helpers.iter().flat_map(|helper| helper.search.lines(usize::MAX)).for_each(|line| pool(&mut lines, line));
+            helpers
+                .iter()
+                .flat_map(|helper| helper.search.lines(usize::MAX))
+                .for_each(|line| pool(&mut lines, line));
             lines.sort_by_key(|line| std::cmp::Reverse((merit(line.proof), line.visits)));
         }
-        summary(lines, self.workers.iter().map(|worker| u64::from(worker.search.simulations())).sum())
+        summary(
+            lines,
+            self.workers
+                .iter()
+                .map(|worker| u64::from(worker.search.simulations()))
+                .sum(),
+        )
     }
 }
 

@@ -29,12 +29,18 @@ impl FromStr for Clock {
 
     fn from_str(text: &str) -> Result<Clock, String> {
         let seconds = |part: &str| {
-            part.trim().parse().ok().filter(|number| (0.0..=MAX_SECONDS).contains(number)).map(Duration::from_secs_f64)
+            part.trim()
+                .parse()
+                .ok()
+                .filter(|number| (0.0..=MAX_SECONDS).contains(number))
+                .map(Duration::from_secs_f64)
         };
         let (left, increment) = text.split_once('+').unwrap_or((text, "0"));
         match (seconds(left), seconds(increment)) {
             (Some(left), Some(increment)) if !left.is_zero() => Ok(Clock { left, increment }),
-            _ => Err(format!("a clock is seconds for the game plus seconds a move, such as `60+0.5`, not `{text}`")),
+            _ => Err(format!(
+                "a clock is seconds for the game plus seconds a move, such as `60+0.5`, not `{text}`"
+            )),
         }
     }
 }

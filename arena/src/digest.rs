@@ -3,5 +3,7 @@
 use sha2::{Digest, Sha256};
 
 pub(crate) fn digest(text: &str) -> u64 {
-    Sha256::digest(text.as_bytes())[..8].iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+    Sha256::digest(text.as_bytes())[..8]
+        .iter()
+        .fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }

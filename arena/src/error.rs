@@ -53,10 +53,18 @@ impl Error {
     }
 
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Error {
-        Error::File { file: path.display().to_string(), line: None, cause: cause.to_string() }
+        Error::File {
+            file: path.display().to_string(),
+            line: None,
+            cause: cause.to_string(),
+        }
     }
 
     pub(crate) fn at_line(path: &Path, line: usize, cause: impl Display) -> Error {
-        Error::File { file: path.display().to_string(), line: Some(line), cause: cause.to_string() }
+        Error::File {
+            file: path.display().to_string(),
+            line: Some(line),
+            cause: cause.to_string(),
+        }
     }
 }

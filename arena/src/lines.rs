@@ -22,7 +22,12 @@ pub fn command_lines(input: impl BufRead) -> impl Iterator<Item = io::Result<Str
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R, most_bytes: usize) -> Lines<R> {
-        Lines { input: Some(input), most_bytes, after_return: false, skipping: false }
+        Lines {
+            input: Some(input),
+            most_bytes,
+            after_return: false,
+            skipping: false,
+        }
     }
 }
 
@@ -74,12 +79,16 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
 
 /// A line as text, whatever its encoding, without a byte-order mark or the spaces around it.
 pub(crate) fn text_of(line: &[u8]) -> String {
-    String::from_utf8_lossy(line).trim_start_matches('\u{feff}').trim().to_owned()
+    String::from_utf8_lossy(line)
+        .trim_start_matches('\u{feff}')
+        .trim()
+        .to_owned()
 }
 
 /// A line's first word, and the rest.
 pub(crate) fn command_of(line: &str) -> (&str, &str) {
-    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+    line.split_once(char::is_whitespace)
+        .map_or((line, ""), |(word, rest)| (word, rest.trim()))
 }
 
 #[cfg(test)]

@@ -46,13 +46,24 @@ impl Openings {
     /// captures after them: it must find no forced win, and about level material.
     pub fn generate(game: &Game, plies: u32, seed: u64) -> Openings {
         let rng = Xoshiro256PlusPlus::seed_from_u64(digest(&format!("openings {seed}")));
-        let generator =
-            Generator { start: game.start(), plies, rng, material: Material::default(), seen: HashSet::new() };
-        Openings { found: Vec::new(), generator: Some(generator) }
+        let generator = Generator {
+            start: game.start(),
+            plies,
+            rng,
+            material: Material::default(),
+            seen: HashSet::new(),
+        };
+        Openings {
+            found: Vec::new(),
+            generator: Some(generator),
+        }
     }
 
     pub(crate) fn from_list(list: Vec<Opening>) -> Openings {
-        Openings { found: list, generator: None }
+        Openings {
+            found: list,
+            generator: None,
+        }
     }
 
     /// The opening with this number, from 0. When the distinct ones run out, they come round again.
@@ -64,7 +75,10 @@ impl Openings {
             }
         }
         let none = "every random opening of this game is already decided; use fewer opening plies, or an openings file";
-        index.checked_rem(self.found.len()).map(|index| &self.found[index]).ok_or_else(|| Error::Request(none.into()))
+        index
+            .checked_rem(self.found.len())
+            .map(|index| &self.found[index])
+            .ok_or_else(|| Error::Request(none.into()))
     }
 }
 
@@ -100,7 +114,9 @@ impl Generator {
     }
 
     fn is_level(&mut self, episode: &Episode, depth: u32, margin: i32) -> bool {
-        let found = self.material.search_while(episode, depth, &mut self.rng, |so_far| so_far.nodes < MOST_NODES);
+        let found = self
+            .material
+            .search_while(episode, depth, &mut self.rng, |so_far| so_far.nodes < MOST_NODES);
         found.is_some_and(|found| found.proof.is_none() && found.score.abs() <= margin)
     }
 }

@@ -77,8 +77,13 @@ impl Outcome {
             Outcome::Resigned { .. } => "resignation",
             Outcome::Forfeited { by: Forfeit::Crash, .. } => "crash",
             Outcome::Forfeited { by: Forfeit::Hang, .. } => "hang",
-            Outcome::Forfeited { by: Forfeit::Garbage, .. } => "garbage",
-            Outcome::Forfeited { by: Forfeit::IllegalMove, .. } => "illegal-move",
+            Outcome::Forfeited {
+                by: Forfeit::Garbage, ..
+            } => "garbage",
+            Outcome::Forfeited {
+                by: Forfeit::IllegalMove,
+                ..
+            } => "illegal-move",
             Outcome::Forfeited { by: Forfeit::Time, .. } => "time",
             Outcome::Agreed => "agreement",
             Outcome::Disputed => "rules-differ",
@@ -109,7 +114,10 @@ struct Spelled {
 
 impl From<Outcome> for Spelled {
     fn from(outcome: Outcome) -> Spelled {
-        Spelled { result: outcome.result().into(), reason: outcome.reason().into() }
+        Spelled {
+            result: outcome.result().into(),
+            reason: outcome.reason().into(),
+        }
     }
 }
 
@@ -120,7 +128,9 @@ impl TryFrom<Spelled> for Outcome {
         use Forfeit::*;
         let wins = Side::BOTH.into_iter().flat_map(|winner| {
             let forfeits = [Crash, Hang, Garbage, IllegalMove, Time].map(|by| Outcome::Forfeited { winner, by });
-            forfeits.into_iter().chain([Outcome::Adjudicated(winner), Outcome::Resigned { winner }])
+            forfeits
+                .into_iter()
+                .chain([Outcome::Adjudicated(winner), Outcome::Resigned { winner }])
         });
         wins.chain([Outcome::Agreed, Outcome::Disputed])
             .chain(Ending::from_words(&result, &reason).map(Outcome::Rules))

@@ -33,11 +33,18 @@ impl Referee {
     ) -> Result<Option<Record>> {
         let game = opening.start.game();
         if let Some(other) = players.iter().find(|player| player.game() != game) {
-            return Err(Error::Request(format!("{} plays {}, not {game}", other.name(), other.game())));
+            return Err(Error::Request(format!(
+                "{} plays {}, not {game}",
+                other.name(),
+                other.game()
+            )));
         }
         let mut record = Record::new(opening.start.clone());
         record.max_plies = Some(self.max_plies.unwrap_or(game.max_plies()));
-        record.players = players.map(|player| Participant { id: player.id(), ..Participant::named(player.name()) });
+        record.players = players.map(|player| Participant {
+            id: player.id(),
+            ..Participant::named(player.name())
+        });
         record.moves.clone_from(&opening.moves);
         record.opening_plies = opening.moves.len() as u32;
         let mut episode = record.replay()?;
@@ -48,7 +55,10 @@ impl Referee {
                 && let loser = players[winner.opponent().index()]
                 && matches!(&loser.kind, Kind::Engine(engine) if engine.disputes(by))
             {
-                record.note = Some(format!("{}: it lost by a rule on repetition that it does not know", loser.name()));
+                record.note = Some(format!(
+                    "{}: it lost by a rule on repetition that it does not know",
+                    loser.name()
+                ));
                 break Outcome::Disputed;
             }
             if let Some(ending) = episode.ending() {
@@ -64,9 +74,10 @@ impl Referee {
             let thought = movers[side.index()].thought();
             record.players[side.index()].seconds += thought.as_secs_f64();
             let choice = choice.and_then(|choice| match &mut clocks[side.index()] {
-                Some(clock) if thought > clock.left + TIME_MARGIN => {
-                    Err(Failure::Forfeit(Forfeit::Time, format!("it took {thought:.2?} with {:.2?} left", clock.left)))
-                }
+                Some(clock) if thought > clock.left + TIME_MARGIN => Err(Failure::Forfeit(
+                    Forfeit::Time,
+                    format!("it took {thought:.2?} with {:.2?} left", clock.left),
+                )),
                 Some(clock) => {
                     clock.left = clock.left.saturating_sub(thought) + clock.increment;
                     Ok(choice)
@@ -100,5 +111,7 @@ impl Referee {
 
 fn clearly_ahead(position: &Position) -> Option<Side> {
     let material = |side| u64::from(position.material(side));
-    Side::BOTH.into_iter().find(|&side| material(side) > 0 && 4 * material(side) >= 5 * material(side.opponent()))
+    Side::BOTH
+        .into_iter()
+        .find(|&side| material(side) > 0 && 4 * material(side) >= 5 * material(side.opponent()))
 }

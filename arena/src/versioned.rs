@@ -10,9 +10,9 @@ pub(crate) fn refuse_newer(text: &str, newest: u32) -> Result<(), String> {
         format: u64,
     }
     match serde_json::from_str(text) {
-        Ok(Version { format }) if format > newest.into() => {
-            Err(format!("it has format {format}, but this funjin reads up to {newest}; upgrade funjin"))
-        }
+        Ok(Version { format }) if format > newest.into() => Err(format!(
+            "it has format {format}, but this funjin reads up to {newest}; upgrade funjin"
+        )),
         _ => Ok(()),
     }
 }

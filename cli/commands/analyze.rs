@@ -38,7 +38,9 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let Some(file) = &self.file else { return self.analyze_position(global) };
+        let Some(file) = &self.file else {
+            return self.analyze_position(global);
+        };
         let mut loaded: Option<Player> = None;
         self.records.for_each(file, |number, record| {
             let fitting = loaded.take().filter(|player| player.game() == record.game());
@@ -55,11 +57,27 @@ impl Analyze {
         if global.json {
             return say_json(&as_json(&episode, analysis.as_ref()));
         }
-        let Some(Analysis { lines, depth, nodes, elapsed, .. }) = analysis else {
-            return Ok(episode.ending().map_or(Ok(()), |ending| say!("the game is over: {ending}"))?);
+        let Some(Analysis {
+            lines,
+            depth,
+            nodes,
+            elapsed,
+            ..
+        }) = analysis
+        else {
+            return Ok(episode
+                .ending()
+                .map_or(Ok(()), |ending| say!("the game is over: {ending}"))?);
         };
-        say!("{} to move; depth {depth}, {nodes} nodes, {:.2} s", episode.side_to_move(), elapsed.as_secs_f64())?;
-        Ok(lines.iter().zip(1..).try_for_each(|(line, rank)| say!("{rank:>3}  {}", describe(&episode, line)))?)
+        say!(
+            "{} to move; depth {depth}, {nodes} nodes, {:.2} s",
+            episode.side_to_move(),
+            elapsed.as_secs_f64()
+        )?;
+        Ok(lines
+            .iter()
+            .zip(1..)
+            .try_for_each(|(line, rank)| say!("{rank:>3}  {}", describe(&episode, line)))?)
     }
 
     fn analyze_record(&self, number: u32, record: &Record, player: &Player, global: &Global) -> anyhow::Result<()> {
@@ -111,12 +129,18 @@ fn describe(episode: &Episode, line: &Variation) -> String {
         (None, None) => format!("material {:+}", line.lead),
     };
     let moves: Vec<String> = line.move_texts(episode).into_iter().take(MOVES_SHOWN).collect();
-    format!("{prospects:<width$}  {}", moves.join(" "), width = if line.value.is_some() { 30 } else { 17 })
+    format!(
+        "{prospects:<width$}  {}",
+        moves.join(" "),
+        width = if line.value.is_some() { 30 } else { 17 }
+    )
 }
 
 fn as_json(episode: &Episode, analysis: Option<&Analysis>) -> Value {
     let lines = analysis.iter().flat_map(|analysis| &analysis.lines).map(|line| {
-        let (moves, chance) = (line.move_texts(episode), |index: usize| line.value.map(|value| value.chances()[index]));
+        let (moves, chance) = (line.move_texts(episode), |index: usize| {
+            line.value.map(|value| value.chances()[index])
+        });
         json!({
             "move": moves.first(), "line": moves, "win": chance(0), "draw": chance(1), "loss": chance(2),
             "lead": line.lead, "mate": line.plies_to_mate(), "visits": line.value.map(|_| line.visits),

@@ -65,8 +65,10 @@ impl Spec {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Its inputs are `planes` and the legal `actions`, padded with -1; its outputs are `policy`, \
-                        `value`, `logits` and `wdl`.\n\nExample:\n  funjin export onnx runs/chu --out chu.onnx")]
+#[command(
+    after_help = "Its inputs are `planes` and the legal `actions`, padded with -1; its outputs are `policy`, \
+                        `value`, `logits` and `wdl`.\n\nExample:\n  funjin export onnx runs/chu --out chu.onnx"
+)]
 pub struct Onnx {
     /// A checkpoint file, or a run folder
     checkpoint: PathBuf,
@@ -79,21 +81,29 @@ impl Onnx {
     fn run(self, global: &Global) -> anyhow::Result<()> {
         let (agent, out) = (Agent::load(&self.checkpoint)?, self.out.display());
         if self.out.exists() && self.out.extension().is_none_or(|extension| extension != "onnx") {
-            return Err(BadInput(format!("{out} exists already, and is no .onnx file; choose another --out")).into());
+            return Err(BadInput(format!(
+                "{out} exists already, and is no .onnx file; choose another --out"
+            ))
+            .into());
         }
         agent.save_onnx(&self.out)?;
         let (game, generation) = (agent.game(), agent.generation());
         if global.json {
             return say_json(&json!({"file": out.to_string(), "game": game.name(), "generation": generation}));
         }
-        Ok(say!("{out}: {game}, generation {generation}, planes {:?}", game.plane_shape())?)
+        Ok(say!(
+            "{out}: {game}, generation {generation}, planes {:?}",
+            game.plane_shape()
+        )?)
     }
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "The folder gets compressed .npz shards, and a manifest.json that describes their arrays.\n\
+#[command(
+    after_help = "The folder gets compressed .npz shards, and a manifest.json that describes their arrays.\n\
                         --game serves for files that do not name theirs.\n\n\
-                        Example:\n  funjin export dataset runs/chu --out data/chu")]
+                        Example:\n  funjin export dataset runs/chu --out data/chu"
+)]
 pub struct Dataset {
     /// Run folders, tournament folders or files that `funjin replay` reads, all of one game
     #[arg(required = true, value_name = "RUN_OR_RECORDS")]
@@ -114,7 +124,12 @@ pub struct Dataset {
 
 impl Dataset {
     fn run(self, global: &Global) -> anyhow::Result<()> {
-        let files = self.sources.iter().map(|source| record_files(source)).collect::<Result<Vec<_>, _>>()?.concat();
+        let files = self
+            .sources
+            .iter()
+            .map(|source| record_files(source))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat();
         let (game, mut config) = (self.game.load()?, DatasetConfig::default());
         (config.shard_mb, config.lambda) = (self.shard_mb, self.lambda);
         let stop = interrupt::catch();
@@ -126,7 +141,9 @@ impl Dataset {
                     bar.suspend(|| note!("Interrupted; nothing is exported."));
                     return Ok(());
                 }
-                writer.add(&record?).with_context(|| format!("{}, game {number}", file.display()))?;
+                writer
+                    .add(&record?)
+                    .with_context(|| format!("{}, game {number}", file.display()))?;
             }
         }
         let size = writer.finish()?;
@@ -134,7 +151,13 @@ impl Dataset {
         if global.json {
             return say_json(&size);
         }
-        Ok(say!("{}: positions {}, games {}, shards {}", self.out.display(), size.positions, size.games, size.shards)?)
+        Ok(say!(
+            "{}: positions {}, games {}, shards {}",
+            self.out.display(),
+            size.positions,
+            size.games,
+            size.shards
+        )?)
     }
 }
 
@@ -148,12 +171,23 @@ fn record_files(source: &Path) -> Result<Vec<PathBuf>, BadInput> {
         return Ok(vec![source.join(GAMES_FILE)]);
     }
     let is_run = source.join("games").is_dir() || source.join("checkpoints").is_dir();
-    let entries = std::fs::read_dir(if is_run { source.join("games") } else { source.to_owned() });
-    let mut files: Vec<PathBuf> = entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let entries = std::fs::read_dir(if is_run {
+        source.join("games")
+    } else {
+        source.to_owned()
+    });
+    let mut files: Vec<PathBuf> = entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
     files.sort();
     if files.is_empty() {
-        return Err(fault("it holds no finished games; train for longer, or make some with `funjin selfplay`".into()));
+        return Err(fault(
+            "it holds no finished games; train for longer, or make some with `funjin selfplay`".into(),
+        ));
     }
     Ok(files)
 }

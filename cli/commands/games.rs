@@ -28,11 +28,28 @@ impl Games {
             };
             return say_json(&games.iter().map(describe).collect::<Vec<_>>());
         }
-        say!("{:<18}{:>7}{:>8}{:>8}{:>9}", "name", "board", "pieces", "planes", "actions")?;
+        say!(
+            "{:<18}{:>7}{:>8}{:>8}{:>9}",
+            "name",
+            "board",
+            "pieces",
+            "planes",
+            "actions"
+        )?;
         for game in &games {
-            let (board, pieces) = (format!("{}x{}", game.files(), game.ranks()), game.start().pieces().count());
-            say!("{:<18}{board:>7}{pieces:>8}{:>8}{:>9}", game.name(), game.plane_shape()[0], game.action_count())?;
+            let (board, pieces) = (
+                format!("{}x{}", game.files(), game.ranks()),
+                game.start().pieces().count(),
+            );
+            say!(
+                "{:<18}{board:>7}{pieces:>8}{:>8}{:>9}",
+                game.name(),
+                game.plane_shape()[0],
+                game.action_count()
+            )?;
         }
-        Ok(say!("\n`funjin show --game NAME --pieces` lists a game's pieces and named options.")?)
+        Ok(say!(
+            "\n`funjin show --game NAME --pieces` lists a game's pieces and named options."
+        )?)
     }
 }

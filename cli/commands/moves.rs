@@ -9,8 +9,10 @@ use serde_json::json;
 use std::collections::BTreeMap;
 
 #[derive(clap::Args)]
-#[command(after_help = "Each line is `startpos` or a position, then optionally `moves M1 M2 ...`.\n\n\
-                        Example:\n  echo 'startpos moves 7i7h' | funjin moves --game chu --json")]
+#[command(
+    after_help = "Each line is `startpos` or a position, then optionally `moves M1 M2 ...`.\n\n\
+                        Example:\n  echo 'startpos moves 7i7h' | funjin moves --game chu --json"
+)]
 pub struct Moves {
     #[command(flatten)]
     game: GameArgs,

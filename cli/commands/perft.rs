@@ -37,7 +37,11 @@ impl Perft {
         let counts: BTreeMap<String, u64> = first_moves.par_iter().map(count_below).collect();
         let total = if self.depth == 0 { 1 } else { counts.values().sum() };
         if global.json {
-            return if self.divide { say_json(&json!({"count": total, "moves": counts})) } else { say_json(&total) };
+            return if self.divide {
+                say_json(&json!({"count": total, "moves": counts}))
+            } else {
+                say_json(&total)
+            };
         }
         for (text, count) in counts.iter().filter(|_| self.divide) {
             say!("{text} {count}")?;

@@ -5,8 +5,10 @@ use crate::args::Global;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(after_help = "A player is known by its weights and search settings, whatever its name or path.\n\n\
-                        Example:\n  funjin rate ladder hachu-match --anchor material,depth=1")]
+#[command(
+    after_help = "A player is known by its weights and search settings, whatever its name or path.\n\n\
+                        Example:\n  funjin rate ladder hachu-match --anchor material,depth=1"
+)]
 pub struct Rate {
     /// Tournament folders, or files of games
     #[arg(value_name = "DIR", required = true)]
@@ -22,6 +24,10 @@ pub struct Rate {
 impl Rate {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let standings = funjin_arena::rate(&self.folders, self.anchor.as_deref())?;
-        Report { compute: vec![None; standings.players.len()], standings }.show(global, self.csv.as_deref())
+        Report {
+            compute: vec![None; standings.players.len()],
+            standings,
+        }
+        .show(global, self.csv.as_deref())
     }
 }

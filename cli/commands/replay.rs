@@ -54,7 +54,10 @@ impl RecordArgs {
             let record = record?;
             let other_game = self.game.is_some() && record.game().name() != game.name();
             if other_game || !self.rules.is_empty() && *record.game() != game {
-                let cause = format!("game {count} is of {}, not of {game}; leave out --game and --rule", record.game());
+                let cause = format!(
+                    "game {count} is of {}, not of {game}; leave out --game and --rule",
+                    record.game()
+                );
                 return Err(BadInput(format!("{}: {cause}", file.display())).into());
             }
             visit(count, record)?;
@@ -113,9 +116,18 @@ fn summarise(number: u32, record: &Record, json: bool) -> anyhow::Result<()> {
             &json!({"game": game.name(), "start": start, "moves": moves, "position": position, "ending": ending}),
         );
     }
-    let [black, white] = record.players.each_ref().map(|player| player.name.replace(char::is_control, " "));
-    let players =
-        if black.is_empty() && white.is_empty() { String::new() } else { format!(", {black} against {white}") };
+    let [black, white] = record
+        .players
+        .each_ref()
+        .map(|player| player.name.replace(char::is_control, " "));
+    let players = if black.is_empty() && white.is_empty() {
+        String::new()
+    } else {
+        format!(", {black} against {white}")
+    };
     let ending = record.outcome.map_or("not ended".into(), |outcome| outcome.to_string());
-    Ok(say!("game {number}: {game}{players}, {} plies, {ending}\n  {position}", record.moves.len())?)
+    Ok(say!(
+        "game {number}: {game}{players}, {} plies, {ending}\n  {position}",
+        record.moves.len()
+    )?)
 }

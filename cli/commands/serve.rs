@@ -31,7 +31,9 @@ impl Serve {
         let stop = interrupt::catch();
         let url = match self.port {
             Some(port) => viewer.listen((self.host, port).into()),
-            None => viewer.listen((self.host, USUAL_PORT).into()).or_else(|_| viewer.listen((self.host, 0).into())),
+            None => viewer
+                .listen((self.host, USUAL_PORT).into())
+                .or_else(|_| viewer.listen((self.host, 0).into())),
         }?;
         if global.json {
             say_json(&serde_json::json!({"url": url}))?;
@@ -39,7 +41,10 @@ impl Serve {
             say!("{url}")?;
         }
         if !self.host.is_loopback() {
-            note!("warning: whoever can reach {} can use the viewer, and read the files that it shows", self.host);
+            note!(
+                "warning: whoever can reach {} can use the viewer, and read the files that it shows",
+                self.host
+            );
         }
         note!("Open this address in a browser. Ctrl-C stops the viewer.");
         while !stop.load(Ordering::Relaxed) {

@@ -41,7 +41,11 @@ impl Show {
         let episode = Episode::parse(&game, &self.position)?;
         let position = episode.position();
         let script = if self.kanji { Script::Kanji } else { Script::Letters };
-        let board = if self.svg { position.svg(script, &[]) } else { position.diagram(script) };
+        let board = if self.svg {
+            position.svg(script, &[])
+        } else {
+            position.diagram(script)
+        };
         if global.json {
             return say_json(&json!({"position": position.to_string(), "ending": episode.ending(), "board": board}));
         }
@@ -51,13 +55,21 @@ impl Show {
         say!("{board}\n\n{position}")?;
         Ok(match episode.ending() {
             Some(ending) => say!("The game is over: {ending}."),
-            None => say!("{} to move, with {} legal moves.", position.side_to_move(), episode.legal_actions().len()),
+            None => say!(
+                "{} to move, with {} legal moves.",
+                position.side_to_move(),
+                episode.legal_actions().len()
+            ),
         }?)
     }
 }
 
 fn find_piece<'a>(game: &'a Game, text: &str) -> Result<&'a PieceKind, BadInput> {
-    let by_name = || game.kinds().iter().find(|kind| kind.name().eq_ignore_ascii_case(text) || kind.kanji() == text);
+    let by_name = || {
+        game.kinds()
+            .iter()
+            .find(|kind| kind.name().eq_ignore_ascii_case(text) || kind.kanji() == text)
+    };
     game.kind_index(text)
         .map(|index| &game.kinds()[index])
         .or_else(by_name)
@@ -84,7 +96,14 @@ fn show_piece(game: &Game, kind: &PieceKind, json: bool) -> anyhow::Result<()> {
         return say_json(&describe(game, kind));
     }
     let card = |kind: &PieceKind| {
-        format!("{}  {} {}  ({})\n\n{}", kind.id(), kind.name(), kind.kanji(), kind.notation(), game.move_diagram(kind))
+        format!(
+            "{}  {} {}  ({})\n\n{}",
+            kind.id(),
+            kind.name(),
+            kind.kanji(),
+            kind.notation(),
+            game.move_diagram(kind)
+        )
     };
     say!("{}\n", card(kind))?;
     Ok(match promotion(game, kind) {
@@ -97,12 +116,24 @@ fn list_pieces(game: &Game, json: bool) -> anyhow::Result<()> {
     if json {
         return say_json(&game.kinds().iter().map(|kind| describe(game, kind)).collect::<Vec<_>>());
     }
-    say!("{:<6}{:<22}{:<10}{:>5}  {:<34}promotes to", "id", "name", "kanji", "worth", "moves")?;
+    say!(
+        "{:<6}{:<22}{:<10}{:>5}  {:<34}promotes to",
+        "id",
+        "name",
+        "kanji",
+        "worth",
+        "moves"
+    )?;
     for kind in game.kinds() {
         let kanji = kind.kanji().to_owned() + &" ".repeat(10usize.saturating_sub(kind.kanji().width()));
         let becomes = promotion(game, kind).map_or("", PieceKind::name);
-        let row =
-            format!("{:<6}{:<22}{kanji}{:>5}  {:<34}{becomes}", kind.id(), kind.name(), kind.worth(), kind.notation());
+        let row = format!(
+            "{:<6}{:<22}{kanji}{:>5}  {:<34}{becomes}",
+            kind.id(),
+            kind.name(),
+            kind.worth(),
+            kind.notation()
+        );
         say!("{}", row.trim_end())?;
     }
     for (index, (name, about)) in game.options().enumerate() {

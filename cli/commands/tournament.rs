@@ -91,7 +91,10 @@ impl Tournament {
             config.openings = read_openings(file, &game)?;
             let (count, wanted) = (config.openings.len(), config.games.div_ceil(2) as usize);
             if count < wanted {
-                note!("warning: {} has {count} distinct openings for {wanted} pairs of games", file.display());
+                note!(
+                    "warning: {} has {count} distinct openings for {wanted} pairs of games",
+                    file.display()
+                );
             }
         }
         if config.games % 2 == 1 {
@@ -115,14 +118,22 @@ impl Tournament {
             if let Some((outcome, cause)) = progress.record.outcome.zip(progress.record.note.as_ref()) {
                 bar.suspend(|| note!("warning: {outcome}: {cause}"));
             }
-            let test =
-                progress.sprt.map(|test| format!(", LLR {:.2} ({:.2}, {:.2})", test.llr, test.lower, test.upper));
-            bar.set_message(format!("{} of {total} games{}", progress.finished, test.unwrap_or_default()));
+            let test = progress
+                .sprt
+                .map(|test| format!(", LLR {:.2} ({:.2}, {:.2})", test.llr, test.lower, test.upper));
+            bar.set_message(format!(
+                "{} of {total} games{}",
+                progress.finished,
+                test.unwrap_or_default()
+            ));
             bar.set_position(progress.finished);
         });
         bar.finish_and_clear();
 
-        let report = Report { standings: standings?, compute };
+        let report = Report {
+            standings: standings?,
+            compute,
+        };
         if let Some(folder) = &self.out {
             report.save_in(folder)?;
         }
@@ -137,7 +148,11 @@ impl Tournament {
 
     fn config(&self, global: &Global) -> MatchConfig {
         let mut config = MatchConfig::default();
-        config.games = self.games.unwrap_or(if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
+        config.games = self.games.unwrap_or(if self.sprt.is_some() {
+            DEFAULT_SPRT_GAMES
+        } else {
+            DEFAULT_GAMES
+        });
         config.seed = global.seed();
         config.referee.max_plies = self.cap.max_plies;
         config.referee.adjudicate = self.adjudicate.is_some();

@@ -17,6 +17,10 @@ pub struct Usi {
 impl Usi {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let player = self.thinker.load(&self.game.load()?, global)?;
-        Ok(serve_usi(Analyst::new(&player, 1, global.seed())?, std::io::stdin(), std::io::stdout())?)
+        Ok(serve_usi(
+            Analyst::new(&player, 1, global.seed())?,
+            std::io::stdin(),
+            std::io::stdout(),
+        )?)
     }
 }

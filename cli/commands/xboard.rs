@@ -16,6 +16,10 @@ pub struct Xboard {
 impl Xboard {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let player = self.thinker.load(&self.game.load()?, global)?;
-        Ok(serve_xboard(Analyst::new(&player, 1, global.seed())?, std::io::stdin(), std::io::stdout())?)
+        Ok(serve_xboard(
+            Analyst::new(&player, 1, global.seed())?,
+            std::io::stdin(),
+            std::io::stdout(),
+        )?)
     }
 }

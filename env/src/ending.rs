@@ -60,7 +60,8 @@ impl Ending {
 
     /// 1 if `side` won, -1 if it lost, and otherwise 0.
     pub fn reward(self, side: Side) -> f32 {
-        self.winner().map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 })
+        self.winner()
+            .map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 })
     }
 
     /// `"b"`, `"w"`, `"draw"` or `"truncated"`.
@@ -75,11 +76,25 @@ impl Ending {
     /// The cause, in kebab-case.
     pub fn reason(self) -> &'static str {
         match self {
-            Ending::Won { by: WinReason::RoyalsLost, .. } => "royals-lost",
-            Ending::Won { by: WinReason::BareKing, .. } => "bare-king",
-            Ending::Won { by: WinReason::NoMoves, .. } => "no-moves",
-            Ending::Won { by: WinReason::PerpetualCheck, .. } => "perpetual-check",
-            Ending::Won { by: WinReason::PerpetualChase, .. } => "perpetual-chase",
+            Ending::Won {
+                by: WinReason::RoyalsLost,
+                ..
+            } => "royals-lost",
+            Ending::Won {
+                by: WinReason::BareKing,
+                ..
+            } => "bare-king",
+            Ending::Won {
+                by: WinReason::NoMoves, ..
+            } => "no-moves",
+            Ending::Won {
+                by: WinReason::PerpetualCheck,
+                ..
+            } => "perpetual-check",
+            Ending::Won {
+                by: WinReason::PerpetualChase,
+                ..
+            } => "perpetual-chase",
             Ending::Drawn(DrawReason::Repetition) => "repetition",
             Ending::Drawn(DrawReason::LoneRoyals) => "lone-royals",
             Ending::Drawn(DrawReason::TooWeakToWin) => "too-weak-to-win",
@@ -92,9 +107,13 @@ impl Ending {
     pub fn from_words(result: &str, reason: &str) -> Option<Ending> {
         use {DrawReason::*, WinReason::*};
         let wins = [RoyalsLost, BareKing, NoMoves, PerpetualCheck, PerpetualChase];
-        let wins = wins.into_iter().flat_map(|by| Side::BOTH.map(|winner| Ending::Won { winner, by }));
+        let wins = wins
+            .into_iter()
+            .flat_map(|by| Side::BOTH.map(|winner| Ending::Won { winner, by }));
         let draws = [Repetition, LoneRoyals, TooWeakToWin].map(Ending::Drawn);
-        wins.chain(draws).chain([Ending::Truncated]).find(|e| (e.result(), e.reason()) == (result, reason))
+        wins.chain(draws)
+            .chain([Ending::Truncated])
+            .find(|e| (e.result(), e.reason()) == (result, reason))
     }
 }
 
@@ -115,7 +134,10 @@ struct Spelled {
 
 impl From<Ending> for Spelled {
     fn from(ending: Ending) -> Spelled {
-        Spelled { result: ending.result().into(), reason: ending.reason().into() }
+        Spelled {
+            result: ending.result().into(),
+            reason: ending.reason().into(),
+        }
     }
 }
 

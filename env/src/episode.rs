@@ -29,15 +29,23 @@ pub struct Episode {
 impl Episode {
     /// Starts from a position, with no cap on the length.
     pub fn new(start: Position) -> Episode {
-        let mut episode =
-            Episode { timeline: Timeline::new(start), legal: MoveList::new(), ending: None, plies: 0, max_plies: None };
+        let mut episode = Episode {
+            timeline: Timeline::new(start),
+            legal: MoveList::new(),
+            ending: None,
+            plies: 0,
+            max_plies: None,
+        };
         episode.settle();
         episode
     }
 
     /// Starts from a position, to be truncated after `max_plies` more plies.
     pub fn with_max_plies(start: Position, max_plies: u32) -> Episode {
-        let mut episode = Episode { max_plies: Some(max_plies), ..Episode::new(start) };
+        let mut episode = Episode {
+            max_plies: Some(max_plies),
+            ..Episode::new(start)
+        };
         episode.settle();
         episode
     }
@@ -49,7 +57,10 @@ impl Episode {
         let mut episode = Episode::new(Position::parse(game, &words[..split].join(" "))?);
         for (number, word) in words[split..].iter().enumerate().skip(1) {
             episode.play_text(word).map_err(|error| match error {
-                Error::Move { text, reason } => Error::Move { text: format!("move {number}, {text}"), reason },
+                Error::Move { text, reason } => Error::Move {
+                    text: format!("move {number}, {text}"),
+                    reason,
+                },
                 other => other,
             })?;
         }
@@ -65,7 +76,9 @@ impl Episode {
 
     /// Sets memory aside, so that play from positions with up to `most_moves` moves allocates nothing.
     pub(crate) fn reserve(&mut self, most_moves: usize) {
-        self.timeline.history.reserve(self.max_plies.unwrap_or(u32::MAX).min(RESERVED_PLIES) as usize);
+        self.timeline
+            .history
+            .reserve(self.max_plies.unwrap_or(u32::MAX).min(RESERVED_PLIES) as usize);
         self.legal.reserve(most_moves);
     }
 
@@ -157,10 +170,15 @@ impl Episode {
 
     /// The legal action that a move's text stands for. lishogi's spellings are read too.
     pub fn parse_move(&self, text: &str) -> Result<Action> {
-        let refuse = |reason| Error::Move { text: excerpt(text), reason };
+        let refuse = |reason| Error::Move {
+            text: excerpt(text),
+            reason,
+        };
         let route = self.position().read_move(text).map_err(refuse)?;
         let action = route.map_or(Some(Action::PASS), |route| self.game().0.actions.find(route));
-        action.filter(|action| self.legal.contains(action)).ok_or_else(|| refuse(self.refusal(route)))
+        action
+            .filter(|action| self.legal.contains(action))
+            .ok_or_else(|| refuse(self.refusal(route)))
     }
 
     /// Says why an action is illegal, if it is.
@@ -171,9 +189,15 @@ impl Episode {
         let count = self.game().action_count();
         Err(if action.index() < count {
             let text = format!("action {} ({})", action.0, self.position().move_text(action));
-            Error::Move { text, reason: self.refusal(self.game().route(action)) }
+            Error::Move {
+                text,
+                reason: self.refusal(self.game().route(action)),
+            }
         } else {
-            Error::Move { text: format!("action {}", action.0), reason: format!("actions run from 0 to {}", count - 1) }
+            Error::Move {
+                text: format!("action {}", action.0),
+                reason: format!("actions run from 0 to {}", count - 1),
+            }
         })
     }
 
@@ -187,6 +211,12 @@ impl Episode {
 
 impl std::fmt::Debug for Episode {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Episode({}, {} plies, {:?})", self.position(), self.plies, self.ending)
+        write!(
+            f,
+            "Episode({}, {} plies, {:?})",
+            self.position(),
+            self.plies,
+            self.ending
+        )
     }
 }

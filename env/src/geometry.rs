@@ -35,7 +35,17 @@ pub(crate) fn along_line((rows, columns): Offset) -> Option<(usize, u8)> {
     if rows != 0 && columns != 0 && rows.abs() != columns.abs() {
         return None;
     }
-    const BY_SIGNS: [Option<usize>; 9] = [Some(7), Some(0), Some(1), Some(6), None, Some(2), Some(5), Some(4), Some(3)];
+    const BY_SIGNS: [Option<usize>; 9] = [
+        Some(7),
+        Some(0),
+        Some(1),
+        Some(6),
+        None,
+        Some(2),
+        Some(5),
+        Some(4),
+        Some(3),
+    ];
     let direction = BY_SIGNS[(4 + 3 * rows.signum() + columns.signum()) as usize]?;
     Some((direction, king_steps((rows, columns))))
 }
@@ -116,7 +126,14 @@ impl Geometry {
             }
         }
         let steps = DIRECTIONS.map(|(r, c)| isize::from(r) * files as isize + isize::from(c));
-        Geometry { files, ranks, spots, steps, line_ends, rows_per_word: 64 / files }
+        Geometry {
+            files,
+            ranks,
+            spots,
+            steps,
+            line_ends,
+            rows_per_word: 64 / files,
+        }
     }
 
     #[inline(always)]
@@ -152,7 +169,9 @@ impl Geometry {
 
     pub fn neighbours(&self, square: usize) -> impl Iterator<Item = usize> + '_ {
         let room = self.spots[square].room;
-        (0..8).filter(move |&d| room[d] > 0).map(move |d| self.walk(square, d, 1))
+        (0..8)
+            .filter(move |&d| room[d] > 0)
+            .map(move |d| self.walk(square, d, 1))
     }
 
     /// The bits of a [`SquareSet`] row that are on the board.

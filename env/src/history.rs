@@ -32,7 +32,11 @@ pub(crate) struct History {
 
 impl History {
     pub fn new(key: u64) -> History {
-        let mut history = History { entries: Vec::new(), first: 1, newest: Vec::new() };
+        let mut history = History {
+            entries: Vec::new(),
+            first: 1,
+            newest: Vec::new(),
+        };
         history.restart(key);
         history
     }
@@ -109,7 +113,14 @@ impl History {
         }
         let bucket = self.bucket(key);
         let older = std::mem::replace(&mut self.newest[bucket], number);
-        self.entries.push(Entry { key, action, older, barrier, count, most });
+        self.entries.push(Entry {
+            key,
+            action,
+            older,
+            barrier,
+            count,
+            most,
+        });
     }
 
     #[inline]
@@ -150,8 +161,13 @@ impl History {
 
     /// The moves since the current position first occurred.
     pub fn cycle(&self) -> impl Iterator<Item = Action> + '_ {
-        let earliest = self.occurrences(self.last().key).last().map_or(self.first, |(number, _)| number);
-        self.entries[(earliest - self.first) as usize + 1..].iter().map(|entry| entry.action)
+        let earliest = self
+            .occurrences(self.last().key)
+            .last()
+            .map_or(self.first, |(number, _)| number);
+        self.entries[(earliest - self.first) as usize + 1..]
+            .iter()
+            .map(|entry| entry.action)
     }
 }
 

@@ -38,13 +38,19 @@ impl MoveList {
     #[inline(always)]
     pub(crate) fn fill(&mut self, most: usize, write: impl FnOnce(&mut Writer)) {
         self.reserve(most);
-        let mut writer = Writer { buffer: &mut self.buffer, len: 0 };
+        let mut writer = Writer {
+            buffer: &mut self.buffer,
+            len: 0,
+        };
         write(&mut writer);
         self.len = writer.len;
     }
 
     pub(crate) fn retain(&mut self, keep: impl FnMut(Action) -> bool) {
-        let mut writer = Writer { buffer: &mut self.buffer, len: self.len };
+        let mut writer = Writer {
+            buffer: &mut self.buffer,
+            len: self.len,
+        };
         writer.retain_since(0, keep);
         self.len = writer.len;
     }
@@ -61,7 +67,10 @@ impl Deref for MoveList {
 
 impl Clone for MoveList {
     fn clone(&self) -> MoveList {
-        MoveList { buffer: self.to_vec(), len: self.len }
+        MoveList {
+            buffer: self.to_vec(),
+            len: self.len,
+        }
     }
 }
 
@@ -88,8 +97,9 @@ impl Writer<'_> {
     /// 0 to 7; were it a constant here, the compiler would fold it into scalar adds.
     #[inline(always)]
     pub fn push_runs(&mut self, firsts: [u32; 8], lengths: [u8; 8], ramp: [u32; LANES]) {
-        let window: &mut [u32; WINDOW] =
-            bytemuck::cast_slice_mut(&mut self.buffer[self.len..]).first_chunk_mut().expect("reserved");
+        let window: &mut [u32; WINDOW] = bytemuck::cast_slice_mut(&mut self.buffer[self.len..])
+            .first_chunk_mut()
+            .expect("reserved");
         let mut write =
             |at: u8, first: u32| window[at.into()..][..LANES].copy_from_slice(&ramp.map(|step| first + step));
         let ends = u64::from_le_bytes(lengths).wrapping_mul(ONES);

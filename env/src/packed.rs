@@ -28,10 +28,16 @@ impl Position {
     /// Packs the position; [`Timeline::unpack`] brings it back.
     pub fn pack(&self) -> PackedPosition {
         let cells = self.cells();
-        let occupied = cells
-            .chunks(16)
-            .map(|chunk| chunk.iter().rev().fold(0, |word, cell| word << 1 | u16::from(!cell.is_empty())));
-        let pieces = cells.iter().filter(|cell| !cell.is_empty()).map(|cell| cell.code() as u16);
+        let occupied = cells.chunks(16).map(|chunk| {
+            chunk
+                .iter()
+                .rev()
+                .fold(0, |word, cell| word << 1 | u16::from(!cell.is_empty()))
+        });
+        let pieces = cells
+            .iter()
+            .filter(|cell| !cell.is_empty())
+            .map(|cell| cell.code() as u16);
         let mut words = Vec::with_capacity(cells.len().div_ceil(16) + pieces.clone().count());
         words.extend(occupied.chain(pieces));
         PackedPosition {
@@ -48,9 +54,15 @@ impl Timeline {
         let position = &mut self.position;
         let (squares, kinds) = (position.game.squares(), position.game.kinds().len());
         let foreign = || Error::Position("it was packed for another game".into());
-        let (occupied, pieces) = packed.words.split_at_checked(squares.div_ceil(16)).ok_or_else(foreign)?;
+        let (occupied, pieces) = packed
+            .words
+            .split_at_checked(squares.div_ceil(16))
+            .ok_or_else(foreign)?;
         let cells = || {
-            occupied.iter().enumerate().flat_map(|(index, &word)| bits(word.into()).map(move |bit| 16 * index + bit))
+            occupied
+                .iter()
+                .enumerate()
+                .flat_map(|(index, &word)| bits(word.into()).map(move |bit| 16 * index + bit))
         };
         let pieces: &[Cell] = bytemuck::cast_slice(pieces);
         let marked = packed.mark.map(|(square, _)| usize::from(square));
@@ -59,8 +71,13 @@ impl Timeline {
         }
         position.clear();
         position.side = packed.side;
-        position.mark = packed.mark.map(|(square, by_lion)| Mark { square: Square(square), by_lion });
-        cells().zip(pieces).for_each(|(cell, &piece)| position.put(packed.side, cell, piece));
+        position.mark = packed.mark.map(|(square, by_lion)| Mark {
+            square: Square(square),
+            by_lion,
+        });
+        cells()
+            .zip(pieces)
+            .for_each(|(cell, &piece)| position.put(packed.side, cell, piece));
         self.forget_history();
         Ok(())
     }

@@ -49,20 +49,36 @@ impl Game {
     /// three for repetition, `white-to-move`, and `progress`, whose cells fill up in order as the
     /// episode nears its cap.
     pub fn planes(&self) -> Vec<Plane> {
-        let pieces = [(Owner::Mover, "mover"), (Owner::Opponent, "opponent")].into_iter().flat_map(|(owner, word)| {
-            self.kinds().iter().map(move |kind| Plane {
-                name: format!("{word}:{}", kind.id()),
-                piece: Some(kind.id().to_owned()),
-                side: Some(owner),
-            })
-        });
-        let state = self.mark_planes().iter().chain(&REPEATED).chain(&["white-to-move", "progress"]);
-        pieces.chain(state.map(|&name| Plane { name: name.into(), piece: None, side: None })).collect()
+        let pieces = [(Owner::Mover, "mover"), (Owner::Opponent, "opponent")]
+            .into_iter()
+            .flat_map(|(owner, word)| {
+                self.kinds().iter().map(move |kind| Plane {
+                    name: format!("{word}:{}", kind.id()),
+                    piece: Some(kind.id().to_owned()),
+                    side: Some(owner),
+                })
+            });
+        let state = self
+            .mark_planes()
+            .iter()
+            .chain(&REPEATED)
+            .chain(&["white-to-move", "progress"]);
+        pieces
+            .chain(state.map(|&name| Plane {
+                name: name.into(),
+                piece: None,
+                side: None,
+            }))
+            .collect()
     }
 
     /// The shape of an observation: planes, ranks and files.
     pub fn plane_shape(&self) -> [usize; 3] {
-        [2 * self.kinds().len() + self.mark_planes().len() + REPEATED.len() + 2, self.ranks(), self.files()]
+        [
+            2 * self.kinds().len() + self.mark_planes().len() + REPEATED.len() + 2,
+            self.ranks(),
+            self.files(),
+        ]
     }
 
     /// The plane that shows a cell's piece, or `None` if it is empty.
@@ -88,7 +104,11 @@ pub(crate) struct Painter {
 impl Painter {
     /// A painter for planes that are all zero.
     pub fn new(game: &Game) -> Painter {
-        Painter { cells: vec![Cell::EMPTY; game.squares()].into(), mark: None, levels: Default::default() }
+        Painter {
+            cells: vec![Cell::EMPTY; game.squares()].into(),
+            mark: None,
+            levels: Default::default(),
+        }
     }
 
     #[inline(always)]
@@ -101,7 +121,9 @@ impl Painter {
         let position = timeline.position();
         let (game, squares) = (position.game(), self.cells.len());
         // The last chunk overlaps the one before, so that all are whole and compare in one go.
-        let starts = (0..squares / CHUNK).map(|chunk| chunk * CHUNK).chain([squares.saturating_sub(CHUNK)]);
+        let starts = (0..squares / CHUNK)
+            .map(|chunk| chunk * CHUNK)
+            .chain([squares.saturating_sub(CHUNK)]);
         for start in starts {
             let (shown, cells) = (&mut self.cells[start..], &position.cells()[start..]);
             let differ = match (shown.first_chunk::<CHUNK>(), cells.first_chunk::<CHUNK>()) {
@@ -127,7 +149,9 @@ impl Painter {
             }
         }
         let [once, twice, thrice] = [1, 2, 3].map(|times| squares * usize::from(timeline.occurrences() > times));
-        let progress = max_plies.map_or(0, |cap| u64::from(plies.min(cap)) * squares as u64 / u64::from(cap.max(1)));
+        let progress = max_plies.map_or(0, |cap| {
+            u64::from(plies.min(cap)) * squares as u64 / u64::from(cap.max(1))
+        });
         let levels = [once, twice, thrice, squares * position.side.index(), progress as usize];
         for (plane, (shown, level)) in self.levels.iter_mut().zip(levels).enumerate() {
             if *shown != level {
@@ -161,19 +185,40 @@ impl Position {
     pub fn from_planes(game: &Game, planes: ArrayView3<u8>) -> Result<Position> {
         let shape = game.plane_shape();
         if planes.shape() != shape {
-            return Err(Error::Position(format!("{}'s planes are {shape:?}, not {:?}", game.name(), planes.shape())));
+            return Err(Error::Position(format!(
+                "{}'s planes are {shape:?}, not {:?}",
+                game.name(),
+                planes.shape()
+            )));
         }
-        let side = if planes[[shape[0] - 2, 0, 0]] == 0 { Side::Black } else { Side::White };
+        let side = if planes[[shape[0] - 2, 0, 0]] == 0 {
+            Side::Black
+        } else {
+            Side::White
+        };
         let kinds = game.kinds().len();
         let (mut pieces, mut mark) = (Vec::new(), None);
         for ((plane, row, column), _) in planes.indexed_iter().filter(|(_, value)| **value != 0) {
             let cell = row * game.files() + column;
-            let square = Square(if side == Side::Black { cell } else { game.0.geometry.turn(cell) } as u16);
+            let square = Square(if side == Side::Black {
+                cell
+            } else {
+                game.0.geometry.turn(cell)
+            } as u16);
             if plane < 2 * kinds {
                 let side = if plane < kinds { side } else { side.opponent() };
-                pieces.push((square, Piece { side, kind: plane % kinds }));
+                pieces.push((
+                    square,
+                    Piece {
+                        side,
+                        kind: plane % kinds,
+                    },
+                ));
             } else if plane < 2 * kinds + game.mark_planes().len() {
-                mark = Some(Mark { square, by_lion: plane > 2 * kinds });
+                mark = Some(Mark {
+                    square,
+                    by_lion: plane > 2 * kinds,
+                });
             }
         }
         let mut position = Position::from_pieces(game, pieces, side)?;
@@ -194,7 +239,8 @@ impl Position {
     /// The index of the lion mark, counted from the first plane after the pieces.
     #[inline(always)]
     fn marked_cell(&self) -> Option<usize> {
-        self.mark.map(|m| usize::from(m.by_lion) * self.game.squares() + self.seat_square(self.side, m.square))
+        self.mark
+            .map(|m| usize::from(m.by_lion) * self.game.squares() + self.seat_square(self.side, m.square))
     }
 
     /// The cells of the planes between the pieces and `progress`, for a position that has occurred so often.
@@ -202,8 +248,17 @@ impl Position {
     pub fn state_planes(&self, occurrences: u32) -> impl Iterator<Item = bool> + use<> {
         let (squares, marked) = (self.game.squares(), self.marked_cell());
         let marks = (0..self.game.mark_planes().len() * squares).map(move |index| Some(index) == marked);
-        let filled = [occurrences > 1, occurrences > 2, occurrences > 3, self.side == Side::White];
-        marks.chain(filled.into_iter().flat_map(move |is_set| std::iter::repeat_n(is_set, squares)))
+        let filled = [
+            occurrences > 1,
+            occurrences > 2,
+            occurrences > 3,
+            self.side == Side::White,
+        ];
+        marks.chain(
+            filled
+                .into_iter()
+                .flat_map(move |is_set| std::iter::repeat_n(is_set, squares)),
+        )
     }
 
     #[inline(always)]

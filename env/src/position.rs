@@ -105,13 +105,23 @@ impl Position {
 
     /// A position at ply 1 with these pieces on the board.
     pub fn from_pieces(game: &Game, pieces: impl IntoIterator<Item = (Square, Piece)>, side: Side) -> Result<Position> {
-        let mut position = Position { side, ..Position::empty(game) };
+        let mut position = Position {
+            side,
+            ..Position::empty(game)
+        };
         for (square, piece) in pieces {
-            let vacant = position.seats[0].cells.get(square.index()).is_some_and(|cell| cell.is_empty());
+            let vacant = position.seats[0]
+                .cells
+                .get(square.index())
+                .is_some_and(|cell| cell.is_empty());
             if !vacant || piece.kind >= game.kinds().len() {
                 return Err(Error::Position(format!("{piece:?} cannot be put on {square:?}")));
             }
-            position.put(piece.side, position.seat_square(piece.side, square), Cell::own(piece.kind));
+            position.put(
+                piece.side,
+                position.seat_square(piece.side, square),
+                Cell::own(piece.kind),
+            );
         }
         position.check_possible().map_err(Error::Position)?;
         Ok(position)
@@ -144,7 +154,10 @@ impl Position {
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
         let cell = *self.seats[0].cells.get(square.index())?;
         let side = if cell.is_own() { Side::Black } else { Side::White };
-        (!cell.is_empty()).then(|| Piece { side, kind: cell.kind() })
+        (!cell.is_empty()).then(|| Piece {
+            side,
+            kind: cell.kind(),
+        })
     }
 
     /// Every piece, in the order of position text.
@@ -162,7 +175,13 @@ impl Position {
     #[inline]
     #[doc(hidden)]
     pub fn royal_cells(&self, side: Side) -> impl Iterator<Item = usize> + '_ {
-        let turn = move |square| if side == self.side { square } else { self.game.0.geometry.turn(square) };
+        let turn = move |square| {
+            if side == self.side {
+                square
+            } else {
+                self.game.0.geometry.turn(square)
+            }
+        };
         self.seats[side.index()].royals().map(turn)
     }
 
@@ -225,7 +244,10 @@ impl Position {
             *self = other.clone();
             return;
         }
-        self.seats.iter_mut().zip(&other.seats).for_each(|(seat, other)| seat.copy_from(other));
+        self.seats
+            .iter_mut()
+            .zip(&other.seats)
+            .for_each(|(seat, other)| seat.copy_from(other));
         self.links.0.copy_from_slice(&other.links.0);
         (self.side, self.mark, self.ply, self.board_key) = (other.side, other.mark, other.ply, other.board_key);
     }
@@ -287,7 +309,12 @@ impl Position {
         seat.cells[turned] = if ADD { cell.turned() } else { Cell::EMPTY };
         let on_board = if owner == Side::Black { square } else { turned };
         match ADD {
-            true => self.links.insert(&tables.geometry, &self.seats[0], on_board, self.seats[0].cells[on_board]),
+            true => self.links.insert(
+                &tables.geometry,
+                &self.seats[0],
+                on_board,
+                self.seats[0].cells[on_board],
+            ),
             false => self.links.remove(&tables.geometry, on_board),
         }
         self.board_key ^= piece_key(owner, square, cell);
@@ -299,7 +326,13 @@ impl Position {
         for (square, piece) in self.pieces() {
             let (kind, sight) = (&tables.kinds[piece.kind], self.sight(piece.side));
             let cell = self.seat_square(piece.side, square);
-            let fail = |cause| Err(format!("the {} on {} {cause}", kind.name(), self.game.square_name(square)));
+            let fail = |cause| {
+                Err(format!(
+                    "the {} on {} {cause}",
+                    kind.name(),
+                    self.game.square_name(square)
+                ))
+            };
             if kind.movement.burns && tables.geometry.neighbours(cell).any(|next| sight.cell(next).is_enemy()) {
                 return fail("stands next to an enemy, which it would have burned");
             }

@@ -100,7 +100,11 @@ pub(crate) struct Seat {
 /// The number of clear bits next to `bit`, in one direction.
 #[inline(always)]
 pub(crate) fn gap(blockers: u64, bit: u32, direction: usize) -> u32 {
-    if ascends(direction) { (blockers >> (bit + 1)).trailing_zeros() } else { (blockers << (64 - bit)).leading_zeros() }
+    if ascends(direction) {
+        (blockers >> (bit + 1)).trailing_zeros()
+    } else {
+        (blockers << (64 - bit)).leading_zeros()
+    }
 }
 
 impl Seat {
@@ -160,7 +164,10 @@ impl Seat {
     #[inline(always)]
     pub fn row(&self, row: usize, geometry: &Geometry) -> Row {
         let own = self.lines[self.lines.len() - 1 - row];
-        Row { own, enemy: self.lines[geometry.files + row] >> 1 & geometry.row_mask() & !own }
+        Row {
+            own,
+            enemy: self.lines[geometry.files + row] >> 1 & geometry.row_mask() & !own,
+        }
     }
 
     /// The squares of the own pieces in one of a [`Squad`]'s sets.

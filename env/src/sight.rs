@@ -17,12 +17,21 @@ pub(crate) struct Sight<'a> {
 impl<'a> Sight<'a> {
     #[inline(always)]
     pub fn new(geometry: &'a Geometry, kinds: &'a [PieceKind], seat: &'a Seat) -> Sight<'a> {
-        Sight { geometry, kinds, seat, lifted: &[] }
+        Sight {
+            geometry,
+            kinds,
+            seat,
+            lifted: &[],
+        }
     }
 
     #[inline(always)]
     pub fn cell(&self, square: usize) -> Cell {
-        if self.lifted.contains(&square) { Cell::EMPTY } else { self.seat.cells[square] }
+        if self.lifted.contains(&square) {
+            Cell::EMPTY
+        } else {
+            self.seat.cells[square]
+        }
     }
 
     /// The kind of the piece on an occupied square.
@@ -114,7 +123,9 @@ impl<'a> Sight<'a> {
             let (dot, norm) = (rows * r + columns * c, r * r + c * c);
             (dot > 0 && dot % norm == 0).then(|| (dot / norm) as usize)
         };
-        let Some(leg) = project(first).filter(|&leg| leg <= self.clear(from, first)) else { return false };
+        let Some(leg) = project(first).filter(|&leg| leg <= self.clear(from, first)) else {
+            return false;
+        };
         let corner = self.geometry.walk(from, first, leg);
         [(first + 2) % 8, (first + 6) % 8]
             .into_iter()
@@ -149,7 +160,9 @@ impl<'a> Sight<'a> {
             let pieces = self.seat.row(row, geometry);
             open.rows[row] = !(pieces.own | pieces.enemy);
         }
-        self.lifted.iter().for_each(|&square| open.insert(&geometry.spots[square]));
+        self.lifted
+            .iter()
+            .for_each(|&square| open.insert(&geometry.spots[square]));
         open.insert(spot);
         let mut reached = SquareSet::EMPTY;
         reached.insert(spot);
@@ -157,7 +170,11 @@ impl<'a> Sight<'a> {
             let mut above = 0;
             for row in rows.clone() {
                 let here = reached.rows[row] & open.rows[row];
-                let below = if row + 1 < rows.end { reached.rows[row + 1] & open.rows[row + 1] } else { 0 };
+                let below = if row + 1 < rows.end {
+                    reached.rows[row + 1] & open.rows[row + 1]
+                } else {
+                    0
+                };
                 let band = above | here | below;
                 reached.rows[row] = (band | band << 1 | band >> 1) & geometry.row_mask();
                 above = here;
@@ -177,7 +194,11 @@ impl<'a> Sight<'a> {
             let span = self.span(from, direction).min(movement.ranges[direction].into());
             targets.insert_run(spot, direction, 1, span);
         }
-        for to in movement.leaps.iter().filter_map(|leap| geometry.shift(from, leap.offset)) {
+        for to in movement
+            .leaps
+            .iter()
+            .filter_map(|leap| geometry.shift(from, leap.offset))
+        {
             targets.insert(&geometry.spots[to]);
         }
         for first in directions(movement.hook) {
@@ -190,7 +211,11 @@ impl<'a> Sight<'a> {
         for direction in directions(movement.jump) {
             for distance in 1..self.jump_span(from, direction, movement.rank) + 1 {
                 let to = geometry.walk(from, direction, distance);
-                if self.kinds.get(self.cell(to).kind()).map_or(COVER, |victim| !victim.royal) {
+                if self
+                    .kinds
+                    .get(self.cell(to).kind())
+                    .map_or(COVER, |victim| !victim.royal)
+                {
                     targets.insert(&geometry.spots[to]);
                 }
             }

@@ -83,8 +83,11 @@ impl PartialMove {
 
     /// A move in this episode of which nothing is chosen yet.
     pub fn new(episode: &Episode) -> PartialMove {
-        let mut partial =
-            PartialMove { chosen: Vec::with_capacity(MOST_SQUARES), candidates: Vec::new(), choices: Vec::new() };
+        let mut partial = PartialMove {
+            chosen: Vec::with_capacity(MOST_SQUARES),
+            candidates: Vec::new(),
+            choices: Vec::new(),
+        };
         partial.restart(episode);
         partial
     }
@@ -99,7 +102,11 @@ impl PartialMove {
 
     fn list_choices(&mut self, game: &Game) {
         self.choices.clear();
-        self.choices.extend(self.candidates.iter().map(|&action| game.choice(action, self.chosen.len())));
+        self.choices.extend(
+            self.candidates
+                .iter()
+                .map(|&action| game.choice(action, self.chosen.len())),
+        );
         // A piece's moves are mostly listed together, so this leaves little to sort.
         self.choices.dedup();
         self.choices.sort_unstable();
@@ -143,18 +150,30 @@ impl PartialMove {
             return Ok(());
         }
         let Some(name) = PartialMove::choice_text(episode, choice) else {
-            let reason = format!("staged actions run from 0 to {}", episode.game().staged_action_count() - 1);
-            return Err(Error::Move { text: format!("action {}", choice.0), reason });
+            let reason = format!(
+                "staged actions run from 0 to {}",
+                episode.game().staged_action_count() - 1
+            );
+            return Err(Error::Move {
+                text: format!("action {}", choice.0),
+                reason,
+            });
         };
         let names = |choices: &[Action]| -> Vec<String> {
-            choices.iter().filter_map(|&choice| PartialMove::choice_text(episode, choice)).collect()
+            choices
+                .iter()
+                .filter_map(|&choice| PartialMove::choice_text(episode, choice))
+                .collect()
         };
         let reason = match episode.ending() {
             Some(ending) => format!("the game is over: {ending}"),
             None if self.chosen.is_empty() => format!("no legal move of {} begins so", episode.side_to_move()),
             None => format!("no legal move goes on so after {}", names(&self.chosen).concat()),
         };
-        Err(Error::Move { text: format!("action {} ({name})", choice.0), reason })
+        Err(Error::Move {
+            text: format!("action {} ({name})", choice.0),
+            reason,
+        })
     }
 
     /// A choice as a square's name, `stop`, `promote` or `pass`; `None` if it is out of range.
@@ -177,12 +196,18 @@ impl PartialMove {
     #[doc(hidden)]
     pub fn toggle_planes(chosen: &[Action], planes: &mut [u8]) {
         let squares = planes.len() / MOST_SQUARES;
-        chosen.iter().enumerate().for_each(|(stage, cell)| planes[stage * squares + cell.index()] ^= 1);
+        chosen
+            .iter()
+            .enumerate()
+            .for_each(|(stage, cell)| planes[stage * squares + cell.index()] ^= 1);
     }
 
     /// The same for a second board, in which bit `i` of a cell says that it was the `i`th chosen.
     #[doc(hidden)]
     pub fn toggle_board(chosen: &[Action], board: &mut [i16]) {
-        chosen.iter().enumerate().for_each(|(stage, cell)| board[cell.index()] ^= 1 << stage);
+        chosen
+            .iter()
+            .enumerate()
+            .for_each(|(stage, cell)| board[cell.index()] ^= 1 << stage);
     }
 }

@@ -18,7 +18,11 @@ pub struct Timeline {
 impl Timeline {
     /// Starts from a position that has no history.
     pub fn new(position: Position) -> Timeline {
-        Timeline { history: History::new(position.key()), position, played: Vec::new() }
+        Timeline {
+            history: History::new(position.key()),
+            position,
+            played: Vec::new(),
+        }
     }
 
     /// Becomes a copy of `other`, reusing memory.
@@ -116,7 +120,11 @@ impl Timeline {
         }
         let draw = self.position.lone_royals_ending()?;
         self.legal_actions(scratch);
-        Some(if scratch.is_empty() { self.no_moves_ending() } else { draw })
+        Some(if scratch.is_empty() {
+            self.no_moves_ending()
+        } else {
+            draw
+        })
     }
 
     /// If the position has occurred before, how the game would end were the same moves repeated
@@ -141,7 +149,10 @@ impl Timeline {
         self.position.generate(moves);
         moves.retain(|action| {
             let key = |route: Route| self.position.key_after_step(route.from(), route.to());
-            self.position.game.route(action).is_none_or(|route| self.history.count_of(key(route)) >= needed)
+            self.position
+                .game
+                .route(action)
+                .is_none_or(|route| self.history.count_of(key(route)) >= needed)
         });
         let ending = |&action| {
             self.push(action);
@@ -149,7 +160,10 @@ impl Timeline {
             self.pop();
             ending.flatten()
         };
-        moves.iter().filter_map(ending).max_by(|a, b| a.reward(side).total_cmp(&b.reward(side)))
+        moves
+            .iter()
+            .filter_map(ending)
+            .max_by(|a, b| a.reward(side).total_cmp(&b.reward(side)))
     }
 
     /// The ending when the side to move has no legal action.

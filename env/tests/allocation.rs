@@ -28,8 +28,15 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn steps_and_restarts_allocate_nothing() {
     let sho = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/sho.toml");
-    let mut games: Vec<Game> = Game::names().chain([sho]).map(|name| Game::load(name).unwrap()).collect();
-    games.push(games[0].with_rules(&["promotion=armed", "repetition=forbidden"]).unwrap());
+    let mut games: Vec<Game> = Game::names()
+        .chain([sho])
+        .map(|name| Game::load(name).unwrap())
+        .collect();
+    games.push(
+        games[0]
+            .with_rules(&["promotion=armed", "repetition=forbidden"])
+            .unwrap(),
+    );
     for game in games {
         for auto_reset in [AutoReset::SameStep, AutoReset::NextStep] {
             let mut config = BatchConfig::new(4);

@@ -30,7 +30,10 @@ pub fn game_and_rest(input: &[u8]) -> (&'static Game, &[u8]) {
 pub fn check_episode(episode: &Episode) {
     let (position, mut timeline) = (episode.position(), episode.timeline().clone());
     if position.ply() <= MAX_PLY {
-        assert_eq!(Position::parse(episode.game(), &position.to_string()).as_ref(), Ok(position));
+        assert_eq!(
+            Position::parse(episode.game(), &position.to_string()).as_ref(),
+            Ok(position)
+        );
     }
     let actions = episode.legal_actions();
     for &action in actions.iter().step_by(1 + actions.len() / 8) {
@@ -46,14 +49,18 @@ pub fn check_episode(episode: &Episode) {
 pub fn check_definition(text: &str) {
     let Ok(game) = Game::from_definition(text) else { return };
     assert_eq!(Game::from_definition(&game.definition()).as_ref(), Ok(&game));
-    game.kinds().iter().for_each(|kind| assert!(game.move_diagram(kind).contains('@')));
+    game.kinds()
+        .iter()
+        .for_each(|kind| assert!(game.move_diagram(kind).contains('@')));
     if let Some((option, _)) = game.options().next() {
         drop(game.with_rules(&[option.replace("=N", "=3")]));
     }
     let mut episode = Episode::new(game.start());
     for ply in 0..12 {
         let actions = episode.legal_actions();
-        let Some(index) = (7 * ply + text.len()).checked_rem(actions.len()) else { break };
+        let Some(index) = (7 * ply + text.len()).checked_rem(actions.len()) else {
+            break;
+        };
         episode.play(actions[index]).unwrap();
     }
     assert_eq!(episode.planes().shape(), game.plane_shape());
@@ -68,9 +75,13 @@ fn read(bytes: &[u8], game: &Game) -> Vec<funjin_arena::Result<Record>> {
 /// Each game that a file holds reads back from every format in which it can be written.
 pub fn check_records(bytes: &[u8], game: &Game) {
     for record in read(bytes, game).into_iter().flatten() {
-        for text in [record.to_json().unwrap(), record.to_usi().unwrap()].into_iter().chain(record.to_kif()) {
-            let again =
-                read(text.as_bytes(), record.game()).remove(0).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        for text in [record.to_json().unwrap(), record.to_usi().unwrap()]
+            .into_iter()
+            .chain(record.to_kif())
+        {
+            let again = read(text.as_bytes(), record.game())
+                .remove(0)
+                .unwrap_or_else(|error| panic!("{error}\n{text}"));
             assert_eq!((&again.start, &again.moves), (&record.start, &record.moves), "{text}");
         }
     }

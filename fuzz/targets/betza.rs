@@ -6,6 +6,9 @@ const GAME: &str = "files = 4\nranks = 5\nsetup = ['X K . X']\npromotion = { whe
                     pieces.K = { moves = 'K', royal = true }\n[pieces.X]\npromotes = 'K'\n";
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let keys = KEYS.iter().zip(text.split(',')).map(|(key, betza)| format!("{key} = '{betza}'\n"));
+    let keys = KEYS
+        .iter()
+        .zip(text.split(','))
+        .map(|(key, betza)| format!("{key} = '{betza}'\n"));
     funjin_fuzz::check_definition(&(GAME.to_owned() + &keys.collect::<String>()));
 });

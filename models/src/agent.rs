@@ -23,20 +23,37 @@ pub struct Agent {
 fn freeze(contents: &Contents, device: &Device) -> Result<(Frozen, Device)> {
     let network = network(&contents.game, &contents.config, device)?;
     let device = network.device();
-    Ok((network.freeze(&upload(&network.specs(), &contents.weights, &device.burn)?), device))
+    Ok((
+        network.freeze(&upload(&network.specs(), &contents.weights, &device.burn)?),
+        device,
+    ))
 }
 
 impl Agent {
     pub(crate) fn new(contents: Contents, device: &Device) -> Result<Agent> {
         let (frozen, device) = freeze(&contents, device)?;
-        Ok(Agent { game: contents.game.clone(), contents: Arc::new(contents), frozen, device })
+        Ok(Agent {
+            game: contents.game.clone(),
+            contents: Arc::new(contents),
+            frozen,
+            device,
+        })
     }
 
     /// A network with random weights.
     pub fn untrained(game: &Game, config: &ModelConfig, seed: u64) -> Result<Agent> {
         let cpu = Device::default();
         let weights = initial_weights(&network(game, config, &cpu)?.specs(), seed);
-        Agent::new(Contents { game: game.clone(), config: config.clone(), weights, generation: 0, inherited: 0 }, &cpu)
+        Agent::new(
+            Contents {
+                game: game.clone(),
+                config: config.clone(),
+                weights,
+                generation: 0,
+                inherited: 0,
+            },
+            &cpu,
+        )
     }
 
     /// Loads a checkpoint file, or a run folder's newest checkpoint, onto the CPU.
@@ -48,7 +65,10 @@ impl Agent {
 
     /// Reads what a checkpoint file holds.
     pub fn from_bytes(bytes: &[u8]) -> Result<Agent> {
-        Agent::decode(bytes).map_err(|cause| Error::Checkpoint { path: "in memory".into(), cause })
+        Agent::decode(bytes).map_err(|cause| Error::Checkpoint {
+            path: "in memory".into(),
+            cause,
+        })
     }
 
     fn decode(bytes: &[u8]) -> std::result::Result<Agent, String> {
@@ -81,7 +101,11 @@ impl Agent {
     /// The same network on another device. A sparse one stays on the CPU, for which it is made.
     pub fn on(&self, device: &Device) -> Result<Agent> {
         let (frozen, device) = freeze(&self.contents, device)?;
-        Ok(Agent { frozen, device, ..self.clone() })
+        Ok(Agent {
+            frozen,
+            device,
+            ..self.clone()
+        })
     }
 
     /// Where it runs.
@@ -97,9 +121,19 @@ impl Agent {
             let cause = format!("the network was trained on {own}, whose pieces or moves differ from those of {game}");
             return Err(Error::Mismatch(cause));
         }
-        let other = if own.to_string() == game.to_string() { "another definition of " } else { "" };
+        let other = if own.to_string() == game.to_string() {
+            "another definition of "
+        } else {
+            ""
+        };
         let warning = (own != game).then(|| format!("the network was trained on {other}{own}, but is playing {game}"));
-        Ok((Agent { game: game.clone(), ..self.clone() }, warning))
+        Ok((
+            Agent {
+                game: game.clone(),
+                ..self.clone()
+            },
+            warning,
+        ))
     }
 
     /// The game that it plays.

@@ -39,14 +39,38 @@ struct Header {
 
 impl Header {
     fn checksum(&self, weights: &Weights) -> String {
-        let Header { format, encoding, generation, inherited, model, game, checksum: _ } = self;
+        let Header {
+            format,
+            encoding,
+            generation,
+            inherited,
+            model,
+            game,
+            checksum: _,
+        } = self;
         let shape = match model {
-            ModelConfig { kind: ModelKind::Sparse, width, blocks: _, attacks, mobility, summary, aims } => {
+            ModelConfig {
+                kind: ModelKind::Sparse,
+                width,
+                blocks: _,
+                attacks,
+                mobility,
+                summary,
+                aims,
+            } => {
                 format!("{width} {attacks} {mobility} {summary} {aims}")
             }
-            ModelConfig { kind: ModelKind::Resnet, width, blocks, .. } => format!("resnet {width} {blocks}"),
+            ModelConfig {
+                kind: ModelKind::Resnet,
+                width,
+                blocks,
+                ..
+            } => format!("resnet {width} {blocks}"),
         };
-        let fields = format!("{} {format} {encoding} {generation} {inherited} {shape} {game}", weights.digest());
+        let fields = format!(
+            "{} {format} {encoding} {generation} {inherited} {shape} {game}",
+            weights.digest()
+        );
         format!("{:x}", Sha256::digest(fields))
     }
 }
@@ -63,9 +87,17 @@ pub(crate) fn encode(contents: &Contents) -> Vec<u8> {
     };
     header.checksum = header.checksum(&contents.weights);
     let header = serde_json::to_string(&header).expect("it is plain data");
-    let data: Vec<_> = contents.weights.0.iter().map(|(name, matrix)| (name, matrix.shape, matrix.bytes())).collect();
+    let data: Vec<_> = contents
+        .weights
+        .0
+        .iter()
+        .map(|(name, matrix)| (name, matrix.shape, matrix.bytes()))
+        .collect();
     let views = data.iter().map(|(name, shape, bytes)| {
-        (name.as_str(), TensorView::new(Dtype::F32, shape.to_vec(), bytes).expect("a matrix fills its shape"))
+        (
+            name.as_str(),
+            TensorView::new(Dtype::F32, shape.to_vec(), bytes).expect("a matrix fills its shape"),
+        )
     });
     safetensors::serialize(views, Some([(KEY.to_owned(), header)].into())).expect("the header is small")
 }
@@ -98,15 +130,33 @@ pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<Contents, String> {
         let (Dtype::F32, &[rows, columns]) = (view.dtype(), view.shape()) else {
             return Err(damaged(&format!("`{name}` is not a matrix of f32")));
         };
-        let values = view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-        weights.0.insert(name.to_owned(), Matrix { shape: [rows, columns], values });
+        let values = view
+            .data()
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| f32::from_le_bytes(bytes))
+            .collect();
+        weights.0.insert(
+            name.to_owned(),
+            Matrix {
+                shape: [rows, columns],
+                values,
+            },
+        );
     }
     // A fuzzer could never get past the checksum, to the checks behind it.
     if header.checksum != header.checksum(&weights) && !cfg!(fuzzing) {
         return Err("it is damaged: its checksum does not match".into());
     }
     let game = Game::from_definition(&header.game).map_err(|error| damaged(&error))?;
-    Ok(Contents { game, config: header.model, weights, generation: header.generation, inherited: header.inherited })
+    Ok(Contents {
+        game,
+        config: header.model,
+        weights,
+        generation: header.generation,
+        inherited: header.inherited,
+    })
 }
 
 /// Where a run folder keeps the checkpoint of a generation.
@@ -121,7 +171,10 @@ pub fn checkpoints(run: &Path) -> Result<Vec<(u32, PathBuf)>> {
         cause: format!("it is not a run folder, as its `checkpoints` cannot be read ({error})"),
     })?;
     let numbered = |entry: std::fs::DirEntry| {
-        Some((entry.file_name().to_str()?.strip_suffix(".safetensors")?.parse().ok()?, entry.path()))
+        Some((
+            entry.file_name().to_str()?.strip_suffix(".safetensors")?.parse().ok()?,
+            entry.path(),
+        ))
     };
     let mut found: Vec<(u32, PathBuf)> = entries.flatten().filter_map(numbered).collect();
     found.sort();
@@ -134,5 +187,8 @@ pub(crate) fn resolve(path: &Path) -> Result<PathBuf> {
         return Ok(path.to_owned());
     }
     let newest = checkpoints(path)?.pop().map(|(_, path)| path);
-    newest.ok_or_else(|| Error::Checkpoint { path: path.to_owned(), cause: "this run has no checkpoint yet".into() })
+    newest.ok_or_else(|| Error::Checkpoint {
+        path: path.to_owned(),
+        cause: "this run has no checkpoint yet".into(),
+    })
 }

@@ -44,20 +44,39 @@ pub struct ModelConfig {
 impl Default for ModelConfig {
     fn default() -> ModelConfig {
         let kind = ModelKind::Sparse;
-        ModelConfig { kind, width: 64, blocks: 0, attacks: true, mobility: true, summary: true, aims: true }
+        ModelConfig {
+            kind,
+            width: 64,
+            blocks: 0,
+            attacks: true,
+            mobility: true,
+            summary: true,
+            aims: true,
+        }
     }
 }
 
 impl ModelConfig {
     /// A residual network of so many blocks and channels.
     pub fn resnet(blocks: usize, width: usize) -> ModelConfig {
-        ModelConfig { kind: ModelKind::Resnet, width, blocks, ..ModelConfig::default() }
+        ModelConfig {
+            kind: ModelKind::Resnet,
+            width,
+            blocks,
+            ..ModelConfig::default()
+        }
     }
 
     /// Names the setting that is out of range, if one is.
     pub fn validate(&self) -> Result<()> {
-        let ModelConfig { kind, width, blocks, .. } = *self;
-        let most = if kind == ModelKind::Sparse { MAX_SPARSE_WIDTH } else { MAX_RESNET_WIDTH };
+        let ModelConfig {
+            kind, width, blocks, ..
+        } = *self;
+        let most = if kind == ModelKind::Sparse {
+            MAX_SPARSE_WIDTH
+        } else {
+            MAX_RESNET_WIDTH
+        };
         Err(Error::Mismatch(match kind {
             _ if !(LANES..=most).contains(&width) || !width.is_multiple_of(LANES) => {
                 format!("`model.width` must be a multiple of {LANES} up to {most}, not {width}")

@@ -22,7 +22,11 @@ enum Kind {
 
 impl Default for Device {
     fn default() -> Device {
-        Device { burn: burn::tensor::Device::flex(), name: "the CPU".into(), kind: Kind::Cpu }
+        Device {
+            burn: burn::tensor::Device::flex(),
+            name: "the CPU".into(),
+            kind: Kind::Cpu,
+        }
     }
 }
 
@@ -34,11 +38,15 @@ impl Device {
             "cpu" => return Ok(Device::default()),
             "gpu" => Kind::Gpu(0),
             "gpu:software" => Kind::Software,
-            other => {
-                other.strip_prefix("gpu:").and_then(|index| index.parse().ok()).map(Kind::Gpu).ok_or_else(|| {
-                    Error::Device(format!("there is no device `{other}`; give cpu, gpu, gpu:N or gpu:software"))
-                })?
-            }
+            other => other
+                .strip_prefix("gpu:")
+                .and_then(|index| index.parse().ok())
+                .map(Kind::Gpu)
+                .ok_or_else(|| {
+                    Error::Device(format!(
+                        "there is no device `{other}`; give cpu, gpu, gpu:N or gpu:software"
+                    ))
+                })?,
         };
         adapters::open(kind).map_err(|cause| Error::Device(format!("cannot use {spelling}: {cause}")))
     }
@@ -64,9 +72,11 @@ impl fmt::Display for Device {
 #[cfg(not(any(feature = "_vulkan-untuned", feature = "cuda")))]
 mod adapters {
     pub(super) fn open(_: super::Kind) -> Result<super::Device, String> {
-        Err("this funjin was built without GPU support; build it with `cargo install --path . --features vulkan`, or \
+        Err(
+            "this funjin was built without GPU support; build it with `cargo install --path . --features vulkan`, or \
              `pip install . -C build-args=--features=vulkan`, or use --device cpu"
-            .into())
+                .into(),
+        )
     }
 }
 
@@ -80,12 +90,17 @@ mod adapters {
         #[cfg(feature = "_vulkan-untuned")]
         let (real, mut software): (Vec<_>, Vec<_>) = {
             let software = Adapter::vulkan(burn::tensor::DeviceKind::Cpu);
-            Adapter::enumerate(DeviceType::Vulkan).into_vec().into_iter().partition(|adapter| *adapter != software)
+            Adapter::enumerate(DeviceType::Vulkan)
+                .into_vec()
+                .into_iter()
+                .partition(|adapter| *adapter != software)
         };
         #[cfg(not(feature = "_vulkan-untuned"))]
         let (real, mut software) = (Vec::new(), Vec::new());
         #[cfg(feature = "cuda")]
-        let real = Some(Adapter::enumerate(DeviceType::Cuda).into_vec()).filter(|all| !all.is_empty()).unwrap_or(real);
+        let real = Some(Adapter::enumerate(DeviceType::Cuda).into_vec())
+            .filter(|all| !all.is_empty())
+            .unwrap_or(real);
         (real, software.pop())
     }
 
@@ -97,12 +112,16 @@ mod adapters {
             Kind::Gpu(index) if index < real.len() => real[index].clone(),
             Kind::Gpu(_) if !real.is_empty() => return Err(format!("the last GPU here is gpu:{}", real.len() - 1)),
             Kind::Gpu(_) if software.is_some() => {
-                return Err(format!("{NO_GPU}. A software driver is here: --device gpu:software runs on it, slowly"));
+                return Err(format!(
+                    "{NO_GPU}. A software driver is here: --device gpu:software runs on it, slowly"
+                ));
             }
             Kind::Gpu(_) => return Err(NO_GPU.into()),
             _ => software.ok_or("no software Vulkan driver was found; install Mesa's lavapipe, or use --device cpu")?,
         };
-        let name = burn.identity().map_or_else(|| "an unnamed adapter".into(), |identity| identity.name);
+        let name = burn
+            .identity()
+            .map_or_else(|| "an unnamed adapter".into(), |identity| identity.name);
         Ok(Device { burn, name, kind })
     }
 }

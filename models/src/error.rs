@@ -46,6 +46,9 @@ impl Error {
     /// For `map_err`: names the path that could not be written.
     #[doc(hidden)]
     pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {
-        move |cause| Error::Write { path: path.to_owned(), cause }
+        move |cause| Error::Write {
+            path: path.to_owned(),
+            cause,
+        }
     }
 }

@@ -18,9 +18,14 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         file.sync_all()?;
         fs::rename(&temporary, path)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&temporary))).map_err(Error::writing(path))?;
+    write()
+        .inspect_err(|_| drop(fs::remove_file(&temporary)))
+        .map_err(Error::writing(path))?;
     // Syncing the folder makes the new name last too. Not every system allows it.
-    drop(path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all())));
+    drop(
+        path.parent()
+            .map(|folder| File::open(folder).and_then(|folder| folder.sync_all())),
+    );
     Ok(())
 }
 
@@ -28,7 +33,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn lock_folder(folder: &Path) -> Result<File> {
     fs::create_dir_all(folder).map_err(Error::writing(folder))?;
     let path = folder.join(LOCK_FILE);
-    let file = File::options().create(true).append(true).open(&path).map_err(Error::writing(&path))?;
+    let file = File::options()
+        .create(true)
+        .append(true)
+        .open(&path)
+        .map_err(Error::writing(&path))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(Error::InUse(folder.to_owned())),

@@ -94,7 +94,13 @@ impl Learner {
     pub fn new(agent: &Agent) -> Result<Learner> {
         let (weights, average) = (agent.weights().clone(), agent.weights().clone());
         let inherited = agent.age() - agent.generation();
-        let state = LearnerState { weights, average, moments: Default::default(), steps: 0, inherited };
+        let state = LearnerState {
+            weights,
+            average,
+            moments: Default::default(),
+            steps: 0,
+            inherited,
+        };
         Learner::resume(agent.game(), agent.config(), agent.device(), state)
     }
 
@@ -103,7 +109,13 @@ impl Learner {
     pub fn resume(game: &Game, config: &ModelConfig, device: &Device, state: LearnerState) -> Result<Learner> {
         let network = network(game, config, device)?;
         let (specs, device) = (network.specs(), network.device().burn);
-        let LearnerState { weights, average, moments, steps, inherited } = state;
+        let LearnerState {
+            weights,
+            average,
+            moments,
+            steps,
+            inherited,
+        } = state;
         Ok(Learner {
             game: game.clone(),
             config: config.clone(),
@@ -137,7 +149,16 @@ impl Learner {
     /// The network as it should play, labelled with a generation.
     pub fn agent(&self, generation: u32) -> Result<Agent> {
         let (game, config, weights) = (self.game.clone(), self.config.clone(), self.average.clone());
-        Agent::new(Contents { game, config, weights, generation, inherited: self.inherited }, &self.network.device())
+        Agent::new(
+            Contents {
+                game,
+                config,
+                weights,
+                generation,
+                inherited: self.inherited,
+            },
+            &self.network.device(),
+        )
     }
 
     /// Takes one step on a batch. If the loss is not finite, the weights are left as they were.
@@ -152,7 +173,8 @@ impl Learner {
             Pace::Tactic => settings.tactic_rate * settings.learning_rate,
         };
         let updates = gradients.into_iter().zip(self.specs.iter().map(rate));
-        self.optimiser.step(&mut self.parameters, updates, settings.weight_decay);
+        self.optimiser
+            .step(&mut self.parameters, updates, settings.weight_decay);
         self.steps += 1;
         // Early on the average is short, so that it does not hold on to the random start.
         let span = u64::from(settings.average_steps).min(self.steps / 8);
@@ -172,6 +194,13 @@ impl Learner {
             .map_err(|error| Error::Mismatch(format!("a sample is not of {}: {error}", self.game)))?;
         let with_policy = batch.iter().filter(|sample| !sample.policy.is_empty()).count().max(1) as f32;
         let (policy, entropy) = (sums.policy / with_policy, sums.entropy / with_policy);
-        Ok((gradients, Losses { value: sums.value / batch.len() as f32, policy, entropy }))
+        Ok((
+            gradients,
+            Losses {
+                value: sums.value / batch.len() as f32,
+                policy,
+                entropy,
+            },
+        ))
     }
 }

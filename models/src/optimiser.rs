@@ -22,14 +22,19 @@ impl Optimiser {
         if steps == 0 {
             return Ok(Optimiser::default());
         }
-        let both = upload(specs, &moments[0], device)?.into_iter().zip(upload(specs, &moments[1], device)?);
+        let both = upload(specs, &moments[0], device)?
+            .into_iter()
+            .zip(upload(specs, &moments[1], device)?);
         let state = |(first, second)| AdamWState::new(AdaptiveMomentumState::new(steps as usize, first, second));
         Ok(Optimiser(both.map(state).collect()))
     }
 
     pub fn moments(&self, specs: &[Spec]) -> [Weights; 2] {
         let states = || self.0.iter().map(|state| &state.momentum);
-        [download(specs, states().map(|state| &state.moment_1)), download(specs, states().map(|state| &state.moment_2))]
+        [
+            download(specs, states().map(|state| &state.moment_1)),
+            download(specs, states().map(|state| &state.moment_2)),
+        ]
     }
 
     /// Moves each parameter by its gradient and its learning rate.
@@ -39,8 +44,11 @@ impl Optimiser {
         updates: impl Iterator<Item = (Tensor<2>, f64)>,
         weight_decay: f64,
     ) {
-        let adam =
-            AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-7).with_weight_decay(weight_decay as f32).build();
+        let adam = AdamWConfig::new()
+            .with_beta_2(0.99)
+            .with_epsilon(1e-7)
+            .with_weight_decay(weight_decay as f32)
+            .build();
         let mut states = std::mem::take(&mut self.0).into_iter();
         for (parameter, (gradient, rate)) in parameters.iter_mut().zip(updates) {
             let (moved, state) = adam.step(rate, parameter.clone(), gradient + GRADIENT_FLOOR, states.next());

@@ -39,15 +39,30 @@ pub(crate) struct Spec {
 
 impl Spec {
     pub fn new(name: impl Into<String>, shape: [usize; 2], centre: f32, spread: f32) -> Spec {
-        Spec { name: name.into(), shape, centre, spread, rows: RowsOf::Any, pace: Pace::Usual }
+        Spec {
+            name: name.into(),
+            shape,
+            centre,
+            spread,
+            rows: RowsOf::Any,
+            pace: Pace::Usual,
+        }
     }
 }
 
 /// Fresh weights. They come from our own generator, so that a seed means the same on any device.
 pub(crate) fn initial_weights(specs: &[Spec], seed: u64) -> Weights {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let matrix = |&Spec { ref name, shape, centre, spread, .. }| {
-        let values = (0..shape[0] * shape[1]).map(|_| centre + spread * rng.random_range(-1.0..1.0f32)).collect();
+    let matrix = |&Spec {
+                      ref name,
+                      shape,
+                      centre,
+                      spread,
+                      ..
+                  }| {
+        let values = (0..shape[0] * shape[1])
+            .map(|_| centre + spread * rng.random_range(-1.0..1.0f32))
+            .collect();
         (name.clone(), Matrix { shape, values })
     };
     Weights(specs.iter().map(matrix).collect())
@@ -64,18 +79,29 @@ pub(crate) fn upload(specs: &[Spec], weights: &Weights, device: &Device) -> Resu
             .tensor(device))
     };
     if weights.0.len() > specs.len() {
-        return Err(Error::Mismatch("it has more weights than a network of its shape".into()));
+        return Err(Error::Mismatch(
+            "it has more weights than a network of its shape".into(),
+        ));
     }
     specs.iter().map(tensor).collect()
 }
 
 pub(crate) fn download<'a>(specs: &[Spec], tensors: impl IntoIterator<Item = &'a Tensor<2>>) -> Weights {
-    Weights(specs.iter().zip(tensors).map(|(spec, tensor)| (spec.name.clone(), Matrix::of(tensor.clone()))).collect())
+    Weights(
+        specs
+            .iter()
+            .zip(tensors)
+            .map(|(spec, tensor)| (spec.name.clone(), Matrix::of(tensor.clone())))
+            .collect(),
+    )
 }
 
 /// The same values as the leaves of a new graph.
 pub(crate) fn tracked(tensors: &[Tensor<2>]) -> Vec<Tensor<2>> {
-    tensors.iter().map(|tensor| tensor.clone().autodiff().require_grad()).collect()
+    tensors
+        .iter()
+        .map(|tensor| tensor.clone().autodiff().require_grad())
+        .collect()
 }
 
 /// Hands tensors to a module, in the order of its specs.
@@ -112,11 +138,20 @@ impl Factored {
         let [rows, count] = traits.dims();
         let own = Spec::new(format!("{name}.own"), [rows, columns], 0.0, spreads[0]);
         let shared = Spec::new(format!("{name}.shared"), [count, columns], 0.0, spreads[1]);
-        [Spec { rows: of, pace, ..own }, Spec { pace: if pace == Pace::Row { Pace::Usual } else { pace }, ..shared }]
+        [
+            Spec { rows: of, pace, ..own },
+            Spec {
+                pace: if pace == Pace::Row { Pace::Usual } else { pace },
+                ..shared
+            },
+        ]
     }
 
     pub fn new(supply: &mut Supply) -> Factored {
-        Factored { own: supply.next(), shared: supply.next() }
+        Factored {
+            own: supply.next(),
+            shared: supply.next(),
+        }
     }
 
     pub fn rows(&self, traits: &Tensor<2>) -> Tensor<2> {

@@ -23,7 +23,12 @@ impl Sample {
     /// A sample of a timeline's current position.
     pub fn new(timeline: &Timeline, value: Value, policy: &[(Action, f32)]) -> Sample {
         let occurrences = timeline.occurrences().min(u8::MAX.into()) as u8;
-        Sample { position: timeline.position().pack(), occurrences, value, policy: policy.into() }
+        Sample {
+            position: timeline.position().pack(),
+            occurrences,
+            value,
+            policy: policy.into(),
+        }
     }
 
     /// The memory that it takes, with the allocator's share.

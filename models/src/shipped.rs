@@ -12,7 +12,10 @@ const AGENTS: [(&str, &[u8]); 5] = [
 ];
 
 fn load(name: &str) -> Option<Result<Agent>> {
-    AGENTS.iter().find(|agent| agent.0 == name).map(|agent| Agent::from_bytes(agent.1))
+    AGENTS
+        .iter()
+        .find(|agent| agent.0 == name)
+        .map(|agent| Agent::from_bytes(agent.1))
 }
 
 fn none_for(game: &Game) -> Error {
@@ -40,19 +43,31 @@ impl Agent {
     /// ```
     pub fn pretrained(game: &Game) -> Result<Agent> {
         let agent = load(game.name()).transpose()?;
-        agent.filter(|agent| agent.game().same_encoding(game)).ok_or_else(|| none_for(game))
+        agent
+            .filter(|agent| agent.game().same_encoding(game))
+            .ok_or_else(|| none_for(game))
     }
 
     /// The shipped agent to start learning `game` from: the one whose board is nearest in size, among
     /// those that know at least half of its pieces.
     pub fn nearest_pretrained(game: &Game) -> Result<Agent> {
-        let mut games = AGENTS.iter().filter_map(|agent| Game::load(agent.0).ok()).collect::<Vec<_>>();
+        let mut games = AGENTS
+            .iter()
+            .filter_map(|agent| Game::load(agent.0).ok())
+            .collect::<Vec<_>>();
         games.sort_by_key(|known| known.squares().abs_diff(game.squares()));
         let is_related = |known: &Game| {
             2 * crate::transfer::counterparts(known, game).iter().flatten().count() >= game.kinds().len()
         };
-        games.into_iter().find(is_related).and_then(|known| load(known.name())).unwrap_or_else(|| {
-            Err(Error::Mismatch(format!("no shipped agent knows the pieces of {}; leave out --init", game.name())))
-        })
+        games
+            .into_iter()
+            .find(is_related)
+            .and_then(|known| load(known.name()))
+            .unwrap_or_else(|| {
+                Err(Error::Mismatch(format!(
+                    "no shipped agent knows the pieces of {}; leave out --init",
+                    game.name()
+                )))
+            })
     }
 }

@@ -14,7 +14,13 @@ pub fn noisy_agent(game: &Game, config: ModelConfig) -> Agent {
     let mut weights = Agent::untrained(game, &config, 1).unwrap().weights().clone();
     let values = weights.0.values_mut().flat_map(|matrix| &mut matrix.values);
     values.for_each(|value| *value += rng.random_range(-0.02..0.02));
-    let contents = Contents { game: game.clone(), config, weights, generation: 0, inherited: 0 };
+    let contents = Contents {
+        game: game.clone(),
+        config,
+        weights,
+        generation: 0,
+        inherited: 0,
+    };
     Agent::new(contents, &Device::default()).unwrap()
 }
 
@@ -22,7 +28,9 @@ pub fn noisy_agent(game: &Game, config: ModelConfig) -> Agent {
 pub fn episodes(game: &Game, count: usize, stride: usize) -> Vec<Episode> {
     let (mut rng, mut episode) = (Xoshiro256PlusPlus::seed_from_u64(3), Episode::new(game.start()));
     let next = || {
-        episode.play(*episode.legal_actions().choose(&mut rng).unwrap()).unwrap();
+        episode
+            .play(*episode.legal_actions().choose(&mut rng).unwrap())
+            .unwrap();
         if episode.ending().is_some() {
             episode.restart(&game.start());
         }
@@ -34,7 +42,11 @@ pub fn episodes(game: &Game, count: usize, stride: usize) -> Vec<Episode> {
 /// Targets on two moves, leaving a share for all the others.
 pub fn sample(episode: &Episode) -> Sample {
     let legal = episode.legal_actions();
-    Sample::new(episode.timeline(), Value { score: 0.4, draw: 0.2 }, &[(legal[0], 0.5), (legal[legal.len() - 1], 0.3)])
+    Sample::new(
+        episode.timeline(),
+        Value { score: 0.4, draw: 0.2 },
+        &[(legal[0], 0.5), (legal[legal.len() - 1], 0.3)],
+    )
 }
 
 pub fn outputs(evaluator: &mut impl Evaluator, episode: &Episode) -> (Value, Vec<f32>) {
@@ -46,6 +58,11 @@ pub fn outputs(evaluator: &mut impl Evaluator, episode: &Episode) -> (Value, Vec
 #[track_caller]
 pub fn assert_close(ours: &[f32], theirs: &[f32], tolerance: f32) {
     assert_eq!(ours.len(), theirs.len());
-    let worst = ours.iter().zip(theirs).map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp).unwrap();
+    let worst = ours
+        .iter()
+        .zip(theirs)
+        .map(|(a, b)| (a - b).abs())
+        .max_by(f32::total_cmp)
+        .unwrap();
     assert!(worst <= tolerance, "off by {worst}, over {tolerance}");
 }

@@ -10,8 +10,16 @@ const WORTH_UNIT: f32 = 500.0;
 
 fn describe(game: &Game, kind: &PieceKind) -> Vec<f32> {
     let worth = |kind: &PieceKind| (kind.worth() as f32 / WORTH_UNIT).min(8.0);
-    let gain = kind.promotes_to().map_or(0.0, |promoted| worth(&game.kinds()[promoted]) - worth(kind));
-    let mut traits = vec![0.5, 2.0 * worth(kind), worth(kind).sqrt(), gain, 2.0 * f32::from(kind.is_royal())];
+    let gain = kind
+        .promotes_to()
+        .map_or(0.0, |promoted| worth(&game.kinds()[promoted]) - worth(kind));
+    let mut traits = vec![
+        0.5,
+        2.0 * worth(kind),
+        worth(kind).sqrt(),
+        gain,
+        2.0 * f32::from(kind.is_royal()),
+    ];
     traits.extend(kind.ranges().map(|range| f32::from(range.min(8)).ln_1p() / 4.0));
     traits.extend(kind.powers().map(f32::from));
     traits
@@ -28,15 +36,34 @@ fn for_both_sides(rows: impl Iterator<Item = Vec<f32>>) -> Matrix {
 
 /// A row for each [code](funjin_env::Cell::code), multiplied by `scale`.
 pub(crate) fn pieces(game: &Game, scale: f32) -> Matrix {
-    for_both_sides(game.kinds().iter().map(|kind| describe(game, kind).iter().map(|value| value * scale).collect()))
+    for_both_sides(
+        game.kinds()
+            .iter()
+            .map(|kind| describe(game, kind).iter().map(|value| value * scale).collect()),
+    )
 }
 
 fn place(game: &Game, cell: usize) -> Vec<f32> {
     let y = ((cell / game.files()) as f32 + 0.5) / game.ranks() as f32;
     let x = ((cell % game.files()) as f32 + 0.5) / game.files() as f32;
     let wave = |down: f32, across: f32| (PI * down * y).cos() * (PI * across * x).cos() / 2.0;
-    let waves = [(1, 0), (2, 0), (3, 0), (4, 0), (6, 0), (0, 1), (0, 2), (0, 4), (1, 1), (1, 2), (2, 1), (2, 2)];
-    waves.map(|(down, across): (u8, u8)| wave(down.into(), across.into())).to_vec()
+    let waves = [
+        (1, 0),
+        (2, 0),
+        (3, 0),
+        (4, 0),
+        (6, 0),
+        (0, 1),
+        (0, 2),
+        (0, 4),
+        (1, 1),
+        (1, 2),
+        (2, 1),
+        (2, 2),
+    ];
+    waves
+        .map(|(down, across): (u8, u8)| wave(down.into(), across.into()))
+        .to_vec()
 }
 
 /// A row for each cell and owner: slow waves across the board.
@@ -51,7 +78,13 @@ pub(crate) fn cells(game: &Game) -> Matrix {
 
 /// A row for each cell, and a blank one for the pass.
 pub(crate) fn squares(game: &Game) -> Matrix {
-    let Matrix { shape: [rows, columns], mut values } = cells(game);
+    let Matrix {
+        shape: [rows, columns],
+        mut values,
+    } = cells(game);
     values.resize((rows + 1) * columns, 0.0);
-    Matrix { shape: [rows + 1, columns], values }
+    Matrix {
+        shape: [rows + 1, columns],
+        values,
+    }
 }

@@ -13,11 +13,17 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     pub fn of(tensor: Tensor<2>) -> Matrix {
-        Matrix { shape: tensor.dims(), values: floats(tensor) }
+        Matrix {
+            shape: tensor.dims(),
+            values: floats(tensor),
+        }
     }
 
     pub fn from_rows(rows: &[Vec<f32>]) -> Matrix {
-        Matrix { shape: [rows.len(), rows.first().map_or(0, Vec::len)], values: rows.concat() }
+        Matrix {
+            shape: [rows.len(), rows.first().map_or(0, Vec::len)],
+            values: rows.concat(),
+        }
     }
 
     pub fn tensor(self, device: &Device) -> Tensor<2> {
@@ -26,7 +32,9 @@ impl Matrix {
 }
 
 pub(crate) fn floats<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
-    tensor.try_into_vec_as::<f32>().expect("the device gives back its results")
+    tensor
+        .try_into_vec_as::<f32>()
+        .expect("the device gives back its results")
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -44,13 +52,18 @@ impl Weights {
     }
 
     pub fn is_finite(&self) -> bool {
-        self.0.values().all(|matrix| matrix.values.iter().all(|value| value.is_finite()))
+        self.0
+            .values()
+            .all(|matrix| matrix.values.iter().all(|value| value.is_finite()))
     }
 
     /// Moves a share of the way to other weights of the same shape.
     pub fn blend(&mut self, other: &Weights, share: f32) {
         for (own, other) in self.0.values_mut().zip(other.0.values()) {
-            own.values.iter_mut().zip(&other.values).for_each(|(own, other)| *own += share * (other - *own));
+            own.values
+                .iter_mut()
+                .zip(&other.values)
+                .for_each(|(own, other)| *own += share * (other - *own));
         }
     }
 }

@@ -63,13 +63,17 @@ impl Network {
         let (py, episodes) = (games.py(), episodes(games)?);
         let mut evaluator = self.playing(py, episodes[0].game())?.evaluator();
         let (legal, logits, scores, draws) = py.detach(move || {
-            let lists: Vec<_> = episodes.iter().map(|episode| sorted_actions(episode.legal_actions())).collect();
+            let lists: Vec<_> = episodes
+                .iter()
+                .map(|episode| sorted_actions(episode.legal_actions()))
+                .collect();
             let legal = padded_actions(&lists);
             let mut logits = Array2::from_elem(legal.dim(), f32::NEG_INFINITY);
             let (mut scores, mut draws) = (vec![0.0; lists.len()], vec![0.0; lists.len()]);
             for (row, (episode, list)) in episodes.iter().zip(&lists).enumerate() {
-                let known =
-                    episode.ending().and_then(|end| funjin_search::Value::of_ending(end, episode.side_to_move()));
+                let known = episode
+                    .ending()
+                    .and_then(|end| funjin_search::Value::of_ending(end, episode.side_to_move()));
                 let logits = logits.row_mut(row).into_slice().expect("a new array is contiguous");
                 let value = match list.is_empty() {
                     true => known.unwrap_or_else(|| evaluator.value(episode.timeline())),
@@ -80,7 +84,12 @@ impl Network {
             }
             (legal, logits, scores, draws)
         });
-        (legal.into_pyarray(py), logits.into_pyarray(py), scores.into_pyarray(py), draws.into_pyarray(py))
+        (
+            legal.into_pyarray(py),
+            logits.into_pyarray(py),
+            scores.into_pyarray(py),
+            draws.into_pyarray(py),
+        )
             .into_pyobject(py)
     }
 }

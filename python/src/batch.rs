@@ -27,12 +27,19 @@ pub struct Batch {
 impl Batch {
     fn view(&self, index: isize) -> PyResult<View<'_>> {
         let index = self.index(index)?;
-        Ok(View { episode: self.env.episode(index), partial: self.env.partial_move(index) })
+        Ok(View {
+            episode: self.env.episode(index),
+            partial: self.env.partial_move(index),
+        })
     }
 
     fn index(&self, index: isize) -> PyResult<usize> {
         let envs = self.env.envs();
-        let found = if index < 0 { envs.checked_add_signed(index) } else { Some(index as usize) };
+        let found = if index < 0 {
+            envs.checked_add_signed(index)
+        } else {
+            Some(index as usize)
+        };
         let missing = || PyIndexError::new_err(format!("there is no environment {index} in a batch of {envs}"));
         found.filter(|&index| index < envs).ok_or_else(missing)
     }
@@ -42,12 +49,13 @@ impl Batch {
         for (action, &number) in self.actions.iter_mut().zip(numbers) {
             *action = Action(number.try_into().unwrap_or(u32::MAX));
         }
-        py.detach(|| self.env.step(&self.actions).map(|()| self.take_note())).map_err(|error| match error {
-            Error::IllegalAction { env, .. } if u32::try_from(numbers[env]).is_err() => {
-                IllegalActionError::new_err(format!("environment {env}: there is no action {}", numbers[env]))
-            }
-            other => other.exception(),
-        })
+        py.detach(|| self.env.step(&self.actions).map(|()| self.take_note()))
+            .map_err(|error| match error {
+                Error::IllegalAction { env, .. } if u32::try_from(numbers[env]).is_err() => {
+                    IllegalActionError::new_err(format!("environment {env}: there is no action {}", numbers[env]))
+                }
+                other => other.exception(),
+            })
     }
 
     /// Adds `final_obs` and `final_info` as Gymnasium spells them, if the last step ended any episode.
@@ -59,12 +67,18 @@ impl Batch {
         let [mut observations, mut details] = [(); 2].map(|()| done.iter().map(|_| py.None()).collect::<Vec<_>>());
         for (index, episode) in (0..done.len()).filter_map(|index| Some((index, self.env.finished(index)?))) {
             let partial = self.env.partial_move(index).map(|_| PartialMove::new(episode));
-            observations[index] =
-                View { episode, partial: partial.as_ref() }.observation(py, self.observation).unbind();
+            observations[index] = View {
+                episode,
+                partial: partial.as_ref(),
+            }
+            .observation(py, self.observation)
+            .unbind();
             let detail = PyDict::new(py);
             detail.set_item(intern!(py, "position"), episode.position().to_string())?;
-            detail
-                .set_item(intern!(py, "ending"), episode.ending().map(|ending| ending_dict(py, ending)).transpose()?)?;
+            detail.set_item(
+                intern!(py, "ending"),
+                episode.ending().map(|ending| ending_dict(py, ending)).transpose()?,
+            )?;
             details[index] = detail.into_any().unbind();
         }
         info.set_item(intern!(py, "final_obs"), observations.into_pyarray(py))?;
@@ -122,7 +136,13 @@ impl Batch {
         let observation = config.observation;
         let env = BatchEnv::new(&game.0, config).or_raise()?;
         let pasts = vec![Past::new(&game.0.start()); envs];
-        let mut batch = Batch { env, observation, pasts, to_move: vec![0; envs], actions: vec![Action::PASS; envs] };
+        let mut batch = Batch {
+            env,
+            observation,
+            pasts,
+            to_move: vec![0; envs],
+            actions: vec![Action::PASS; envs],
+        };
         batch.take_note();
         Ok(batch)
     }
@@ -153,17 +173,34 @@ impl Batch {
     /// environment. A step leaves the interpreter out of cache, so the usual case runs no more Python.
     fn step<'py>(this: &Bound<'py, Self>, actions: &Bound<PyAny>) -> PyResult<Option<Bound<'py, PyTuple>>> {
         let py = this.py();
-        let Ok(array) = actions.cast::<PyArray1<i64>>() else { return Ok(None) };
+        let Ok(array) = actions.cast::<PyArray1<i64>>() else {
+            return Ok(None);
+        };
         let (array, mut batch) = (array.try_readonly()?, this.try_borrow_mut()?);
-        let Some(numbers) = array.as_slice().ok().filter(|numbers| numbers.len() == batch.env.envs()) else {
+        let Some(numbers) = array
+            .as_slice()
+            .ok()
+            .filter(|numbers| numbers.len() == batch.env.envs())
+        else {
             return Ok(None);
         };
         batch.advance(py, numbers)?;
         drop(batch);
         let ((observations, info), batch) = (Batch::show(this)?, this.try_borrow()?);
         batch.add_endings(&info)?;
-        let (terminated, truncated) = (batch.env.terminated().to_pyarray(py), batch.env.truncated().to_pyarray(py));
-        (observations, batch.env.rewards().to_pyarray(py), terminated, truncated, info).into_pyobject(py).map(Some)
+        let (terminated, truncated) = (
+            batch.env.terminated().to_pyarray(py),
+            batch.env.truncated().to_pyarray(py),
+        );
+        (
+            observations,
+            batch.env.rewards().to_pyarray(py),
+            terminated,
+            truncated,
+            info,
+        )
+            .into_pyobject(py)
+            .map(Some)
     }
 
     /// The observations, and `info`. They and its masks are lent.
@@ -198,7 +235,9 @@ impl Batch {
     }
 
     fn all_legal_actions<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<i64>> {
-        let lists: Vec<_> = (0..self.env.envs()).map(|index| self.env.legal_actions(index)).collect();
+        let lists: Vec<_> = (0..self.env.envs())
+            .map(|index| self.env.legal_actions(index))
+            .collect();
         padded_actions(&lists).into_pyarray(py)
     }
 
@@ -216,6 +255,10 @@ impl Batch {
 
     fn state(&self, index: isize) -> PyResult<State> {
         let View { episode, partial } = self.view(index)?;
-        Ok(State { episode: episode.clone(), partial: partial.cloned(), past: self.pasts[self.index(index)?].clone() })
+        Ok(State {
+            episode: episode.clone(),
+            partial: partial.cloned(),
+            past: self.pasts[self.index(index)?].clone(),
+        })
     }
 }

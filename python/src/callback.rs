@@ -29,8 +29,11 @@ pub fn ask(evaluate: &Bound<PyAny>, game: &Game, questions: &[Question]) -> PyRe
         (stack(Axis(0), &planes), padded_actions(&lists))
     });
     let shape = actions.dim();
-    let answer =
-        evaluate.call1((PyGame(game.clone()), planes.map_err(invalid)?.into_pyarray(py), actions.into_pyarray(py)))?;
+    let answer = evaluate.call1((
+        PyGame(game.clone()),
+        planes.map_err(invalid)?.into_pyarray(py),
+        actions.into_pyarray(py),
+    ))?;
     let (logits, values): (PyReadonlyArray2<f32>, PyReadonlyArray2<f32>) = answer.extract()?;
     let (logits, values) = (logits.as_array(), values.as_array());
     if (logits.dim(), values.dim()) != (shape, (questions.len(), 2)) {
@@ -38,7 +41,10 @@ pub fn ask(evaluate: &Bound<PyAny>, game: &Game, questions: &[Question]) -> PyRe
     }
     let answer = |(row, question): (usize, &Question)| Answer {
         logits: logits.row(row).iter().take(question.actions.len()).copied().collect(),
-        value: Value { score: values[[row, 0]], draw: values[[row, 1]] },
+        value: Value {
+            score: values[[row, 0]],
+            draw: values[[row, 1]],
+        },
     };
     Ok(questions.iter().enumerate().map(answer).collect())
 }

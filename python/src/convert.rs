@@ -18,7 +18,10 @@ pub fn action(value: &Bound<PyAny>) -> PyResult<Action> {
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => {
             Err(IllegalActionError::new_err(format!("there is no action {value}")))
         }
-        _ => Err(PyTypeError::new_err(format!("an action is an integer, not {}", value.repr()?))),
+        _ => Err(PyTypeError::new_err(format!(
+            "an action is an integer, not {}",
+            value.repr()?
+        ))),
     }
 }
 

@@ -35,7 +35,11 @@ pub fn load(game: &Bound<PyAny>, rules: Option<&Bound<PyAny>>) -> PyResult<Game>
     };
     if let Ok(game) = game.cast::<PyGame>() {
         let game = &game.get().0;
-        return if rules.is_empty() { Ok(game.clone()) } else { game.with_rules(&rules).or_raise() };
+        return if rules.is_empty() {
+            Ok(game.clone())
+        } else {
+            game.with_rules(&rules).or_raise()
+        };
     }
     let path: PathBuf = (game.extract())
         .map_err(|_| PyTypeError::new_err(format!("a game is a name, a file's path or a Game, not {game}")))?;
@@ -145,7 +149,8 @@ impl PyGame {
 
     /// What `funjin export spec` prints: planes, pieces, and how actions are numbered.
     fn spec<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.import("json")?.call_method1("loads", (serde_json::to_string(&self.0.spec()).map_err(invalid)?,))
+        py.import("json")?
+            .call_method1("loads", (serde_json::to_string(&self.0.spec()).map_err(invalid)?,))
     }
 
     /// int16 [actions, 5]: each action's origin, two captures in passing, destination, and whether it
@@ -155,14 +160,23 @@ impl PyGame {
             None => [-1, -1, -1, -1, 0],
             Some(route) => {
                 let via = |leg| route.via().nth(leg).map_or(-1, |cell| cell as i16);
-                [route.from() as i16, via(0), via(1), route.to() as i16, route.promotes().into()]
+                [
+                    route.from() as i16,
+                    via(0),
+                    via(1),
+                    route.to() as i16,
+                    route.promotes().into(),
+                ]
             }
         };
         Array2::from((0..self.0.action_count()).map(row).collect::<Vec<_>>()).into_pyarray(py)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        Ok((py.get_type::<PyGame>().getattr("from_definition")?, (self.0.definition(),)))
+        Ok((
+            py.get_type::<PyGame>().getattr("from_definition")?,
+            (self.0.definition(),),
+        ))
     }
 
     fn __hash__(&self) -> u64 {

@@ -26,7 +26,10 @@ fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
 fn _funjin(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("ENCODING_VERSION", funjin_env::ENCODING_VERSION)?;
-    module.add("IllegalActionError", module.py().get_type::<errors::IllegalActionError>())?;
+    module.add(
+        "IllegalActionError",
+        module.py().get_type::<errors::IllegalActionError>(),
+    )?;
     module.add_class::<game::PyGame>()?;
     module.add_class::<state::State>()?;
     module.add_class::<batch::Batch>()?;

@@ -29,7 +29,11 @@ impl Seats {
     fn new(py: Python, spec: &str, game: &PyGame, threads: usize) -> PyResult<Seats> {
         let player = py.detach(|| Player::parse(spec, &game.0, 0)).or_raise()?;
         warn(py, player.warning())?;
-        Ok(Seats { player, workers: Workers::new(threads)?, movers: Mutex::default() })
+        Ok(Seats {
+            player,
+            workers: Workers::new(threads)?,
+            movers: Mutex::default(),
+        })
     }
 
     /// Seats the player afresh, for a new game.
@@ -41,14 +45,22 @@ impl Seats {
     fn choose(&mut self, py: Python, states: HashMap<usize, PyRef<State>>) -> PyResult<HashMap<usize, String>> {
         let episodes: HashMap<_, _> = states.iter().map(|(&table, state)| (table, &state.episode)).collect();
         if let Some(other) = episodes.values().find(|episode| episode.game() != self.player.game()) {
-            return Err(invalid(format!("the player is for {}, not {}", self.player.game(), other.game())));
+            return Err(invalid(format!(
+                "the player is for {}, not {}",
+                self.player.game(),
+                other.game()
+            )));
         }
         let moves = py.detach(|| {
             let mut movers = self.movers();
-            let mut turns: Vec<_> =
-                movers.iter_mut().filter_map(|(&table, mover)| Some((table, *episodes.get(&table)?, mover))).collect();
+            let mut turns: Vec<_> = movers
+                .iter_mut()
+                .filter_map(|(&table, mover)| Some((table, *episodes.get(&table)?, mover)))
+                .collect();
             self.workers.map(&mut turns, |_, (table, episode, mover)| {
-                mover.choose(episode).map(|choice| (*table, episode.position().move_text(choice.action)))
+                mover
+                    .choose(episode)
+                    .map(|choice| (*table, episode.position().move_text(choice.action)))
             })
         });
         moves.into_iter().collect::<Result<_, _>>().or_raise()

@@ -25,9 +25,16 @@ fn attached<T>(work: impl FnOnce(Python) -> PyResult<T>) -> Result<T> {
 }
 
 pub fn join(address: &str, device: &str, cores: usize) -> Result<Box<dyn Cluster>> {
-    let cluster =
-        attached(|py| Ok(py.import("funjin._ray")?.call_method1("Cluster", (address, device, cores))?.unbind()))?;
-    Ok(Box::new(RayCluster { cluster, uses_gpus: device != "cpu" }))
+    let cluster = attached(|py| {
+        Ok(py
+            .import("funjin._ray")?
+            .call_method1("Cluster", (address, device, cores))?
+            .unbind())
+    })?;
+    Ok(Box::new(RayCluster {
+        cluster,
+        uses_gpus: device != "cpu",
+    }))
 }
 
 impl Cluster for RayCluster {
@@ -41,7 +48,10 @@ impl Cluster for RayCluster {
 
     fn poll(&mut self) -> Result<Vec<(usize, Vec<u8>)>> {
         let replies: Vec<(usize, PyBackedBytes)> = attached(|py| self.cluster.call_method0(py, "poll")?.extract(py))?;
-        Ok(replies.into_iter().map(|(index, bytes)| (index, bytes.to_vec())).collect())
+        Ok(replies
+            .into_iter()
+            .map(|(index, bytes)| (index, bytes.to_vec()))
+            .collect())
     }
 }
 
@@ -59,7 +69,9 @@ pub struct Worker(funjin_train::Worker);
 impl Worker {
     #[new]
     fn new(py: Python, shared: &[u8], device: &str) -> PyResult<Worker> {
-        py.detach(|| funjin_train::Worker::new(shared, &Device::open(device)?)).map(Worker).or_raise()
+        py.detach(|| funjin_train::Worker::new(shared, &Device::open(device)?))
+            .map(Worker)
+            .or_raise()
     }
 
     fn play<'py>(&self, py: Python<'py>, task: &[u8]) -> PyResult<Bound<'py, PyBytes>> {

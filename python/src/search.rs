@@ -50,7 +50,10 @@ impl Searcher {
         }
         for index in self.slots.len()..episodes.len() {
             let rng = Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(index as u64));
-            self.slots.push(Slot { search: Search::new(self.config.clone()), rng });
+            self.slots.push(Slot {
+                search: Search::new(self.config.clone()),
+                rng,
+            });
         }
     }
 
@@ -63,13 +66,21 @@ impl Searcher {
     ) -> PyResult<Vec<Option<SearchResult>>> {
         let (py, workers, slots) = (evaluate.py(), &self.workers, &mut self.slots[..episodes.len()]);
         py.detach(|| {
-            workers.map(slots, |index, slot| slot.search.begin(&episodes[index], Expansion::Eager, &mut slot.rng))
+            workers.map(slots, |index, slot| {
+                slot.search.begin(&episodes[index], Expansion::Eager, &mut slot.rng)
+            })
         });
         loop {
             let question = |index: usize, slot: &mut Slot| {
                 let (leaf, root) = (slot.search.next_leaf()?, &episodes[index]);
                 let planes = leaf.timeline.planes(root.plies() + leaf.depth, root.max_plies());
-                Some((index, Question { planes, actions: leaf.actions.to_vec() }))
+                Some((
+                    index,
+                    Question {
+                        planes,
+                        actions: leaf.actions.to_vec(),
+                    },
+                ))
             };
             let (asking, questions): (Vec<_>, Vec<_>) =
                 py.detach(|| workers.map(slots, question).into_iter().flatten().unzip());
@@ -86,7 +97,10 @@ impl Searcher {
             if go_on.map(|go_on| go_on.call0()?.is_truthy()).transpose()? == Some(false) {
                 let results: Vec<_> = slots.iter_mut().map(|slot| slot.search.result()).collect();
                 // However short the time, it looks on for a move that is not known to lose.
-                if results.iter().all(|result| result.as_ref().is_some_and(|result| result.value.score > -1.0)) {
+                if results
+                    .iter()
+                    .all(|result| result.as_ref().is_some_and(|result| result.value.score > -1.0))
+                {
                     return Ok(results);
                 }
             }
@@ -102,7 +116,9 @@ impl Searcher {
         let (workers, slots) = (&self.workers, &mut self.slots[..episodes.len()]);
         interruptible(network.py(), |stop| {
             workers.map(slots, |index, Slot { search, rng }| {
-                search.run_while(&episodes[index], &mut agent.evaluator(), rng, |_| !stop.load(Ordering::Relaxed))
+                search.run_while(&episodes[index], &mut agent.evaluator(), rng, |_| {
+                    !stop.load(Ordering::Relaxed)
+                })
             })
         })
     }
@@ -113,7 +129,13 @@ impl Searcher {
     #[new]
     fn new(settings: &str, seed: u64, threads: usize) -> PyResult<Searcher> {
         let (config, workers) = (search_config(settings)?, Workers::new(threads)?);
-        Ok(Searcher { config, seed, workers, slots: Vec::new(), game: None })
+        Ok(Searcher {
+            config,
+            seed,
+            workers,
+            slots: Vec::new(),
+            game: None,
+        })
     }
 
     fn clear(&mut self) {
@@ -132,14 +154,21 @@ impl Searcher {
     ) -> PyResult<Bound<'py, PyTuple>> {
         let (py, episodes) = (network.py(), episodes(games)?);
         self.prepare(&episodes);
-        let simulations = simulations.unwrap_or(self.config.simulations).clamp(1, SearchConfig::MAX_SIMULATIONS);
-        self.slots.iter_mut().for_each(|slot| slot.search.config.simulations = simulations);
+        let simulations = simulations
+            .unwrap_or(self.config.simulations)
+            .clamp(1, SearchConfig::MAX_SIMULATIONS);
+        self.slots
+            .iter_mut()
+            .for_each(|slot| slot.search.config.simulations = simulations);
         let results = match network.cast::<Network>() {
             Ok(network) => self.search_in_rust(network, &episodes),
             Err(_) => self.search_by_leaves(network, &episodes, go_on),
         }
         .inspect_err(|_| self.clear())?;
-        let lists: Vec<_> = episodes.iter().map(|episode| sorted_actions(episode.legal_actions())).collect();
+        let lists: Vec<_> = episodes
+            .iter()
+            .map(|episode| sorted_actions(episode.legal_actions()))
+            .collect();
         let legal = padded_actions(&lists);
         let mut policies = Array2::<f32>::zeros(legal.dim());
         for (row, (result, slot)) in results.iter().zip(&self.slots).enumerate() {
@@ -150,10 +179,24 @@ impl Searcher {
             }
         }
         let results = || results.iter().map(Option::as_ref);
-        let actions: Vec<_> = results().map(|result| result.map_or(Action::PASS, |result| result.action)).collect();
-        let values = PyArray1::from_iter(py, results().map(|result| result.map_or(0.0, |result| result.value.score)));
-        let spent =
-            PyArray1::from_iter(py, results().map(|result| result.map_or(0, |result| i64::from(result.simulations))));
-        (action_array(py, &actions), values, legal.into_pyarray(py), policies.into_pyarray(py), spent).into_pyobject(py)
+        let actions: Vec<_> = results()
+            .map(|result| result.map_or(Action::PASS, |result| result.action))
+            .collect();
+        let values = PyArray1::from_iter(
+            py,
+            results().map(|result| result.map_or(0.0, |result| result.value.score)),
+        );
+        let spent = PyArray1::from_iter(
+            py,
+            results().map(|result| result.map_or(0, |result| i64::from(result.simulations))),
+        );
+        (
+            action_array(py, &actions),
+            values,
+            legal.into_pyarray(py),
+            policies.into_pyarray(py),
+            spent,
+        )
+            .into_pyobject(py)
     }
 }

@@ -19,7 +19,10 @@ pub struct Past {
 
 impl Past {
     pub fn new(start: &Position) -> Past {
-        Past { start: Arc::new(start.clone()), moves: Vec::new() }
+        Past {
+            start: Arc::new(start.clone()),
+            moves: Vec::new(),
+        }
     }
 }
 
@@ -43,22 +46,36 @@ impl State {
     fn start(position: Position, max_plies: Option<u32>, staged: bool) -> State {
         let (past, cap) = (Past::new(&position), max_plies.unwrap_or(position.game().max_plies()));
         let episode = Episode::with_max_plies(position, cap);
-        State { partial: staged.then(|| PartialMove::new(&episode)), episode, past }
+        State {
+            partial: staged.then(|| PartialMove::new(&episode)),
+            episode,
+            past,
+        }
     }
 
     pub fn parse(game: &Game, text: &str, max_plies: Option<u32>, staged: bool) -> PyResult<State> {
         let words: Vec<&str> = text.split_whitespace().collect();
         let split = words.iter().position(|&word| word == "moves").unwrap_or(words.len());
-        let mut state = State::start(Position::parse(game, &words[..split].join(" ")).or_raise()?, max_plies, staged);
+        let mut state = State::start(
+            Position::parse(game, &words[..split].join(" ")).or_raise()?,
+            max_plies,
+            staged,
+        );
         for (number, word) in words[split..].iter().enumerate().skip(1) {
-            let action = state.episode.parse_move(word).map_err(|error| invalid(format!("move {number}, {error}")))?;
+            let action = state
+                .episode
+                .parse_move(word)
+                .map_err(|error| invalid(format!("move {number}, {error}")))?;
             state.play_move(action)?;
         }
         Ok(state)
     }
 
     pub fn view(&self) -> View<'_> {
-        View { episode: &self.episode, partial: self.partial.as_ref() }
+        View {
+            episode: &self.episode,
+            partial: self.partial.as_ref(),
+        }
     }
 
     /// Plays a whole move, and returns the mover's reward.
@@ -66,7 +83,9 @@ impl State {
         let mover = self.episode.side_to_move();
         self.episode.play(action).or_raise()?;
         self.past.moves.push(action);
-        self.partial.iter_mut().for_each(|partial| partial.restart(&self.episode));
+        self.partial
+            .iter_mut()
+            .for_each(|partial| partial.restart(&self.episode));
         Ok(self.episode.ending().map_or(0.0, |ending| ending.reward(mover)))
     }
 
@@ -177,7 +196,9 @@ impl State {
     /// Black's and White's result: 1 for a win, -1 for a loss, else 0.
     #[getter]
     fn returns(&self) -> (f32, f32) {
-        Side::BOTH.map(|side| self.episode.ending().map_or(0.0, |ending| ending.reward(side))).into()
+        Side::BOTH
+            .map(|side| self.episode.ending().map_or(0.0, |ending| ending.reward(side)))
+            .into()
     }
 
     /// A 64-bit hash of the position, for transposition tables. It leaves out history and `chosen`.
@@ -194,7 +215,10 @@ impl State {
     /// int8 [actions]: 1 for each legal action.
     fn action_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i8>> {
         let mut mask = vec![0; self.num_actions()];
-        self.view().legal_actions().iter().for_each(|action| mask[action.index()] = 1);
+        self.view()
+            .legal_actions()
+            .iter()
+            .for_each(|action| mask[action.index()] = 1);
         mask.into_pyarray(py)
     }
 
@@ -255,7 +279,11 @@ impl State {
     fn _usi_text(&self, action: &Bound<PyAny>) -> PyResult<String> {
         let (action, position) = (convert::action(action)?, self.episode.position());
         let uses_sfen = !position.to_string().contains(',');
-        Ok(if uses_sfen { position.lishogi_move_text(action) } else { position.move_text(action) })
+        Ok(if uses_sfen {
+            position.lishogi_move_text(action)
+        } else {
+            position.move_text(action)
+        })
     }
 
     /// The legal action that this text stands for.
@@ -265,7 +293,11 @@ impl State {
 
     /// The staged actions that make up a legal move, given as text.
     fn stages(&self, text: &str) -> PyResult<Vec<u32>> {
-        let stages = self.episode.parse_move(text).and_then(|action| self.episode.stages(action)).or_raise()?;
+        let stages = self
+            .episode
+            .parse_move(text)
+            .and_then(|action| self.episode.stages(action))
+            .or_raise()?;
         Ok(stages.into_iter().map(|choice| choice.0).collect())
     }
 
@@ -280,11 +312,28 @@ impl State {
     fn svg(&self, kanji: bool) -> String {
         let (position, game) = (self.episode.position(), self.episode.game());
         let mut cells: Vec<usize> = self.chosen_cells().iter().map(|cell| cell.index()).collect();
-        if let Some(route) = self.past.moves.last().and_then(|&last| game.route(last)).filter(|_| cells.is_empty()) {
+        if let Some(route) = self
+            .past
+            .moves
+            .last()
+            .and_then(|&last| game.route(last))
+            .filter(|_| cells.is_empty())
+        {
             // It was played from the other seat.
-            cells.extend(route.via().chain([route.from(), route.to()]).map(|cell| game.squares() - 1 - cell));
+            cells.extend(
+                route
+                    .via()
+                    .chain([route.from(), route.to()])
+                    .map(|cell| game.squares() - 1 - cell),
+            );
         }
-        position.svg(script(kanji), &cells.into_iter().map(|cell| position.square_of_cell(cell)).collect::<Vec<_>>())
+        position.svg(
+            script(kanji),
+            &cells
+                .into_iter()
+                .map(|cell| position.square_of_cell(cell))
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn _repr_svg_(&self) -> String {
@@ -318,17 +367,30 @@ impl State {
     fn __getstate__(&self) -> Pickled {
         let moves = self.past.moves.iter().map(|action| action.0).collect();
         let chosen = self.staged().then(|| self.chosen());
-        (ENCODING_VERSION, self.past.start.to_string(), moves, self.episode.max_plies(), chosen)
+        (
+            ENCODING_VERSION,
+            self.past.start.to_string(),
+            moves,
+            self.episode.max_plies(),
+            chosen,
+        )
     }
 
     fn __setstate__(&mut self, pickled: Pickled) -> PyResult<()> {
         let (version, start, moves, max_plies, chosen) = pickled;
         if version != ENCODING_VERSION {
-            return Err(invalid(format!("this state has encoding version {version}; funjin reads {ENCODING_VERSION}")));
+            return Err(invalid(format!(
+                "this state has encoding version {version}; funjin reads {ENCODING_VERSION}"
+            )));
         }
         let mut state = State::parse(self.episode.game(), &start, max_plies, chosen.is_some())?;
-        moves.into_iter().try_for_each(|action| state.play_move(Action(action)).map(drop))?;
-        chosen.into_iter().flatten().try_for_each(|cell| state.act(Action(cell)).map(drop))?;
+        moves
+            .into_iter()
+            .try_for_each(|action| state.play_move(Action(action)).map(drop))?;
+        chosen
+            .into_iter()
+            .flatten()
+            .try_for_each(|cell| state.act(Action(cell)).map(drop))?;
         *self = state;
         Ok(())
     }

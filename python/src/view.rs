@@ -17,7 +17,11 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub fn action_count(self) -> usize {
         let game = self.episode.game();
-        if self.partial.is_some() { game.staged_action_count() } else { game.action_count() }
+        if self.partial.is_some() {
+            game.staged_action_count()
+        } else {
+            game.action_count()
+        }
     }
 
     pub fn legal_actions(self) -> &'a [Action] {
@@ -28,7 +32,10 @@ impl<'a> View<'a> {
         let mut planes = self.episode.planes();
         if let Some(partial) = self.partial {
             let mut extra = Array3::zeros((PartialMove::PLANES.len(), planes.dim().1, planes.dim().2));
-            PartialMove::toggle_planes(partial.chosen(), extra.as_slice_mut().expect("a new array is contiguous"));
+            PartialMove::toggle_planes(
+                partial.chosen(),
+                extra.as_slice_mut().expect("a new array is contiguous"),
+            );
             planes.append(Axis(0), extra.view()).expect("the boards are alike");
         }
         planes
@@ -36,7 +43,9 @@ impl<'a> View<'a> {
 
     pub fn board(self) -> ArrayD<i16> {
         let board = self.episode.position().board();
-        let Some(partial) = self.partial else { return board.into_dyn() };
+        let Some(partial) = self.partial else {
+            return board.into_dyn();
+        };
         let mut both = Array3::zeros((2, board.nrows(), board.ncols()));
         both.index_axis_mut(Axis(0), 0).assign(&board);
         let cells = both.as_slice_mut().expect("a new array is contiguous");
@@ -68,10 +77,14 @@ impl<'a> View<'a> {
 
     /// The legal action that [`move_text`](View::move_text) spells so.
     pub fn action(self, text: &str) -> PyResult<u32> {
-        let Some(partial) = self.partial else { return Ok(self.episode.parse_move(text).or_raise()?.0) };
+        let Some(partial) = self.partial else {
+            return Ok(self.episode.parse_move(text).or_raise()?.0);
+        };
         let spelling = Some(text.trim().to_ascii_lowercase());
-        let choice =
-            partial.choices().iter().find(|&&choice| PartialMove::choice_text(self.episode, choice) == spelling);
+        let choice = partial
+            .choices()
+            .iter()
+            .find(|&&choice| PartialMove::choice_text(self.episode, choice) == spelling);
         choice.map(|choice| choice.0).ok_or_else(|| {
             IllegalActionError::new_err(format!(
                 "`{text}` is no legal choice now; a staged action is one square, `stop`, `promote` or `pass`"

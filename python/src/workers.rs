@@ -19,8 +19,11 @@ pub struct Workers(Option<ThreadPool>);
 impl Workers {
     /// 0 is a thread for each core, and 1 is the caller's own.
     pub fn new(threads: usize) -> PyResult<Workers> {
-        let pool = (threads != 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()).transpose();
-        pool.map(Workers).map_err(|error| PyOSError::new_err(format!("cannot start {threads} threads: {error}")))
+        let pool = (threads != 1)
+            .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
+            .transpose();
+        pool.map(Workers)
+            .map_err(|error| PyOSError::new_err(format!("cannot start {threads} threads: {error}")))
     }
 
     pub fn map<T: Send, R: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) -> R + Sync) -> Vec<R> {
@@ -53,11 +56,19 @@ pub fn interruptible<R: Send>(py: Python, work: impl FnOnce(&AtomicBool) -> R + 
 
 /// Copies of the episodes of a batch or a list of states, all of one game and with whole moves.
 pub fn episodes(games: &Bound<PyAny>) -> PyResult<Vec<Episode>> {
-    let staged = |index| invalid(format!("environment {index} has staged actions, but a network gives whole moves"));
+    let staged = |index| {
+        invalid(format!(
+            "environment {index} has staged actions, but a network gives whole moves"
+        ))
+    };
     if let Ok(batch) = games.cast::<Batch>() {
         let env = &batch.try_borrow()?.env;
         let episodes = (0..env.envs()).map(|index| env.episode(index).clone());
-        return if env.partial_move(0).is_some() { Err(staged(0)) } else { Ok(episodes.collect()) };
+        return if env.partial_move(0).is_some() {
+            Err(staged(0))
+        } else {
+            Ok(episodes.collect())
+        };
     }
     let mut episodes: Vec<Episode> = Vec::new();
     for (index, item) in games.try_iter()?.enumerate() {
@@ -68,7 +79,11 @@ pub fn episodes(games: &Bound<PyAny>) -> PyResult<Vec<Episode>> {
         if state.partial.is_some() {
             return Err(staged(index));
         }
-        if let Some(first) = episodes.first().map(Episode::game).filter(|&first| first != state.episode.game()) {
+        if let Some(first) = episodes
+            .first()
+            .map(Episode::game)
+            .filter(|&first| first != state.episode.game())
+        {
             return Err(invalid(format!(
                 "environment {index} is of {}, but the first is of {first}",
                 state.episode.game()
@@ -76,5 +91,9 @@ pub fn episodes(games: &Bound<PyAny>) -> PyResult<Vec<Episode>> {
         }
         episodes.push(state.episode.clone());
     }
-    if episodes.is_empty() { Err(invalid("there are no states")) } else { Ok(episodes) }
+    if episodes.is_empty() {
+        Err(invalid("there are no states"))
+    } else {
+        Ok(episodes)
+    }
 }

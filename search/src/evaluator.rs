@@ -24,7 +24,10 @@ impl Value {
     /// What an ending is to one side; `None` for a truncation, which is no result.
     pub fn of_ending(ending: Ending, side: Side) -> Option<Value> {
         match ending {
-            Ending::Won { .. } => Some(Value { score: ending.reward(side), draw: 0.0 }),
+            Ending::Won { .. } => Some(Value {
+                score: ending.reward(side),
+                draw: 0.0,
+            }),
             Ending::Drawn(_) => Some(Value::DRAW),
             Ending::Truncated => None,
         }
@@ -39,7 +42,10 @@ impl Value {
     /// The same prospects as the other side sees them.
     #[inline]
     pub fn flipped(self) -> Value {
-        Value { score: -self.score, draw: self.draw }
+        Value {
+            score: -self.score,
+            draw: self.draw,
+        }
     }
 
     /// Moves a share `weight` of the way to `other`.

@@ -25,14 +25,17 @@ impl Improved {
         let (mut visits, mut most, mut prior, mut weighted, mut top) = (0, 0, 0.0, 0.0, -1.0f32);
         for (_, edge, child) in tree.open(id) {
             (visits, most) = (visits + child.visits, most.max(child.visits));
-            (prior, weighted, top) = (prior + edge.prior, weighted + edge.prior * child.q(), top.max(child.q()));
+            (prior, weighted, top) = (
+                prior + edge.prior,
+                weighted + edge.prior * child.q(),
+                top.max(child.q()),
+            );
         }
         let visits = visits as f32;
         let mixed = (tree[id].estimate.score + visits * weighted / prior.max(f32::MIN_POSITIVE)) / (1.0 + visits);
-        let untried_prior = tree
-            .untried(id)
-            .first()
-            .map_or(0.0, |next| (1.0 - tree.tried(id).iter().map(|edge| edge.prior).sum::<f32>()).max(next.prior));
+        let untried_prior = tree.untried(id).first().map_or(0.0, |next| {
+            (1.0 - tree.tried(id).iter().map(|edge| edge.prior).sum::<f32>()).max(next.prior)
+        });
         let top = if untried_prior > 0.0 { top.max(mixed) } else { top };
         Improved {
             scale: config.q_scale as f32 * (1.0 + most as f32 / VISITS_TO_DOUBLE)
@@ -51,7 +54,10 @@ impl Improved {
 
     #[inline]
     fn total(&self, tree: &Tree, id: NodeId) -> f32 {
-        let tried: f32 = tree.open(id).map(|(_, edge, child)| self.weight(edge.prior, child.q())).sum();
+        let tried: f32 = tree
+            .open(id)
+            .map(|(_, edge, child)| self.weight(edge.prior, child.q()))
+            .sum();
         tried + self.weight(self.untried_prior, self.mixed)
     }
 }
@@ -65,11 +71,19 @@ pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
     }
     let improved = Improved::at(tree, id, config);
     let per_visit = improved.total(tree, id) / (1.0 + improved.visits);
-    let lags = tree
-        .open(id)
-        .map(|(index, edge, child)| (index, improved.weight(edge.prior, child.q()) - per_visit * child.visits as f32));
-    let next = tree.untried(id).first().map(|edge| (tried, improved.weight(edge.prior, improved.mixed)));
-    lags.chain(next).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+    let lags = tree.open(id).map(|(index, edge, child)| {
+        (
+            index,
+            improved.weight(edge.prior, child.q()) - per_visit * child.visits as f32,
+        )
+    });
+    let next = tree
+        .untried(id)
+        .first()
+        .map(|edge| (tried, improved.weight(edge.prior, improved.mixed)));
+    lags.chain(next)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map_or(0, |(index, _)| index)
 }
 
 /// The improved policy's share for each tried root edge. The rest belongs to the untried ones.
@@ -77,7 +91,8 @@ pub(crate) fn policy(tree: &Tree, config: &SearchConfig) -> Vec<f32> {
     let improved = Improved::at(tree, ROOT, config);
     let total = improved.total(tree, ROOT);
     let mut shares = vec![0.0; tree.tried(ROOT).len()];
-    tree.open(ROOT).for_each(|(index, edge, child)| shares[index] = improved.weight(edge.prior, child.q()) / total);
+    tree.open(ROOT)
+        .for_each(|(index, edge, child)| shares[index] = improved.weight(edge.prior, child.q()) / total);
     shares
 }
 
@@ -99,7 +114,8 @@ impl Halving {
     pub fn begin(&mut self, tree: &Tree, config: &SearchConfig, rng: &mut impl Rng) {
         let noisy = |prior: f32| prior.ln() + config.temperature as f32 * gumbel_noise(rng);
         self.draws.clear();
-        self.draws.extend(tree.edges(ROOT).iter().map(|edge| edge.prior).map(noisy));
+        self.draws
+            .extend(tree.edges(ROOT).iter().map(|edge| edge.prior).map(noisy));
         self.alive.clear();
         self.wanted = (config.considered.min(config.simulations) as usize).min(self.draws.len());
         self.phases = self.wanted.next_power_of_two().ilog2().max(1);
@@ -112,7 +128,8 @@ impl Halving {
 
     /// The root edge to follow. If it is a new one, it is first among the untried.
     pub fn select(&mut self, tree: &mut Tree, config: &SearchConfig) -> usize {
-        self.alive.retain(|&index| !tree[tree.edges(ROOT)[index].child].refutes());
+        self.alive
+            .retain(|&index| !tree[tree.edges(ROOT)[index].child].refutes());
         let tried = tree.tried(ROOT).len();
         let sampling = self.quota == self.share(config) || tree.open(ROOT).next().is_none();
         if self.alive.len() < self.wanted && sampling && tried < self.draws.len() {
@@ -131,7 +148,11 @@ impl Halving {
             self.alive.truncate(self.wanted);
             self.quota += self.share(config);
         }
-        self.alive.iter().copied().min_by_key(|&index| visits(index)).unwrap_or(0)
+        self.alive
+            .iter()
+            .copied()
+            .min_by_key(|&index| visits(index))
+            .unwrap_or(0)
     }
 
     /// When every finalist has been refuted, those dropped earlier get another chance.
@@ -145,12 +166,14 @@ impl Halving {
     fn rank(&mut self, tree: &Tree, config: &SearchConfig) {
         let scale = Improved::at(tree, ROOT, config).scale;
         let merit = |index: usize| self.draws[index] + scale * tree[tree.edges(ROOT)[index].child].q();
-        self.alive.sort_unstable_by(|&a, &b| merit(b).total_cmp(&merit(a)).then(a.cmp(&b)));
+        self.alive
+            .sort_unstable_by(|&a, &b| merit(b).total_cmp(&merit(a)).then(a.cmp(&b)));
     }
 
     /// The root edge to play.
     pub fn choose(&mut self, tree: &Tree, config: &SearchConfig) -> Option<usize> {
-        self.alive.retain(|&index| !tree[tree.edges(ROOT)[index].child].refutes());
+        self.alive
+            .retain(|&index| !tree[tree.edges(ROOT)[index].child].refutes());
         self.revive_if_none(tree);
         self.rank(tree, config);
         self.alive.first().copied()

@@ -91,12 +91,24 @@ impl Material {
         let mut actions = candidates.to_vec();
         actions.retain(|action| episode.legal_actions().contains(action));
         actions.shuffle(rng);
-        let mut result = MaterialResult { action: *actions.first()?, score: 0, proof: None, depth: 0, nodes: 0 };
+        let mut result = MaterialResult {
+            action: *actions.first()?,
+            score: 0,
+            proof: None,
+            depth: 0,
+            nodes: 0,
+        };
         (self.nodes, self.next_poll, self.stopped) = (0, 0, false);
         self.killers.clear();
         self.killers.resize(Self::MAX_DEPTH as usize, None);
         for depth in 1..=depth.clamp(1, Self::MAX_DEPTH) {
-            let mut poll = |nodes| depth == 1 || go_on(&MaterialResult { nodes, ..result.clone() });
+            let mut poll = |nodes| {
+                depth == 1
+                    || go_on(&MaterialResult {
+                        nodes,
+                        ..result.clone()
+                    })
+            };
             let (mut best, mut alpha) = (0, -WON - 1);
             for (index, &action) in actions.iter().enumerate() {
                 timeline.push(action);
@@ -111,14 +123,26 @@ impl Material {
             }
             actions[..=best].rotate_right(1);
             let plies = (WON - alpha.abs()) as u16;
-            let proof =
-                (alpha.abs() > PROVEN).then_some(if alpha > 0 { Proof::Win(plies) } else { Proof::Loss(plies) });
-            result = MaterialResult { action: actions[0], score: alpha, proof, depth, nodes: self.nodes };
+            let proof = (alpha.abs() > PROVEN).then_some(if alpha > 0 {
+                Proof::Win(plies)
+            } else {
+                Proof::Loss(plies)
+            });
+            result = MaterialResult {
+                action: actions[0],
+                score: alpha,
+                proof,
+                depth,
+                nodes: self.nodes,
+            };
             if proof.is_some() {
                 break;
             }
         }
-        Some(MaterialResult { nodes: self.nodes, ..result })
+        Some(MaterialResult {
+            nodes: self.nodes,
+            ..result
+        })
     }
 
     fn alpha_beta(
@@ -138,7 +162,11 @@ impl Material {
             return 0;
         }
         if depth == 0 {
-            let exchange = Exchange { plies: 0, node_limit: self.nodes + CAPTURE_NODES, square: None };
+            let exchange = Exchange {
+                plies: 0,
+                node_limit: self.nodes + CAPTURE_NODES,
+                square: None,
+            };
             return self.captures(timeline, exchange, ply, alpha, beta);
         }
         if let Some(score) = self.settled(timeline, ply) {
@@ -150,7 +178,10 @@ impl Material {
         }
         let first = self.stack_moves(timeline.position(), |_| true);
         let killer = self.killers[ply as usize];
-        if let Some(index) = self.stack[first..].iter().position(|&(_, action)| Some(action) == killer) {
+        if let Some(index) = self.stack[first..]
+            .iter()
+            .position(|&(_, action)| Some(action) == killer)
+        {
             self.stack[first..=first + index].rotate_right(1);
         }
         for index in first..self.stack.len() {
@@ -191,7 +222,11 @@ impl Material {
             if standing + gain <= alpha || narrowed && to != exchange.square {
                 continue;
             }
-            let next = Exchange { plies: exchange.plies + 1, square: to.map(|to| game.squares() - 1 - to), ..exchange };
+            let next = Exchange {
+                plies: exchange.plies + 1,
+                square: to.map(|to| game.squares() - 1 - to),
+                ..exchange
+            };
             timeline.push(action);
             alpha = alpha.max(-self.captures(timeline, next, ply + 1, -beta, -alpha));
             timeline.pop();
@@ -210,9 +245,14 @@ impl Material {
         let mut index = 0;
         self.stack.retain(|&(gain, action)| {
             index += 1;
-            let Some(route) = game.route(action).filter(|_| index > first) else { return true };
+            let Some(route) = game.route(action).filter(|_| index > first) else {
+                return true;
+            };
             let effects = position.effects(action);
-            let arrives = game.kinds().get(effects.arrives().kind()).map_or(0, |kind| kind.worth() as i32);
+            let arrives = game
+                .kinds()
+                .get(effects.arrives().kind())
+                .map_or(0, |kind| kind.worth() as i32);
             // A burn may remove the defenders too, so only a plain capture is judged.
             let is_plain = effects.victims().map(|(cell, _)| cell).eq([route.to()]);
             let defended = is_plain && self.defenders.squares()[game.squares() - 1 - route.to()].any();
@@ -223,7 +263,9 @@ impl Material {
     /// Counts a node, and scores it if the game is over or can be won at once.
     fn settled(&mut self, timeline: &mut Timeline, ply: i32) -> Option<i32> {
         self.nodes += 1;
-        let ending = timeline.ending(&mut self.moves).map(|ending| score_of(ending, timeline.position(), ply));
+        let ending = timeline
+            .ending(&mut self.moves)
+            .map(|ending| score_of(ending, timeline.position(), ply));
         ending.or_else(|| timeline.winning_move(&mut self.moves).map(|_| WON - ply - 1))
     }
 
@@ -234,9 +276,13 @@ impl Material {
         for &action in self.moves.iter().filter(|&&action| wanted(action)) {
             let effects = position.effects(action);
             let taken: i32 = effects.victims().map(|(_, victim)| worth(victim)).sum();
-            self.stack.push((taken + worth(effects.arrives()) - worth(effects.mover()), action));
+            self.stack
+                .push((taken + worth(effects.arrives()) - worth(effects.mover()), action));
         }
-        let risked = |action| game.route(action).map_or(0, |route| worth(position.cells()[route.from()]));
+        let risked = |action| {
+            game.route(action)
+                .map_or(0, |route| worth(position.cells()[route.from()]))
+        };
         self.stack[first..]
             .sort_unstable_by_key(|&(gain, action)| (-gain, if gain > 0 { risked(action) } else { 0 }, action));
         first

@@ -50,8 +50,12 @@ pub(crate) fn choose(tree: &Tree, config: &SearchConfig, rng: &mut impl Rng) -> 
     let sound = tree
         .open(ROOT)
         .filter(|(_, _, child)| child.q() >= favourite.q() - config.value_cutoff as f32 * config.spread(favourite.q()));
-    let draws =
-        sound.map(|(index, _, child)| (index, weight(child).ln() + config.temperature as f32 * gumbel_noise(rng)));
+    let draws = sound.map(|(index, _, child)| {
+        (
+            index,
+            weight(child).ln() + config.temperature as f32 * gumbel_noise(rng),
+        )
+    });
     draws.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
 }
 
@@ -60,7 +64,8 @@ pub(crate) fn policy(tree: &Tree) -> Vec<f32> {
     // A move that awaits its first value has no visits yet.
     let total: u32 = tree.open(ROOT).map(|(_, _, child)| child.visits.max(1)).sum();
     let mut shares = vec![0.0; tree.tried(ROOT).len()];
-    tree.open(ROOT).for_each(|(index, _, child)| shares[index] = child.visits.max(1) as f32 / total as f32);
+    tree.open(ROOT)
+        .for_each(|(index, _, child)| shares[index] = child.visits.max(1) as f32 / total as f32);
     shares
 }
 

@@ -42,7 +42,11 @@ pub struct Line {
 /// Orders a node's edges for display: proven wins, then by visits, then proven losses.
 fn standing(tree: &Tree, edge: &Edge) -> (i32, u32, i32) {
     let child = &tree[edge.child];
-    (child.proof.map_or(0, |proof| proof.before().merit()), child.visits, (child.q() * 1e6) as i32)
+    (
+        child.proof.map_or(0, |proof| proof.before().merit()),
+        child.visits,
+        (child.q() * 1e6) as i32,
+    )
 }
 
 fn best_edge(tree: &Tree, id: NodeId) -> Option<&Edge> {
@@ -66,7 +70,11 @@ impl Search {
         let chosen = index.map(|index| &tried[index]).or_else(|| best_edge(tree, ROOT))?;
         let policy = match config.kind {
             _ if index.is_none() => vec![(chosen.action, 1.0)],
-            SearchKind::Gumbel => tried.iter().map(|edge| edge.action).zip(gumbel::policy(tree, config)).collect(),
+            SearchKind::Gumbel => tried
+                .iter()
+                .map(|edge| edge.action)
+                .zip(gumbel::policy(tree, config))
+                .collect(),
             SearchKind::Puct => tried.iter().map(|edge| edge.action).zip(puct::policy(tree)).collect(),
         };
         Some(SearchResult {
@@ -94,13 +102,22 @@ impl Search {
         let untried = self.tree.untried(ROOT);
         let rest = (1.0 - result.policy.iter().map(|(_, share)| share).sum::<f32>()).max(0.0);
         let scale = rest / untried.iter().map(|edge| edge.prior).sum::<f32>();
-        result.policy.iter().copied().chain(untried.iter().map(|edge| (edge.action, edge.prior * scale))).collect()
+        result
+            .policy
+            .iter()
+            .copied()
+            .chain(untried.iter().map(|edge| (edge.action, edge.prior * scale)))
+            .collect()
     }
 
     /// The best `count` root moves, best first.
     pub fn lines(&self, count: usize) -> Vec<Line> {
         let tree = &self.tree;
-        let mut edges: Vec<&Edge> = tree.tried(ROOT).iter().filter(|edge| tree[edge.child].visits > 0).collect();
+        let mut edges: Vec<&Edge> = tree
+            .tried(ROOT)
+            .iter()
+            .filter(|edge| tree[edge.child].visits > 0)
+            .collect();
         edges.sort_by_key(|edge| standing(tree, edge));
         let line = |first: &Edge| {
             let child = &tree[first.child];

@@ -111,7 +111,11 @@ impl Search {
         mut go_on: impl FnMut(&Search) -> bool,
     ) -> Option<SearchResult> {
         self.begin(episode, evaluator.expansion(), rng);
-        let between_polls = if self.expansion == Expansion::Lazy { SIMULATIONS_PER_POLL } else { 1 };
+        let between_polls = if self.expansion == Expansion::Lazy {
+            SIMULATIONS_PER_POLL
+        } else {
+            1
+        };
         let mut next_poll = 1;
         while let Some(leaf) = self.next_leaf() {
             let value = match (leaf.wants_value, leaf.actions) {
@@ -143,8 +147,10 @@ impl Search {
         let kept = self.find_below_root(episode.timeline(), keeps && self.pending.is_none());
         // Where repetition is forbidden, another way to the same position can leave other moves.
         let has_same_moves = |&node: &NodeId| {
-            let mut lists =
-                [episode.legal_actions().to_vec(), self.tree.edges(node).iter().map(|edge| edge.action).collect()];
+            let mut lists = [
+                episode.legal_actions().to_vec(),
+                self.tree.edges(node).iter().map(|edge| edge.action).collect(),
+            ];
             lists.iter_mut().for_each(|list| list.sort_unstable());
             lists[0] == lists[1]
         };
@@ -164,7 +170,11 @@ impl Search {
         self.path.clear();
         if self.tree[ROOT].is_expanded() {
             self.prepare_root();
-        } else if let Some(action) = self.timeline.as_mut().and_then(|timeline| self.solver.winning_move(timeline)) {
+        } else if let Some(action) = self
+            .timeline
+            .as_mut()
+            .and_then(|timeline| self.solver.winning_move(timeline))
+        {
             self.tree.expand(ROOT, &[action], &mut [0.0], 1.0);
             let child = self.tree.try_next(ROOT).child;
             self.tree.set_proof(child, Proof::Loss(0));
@@ -181,16 +191,21 @@ impl Search {
                     && timeline.occurrences() == target.occurrences();
                 return same.then_some(id);
             }
-            tree.tried(id).iter().filter(|edge| tree[edge.child].is_expanded()).find_map(|edge| {
-                timeline.push(edge.action);
-                let found = find(tree, edge.child, timeline, target, plies - 1);
-                timeline.pop();
-                found
-            })
+            tree.tried(id)
+                .iter()
+                .filter(|edge| tree[edge.child].is_expanded())
+                .find_map(|edge| {
+                    timeline.push(edge.action);
+                    let found = find(tree, edge.child, timeline, target, plies - 1);
+                    timeline.pop();
+                    found
+                })
         }
         let timeline = self.timeline.as_mut().filter(|_| wanted && self.path.is_empty())?;
         let plies = target.position().ply().wrapping_sub(timeline.position().ply());
-        (1..=2).contains(&plies).then(|| find(&self.tree, ROOT, timeline, target, plies))?
+        (1..=2)
+            .contains(&plies)
+            .then(|| find(&self.tree, ROOT, timeline, target, plies))?
     }
 
     fn prepare_root(&mut self) {
@@ -245,7 +260,9 @@ impl Search {
             let id = *self.path.last()?;
             let node = &self.tree[id];
             let is_new = node.visits == 0;
-            let proof = node.proof.or_else(|| (is_new && id != ROOT).then(|| self.solver.prove(timeline))?);
+            let proof = node
+                .proof
+                .or_else(|| (is_new && id != ROOT).then(|| self.solver.prove(timeline))?);
             if let Some(proof) = proof {
                 break (id, proof);
             }
@@ -294,10 +311,13 @@ impl Search {
     /// Takes the value of the leaf last yielded, its logits having been written. The value is
     /// ignored if it was not wanted.
     pub fn resume(&mut self, value: Value) {
-        let (Some((wants_value, wants_policy)), Some(&id)) = (self.pending.take(), self.path.last()) else { return };
+        let (Some((wants_value, wants_policy)), Some(&id)) = (self.pending.take(), self.path.last()) else {
+            return;
+        };
         if wants_policy {
             let coldness = 1.0 / self.running.policy_temperature as f32;
-            self.tree.expand(id, &self.moves, &mut self.logits[..self.moves.len()], coldness);
+            self.tree
+                .expand(id, &self.moves, &mut self.logits[..self.moves.len()], coldness);
             if id == ROOT {
                 self.prepare_root();
             }
@@ -305,8 +325,13 @@ impl Search {
         if wants_value {
             // `max` and `min` also turn a NaN into a number.
             #[allow(clippy::manual_clamp)]
-            self.tree
-                .set_estimate(id, Value { score: value.score.max(-1.0).min(1.0), draw: value.draw.max(0.0).min(1.0) });
+            self.tree.set_estimate(
+                id,
+                Value {
+                    score: value.score.max(-1.0).min(1.0),
+                    draw: value.draw.max(0.0).min(1.0),
+                },
+            );
             if let Some(claim) = self.claim(id).filter(|claim| claim.score > self.tree[id].value.score) {
                 self.tree.fix_value(id, claim);
             }

@@ -16,7 +16,9 @@ pub enum Proof {
 
 impl Proof {
     fn of_ending(ending: Ending, mover: Side) -> Proof {
-        ending.winner().map_or(Proof::Draw, |winner| if winner == mover { Proof::Win(0) } else { Proof::Loss(0) })
+        ending.winner().map_or(Proof::Draw, |winner| {
+            if winner == mover { Proof::Win(0) } else { Proof::Loss(0) }
+        })
     }
 
     pub(crate) fn value(self) -> Value {
@@ -74,7 +76,10 @@ impl Solver {
     /// What repeating on would bring the side to move, if the position has occurred before.
     #[inline]
     pub fn repetition_value(&mut self, timeline: &mut Timeline) -> Option<Value> {
-        Value::of_ending(timeline.repetition_ending(&mut self.scratch)?, timeline.position().side_to_move())
+        Value::of_ending(
+            timeline.repetition_ending(&mut self.scratch)?,
+            timeline.position().side_to_move(),
+        )
     }
 
     /// What the side to move can make sure of by ending the game with a repetition.

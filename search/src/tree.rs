@@ -116,18 +116,27 @@ impl Tree {
     #[inline]
     pub fn open(&self, id: NodeId) -> impl Iterator<Item = (usize, &Edge, &Node)> + Clone {
         let tried = self.tried(id).iter().enumerate();
-        tried.map(|(index, edge)| (index, edge, &self[edge.child])).filter(|(_, _, child)| !child.refutes())
+        tried
+            .map(|(index, edge)| (index, edge, &self[edge.child]))
+            .filter(|(_, _, child)| !child.refutes())
     }
 
     /// Gives a node its edges. The logits, which count `coldness` times, are used up.
     pub fn expand(&mut self, id: NodeId, actions: &[Action], logits: &mut [f32], coldness: f32) {
-        let most = logits.iter().fold(f32::MIN, |most, &logit| if logit > most { logit } else { most });
-        logits.iter_mut().for_each(|logit| *logit = exp(coldness * (*logit - most).min(0.0)));
+        let most = logits
+            .iter()
+            .fold(f32::MIN, |most, &logit| if logit > most { logit } else { most });
+        logits
+            .iter_mut()
+            .for_each(|logit| *logit = exp(coldness * (*logit - most).min(0.0)));
         let scale = 1.0 / logits.iter().sum::<f32>();
         let node = &mut self.nodes[id as usize];
         (node.first_edge, node.edge_count) = (self.edges.len() as u32, actions.len() as u32);
-        let edges =
-            actions.iter().zip(&*logits).map(|(&action, weight)| Edge { action, prior: weight * scale, child: ROOT });
+        let edges = actions.iter().zip(&*logits).map(|(&action, weight)| Edge {
+            action,
+            prior: weight * scale,
+            child: ROOT,
+        });
         self.edges.extend(edges);
         self.line_up_next(id);
     }
@@ -138,7 +147,10 @@ impl Tree {
         let tried = self[id].tried as usize;
         let untried = &mut self.edges_mut(id)[tried..];
         // Positive floats order as their bits do; with the index below them, one maximum finds both.
-        let keys = untried.iter().enumerate().map(|(index, edge)| u64::from(edge.prior.to_bits()) << 32 | index as u64);
+        let keys = untried
+            .iter()
+            .enumerate()
+            .map(|(index, edge)| u64::from(edge.prior.to_bits()) << 32 | index as u64);
         if let Some(best) = keys.max() {
             untried.swap(0, best as u32 as usize);
         }
@@ -189,14 +201,28 @@ impl Tree {
                 best = best.filter(|best| best.merit() >= proof.merit()).or(Some(proof));
             }
             let favour = (1.0 + greed * (child.q() - node.value.score)).clamp(LEAST_FAVOUR, MOST_FAVOUR);
-            let visits = if child.refutes() { 0.0 } else { favour * child.visits as f32 };
-            (score, draw, weight) = (score + visits * child.q(), draw + visits * child.value.draw, weight + visits);
+            let visits = if child.refutes() {
+                0.0
+            } else {
+                favour * child.visits as f32
+            };
+            (score, draw, weight) = (
+                score + visits * child.q(),
+                draw + visits * child.value.draw,
+                weight + visits,
+            );
         }
         match best.filter(|best| matches!(best, Proof::Win(_)) || proven == node.edge_count) {
             Some(proof) => self.set_proof(id, proof),
             None => {
                 let node = &mut self.nodes[id as usize];
-                (node.value, node.visits) = (Value { score: score / weight, draw: draw / weight }, node.visits + 1);
+                (node.value, node.visits) = (
+                    Value {
+                        score: score / weight,
+                        draw: draw / weight,
+                    },
+                    node.visits + 1,
+                );
             }
         }
     }
@@ -209,7 +235,8 @@ impl Tree {
         while let Some(&node) = self.nodes.get(next) {
             let first = self.edges.len();
             self.nodes[next].first_edge = first as u32;
-            self.edges.extend_from_slice(&other.edges[node.first_edge as usize..][..node.edge_count as usize]);
+            self.edges
+                .extend_from_slice(&other.edges[node.first_edge as usize..][..node.edge_count as usize]);
             for edge in &mut self.edges[first..][..node.tried as usize] {
                 self.nodes.push(other[edge.child]);
                 edge.child = self.nodes.len() as NodeId - 1;

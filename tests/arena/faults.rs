@@ -24,7 +24,11 @@ enum Fault {
 fn with_fault(mut command: Command, fault: Fault, most_bytes: u64) -> Output {
     limit(&mut command, libc::RLIMIT_FSIZE as _, most_bytes);
     limit(&mut command, libc::RLIMIT_CORE as _, 0);
-    let handler = if fault == Fault::Kill { libc::SIG_DFL } else { libc::SIG_IGN };
+    let handler = if fault == Fault::Kill {
+        libc::SIG_DFL
+    } else {
+        libc::SIG_IGN
+    };
     // SAFETY: between fork and exec the closure makes one system call, and allocates nothing.
     unsafe {
         command.pre_exec(move || {
@@ -40,7 +44,11 @@ fn with_fault(mut command: Command, fault: Fault, most_bytes: u64) -> Output {
 fn strike(scratch: &Scratch, arguments: &str, fault: Fault, most_bytes: u64) -> String {
     let output = with_fault(scratch.command(&format!("{arguments} --threads 1")), fault, most_bytes);
     match fault {
-        Fault::Kill => assert_eq!(output.status.signal(), Some(libc::SIGXFSZ), "{arguments}, {most_bytes} bytes"),
+        Fault::Kill => assert_eq!(
+            output.status.signal(),
+            Some(libc::SIGXFSZ),
+            "{arguments}, {most_bytes} bytes"
+        ),
         Fault::FullDisk => assert_fails(&output, 1, "cannot write t/", arguments),
     }
     String::from_utf8(output.stderr).unwrap()
@@ -48,15 +56,22 @@ fn strike(scratch: &Scratch, arguments: &str, fault: Fault, most_bytes: u64) -> 
 
 /// The files of the folder `t`, but for its lock. A fault may have cut one within a character.
 fn files(scratch: &Scratch) -> BTreeMap<String, String> {
-    let names = fs::read_dir(scratch.path("t")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names = fs::read_dir(scratch.path("t"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let text = |name: &str| String::from_utf8_lossy(&fs::read(scratch.path("t").join(name)).unwrap()).into_owned();
-    names.filter(|name| name != ".lock").map(|name| (name.clone(), text(&name))).collect()
+    names
+        .filter(|name| name != ".lock")
+        .map(|name| (name.clone(), text(&name)))
+        .collect()
 }
 
 fn untimed_games(scratch: &Scratch) -> Vec<Value> {
     let mut games = scratch.games("t");
     for game in &mut games {
-        ["black", "white"].into_iter().for_each(|side| drop(game[side]["seconds"].take()));
+        ["black", "white"]
+            .into_iter()
+            .for_each(|side| drop(game[side]["seconds"].take()));
     }
     games
 }
@@ -93,21 +108,37 @@ fn a_tournament_resumes_to_the_same_games_whichever_write_failed() {
     for fault in [Fault::Kill, Fault::FullDisk] {
         // The standings are shorter than the games, so they are struck first only if those are all there.
         let late = [(0, true), (500, true), (100_000, false)];
-        let early = sizes_within(&expected["games.jsonl"]).into_iter().map(|size| (size, false));
+        let early = sizes_within(&expected["games.jsonl"])
+            .into_iter()
+            .map(|size| (size, false));
         for (size, has_games) in early.chain(late) {
             let scratch = Scratch::new();
             if has_games {
                 scratch.ok(&format!("{TOURNAMENT} --threads 1"));
             }
             let message = strike(&scratch, TOURNAMENT, fault, size);
-            struck.extend(expected.keys().filter(|name| message.contains(&format!("t/{name}:"))).map(String::as_str));
-            files(&scratch).iter().for_each(|(name, text)| assert_whole(name, text, fault));
+            struck.extend(
+                expected
+                    .keys()
+                    .filter(|name| message.contains(&format!("t/{name}:")))
+                    .map(String::as_str),
+            );
+            files(&scratch)
+                .iter()
+                .for_each(|(name, text)| assert_whole(name, text, fault));
             scratch.ok(&format!("{TOURNAMENT} --threads 1"));
             assert!(files(&scratch).keys().eq(expected.keys()), "{fault:?} at {size} bytes");
-            assert_eq!(untimed_games(&scratch), untimed_games(&whole), "{fault:?} at {size} bytes");
+            assert_eq!(
+                untimed_games(&scratch),
+                untimed_games(&whole),
+                "{fault:?} at {size} bytes"
+            );
         }
     }
-    assert_eq!(struck, ["tournament.json", "games.jsonl", "standings.json", "report.html"].into());
+    assert_eq!(
+        struck,
+        ["tournament.json", "games.jsonl", "standings.json", "report.html"].into()
+    );
 }
 
 #[test]
@@ -138,7 +169,11 @@ fn resuming_removes_only_a_game_that_was_cut_short() {
         assert_eq!(scratch.read("t/games.jsonl"), mended);
     }
     let cut = "{\"format\":1,\"note\":\"獅".as_bytes();
-    fs::write(scratch.path("t/games.jsonl"), [games.as_bytes(), &cut[..cut.len() - 1]].concat()).unwrap();
+    fs::write(
+        scratch.path("t/games.jsonl"),
+        [games.as_bytes(), &cut[..cut.len() - 1]].concat(),
+    )
+    .unwrap();
     assert_eq!(scratch.json("rate t")["players"][0]["games"], 4);
     scratch.ok(TOURNAMENT);
     assert_eq!(scratch.read("t/games.jsonl"), games);
@@ -155,7 +190,10 @@ fn selfplay_names_its_file_only_when_whole_and_resumes_to_the_same_games() {
             let (name, partial) = files(&scratch).pop_first().unwrap();
             assert!(name.ends_with(".partial"), "{name}");
             assert_eq!(scratch.json(SELFPLAY), summary);
-            assert_eq!((files(&scratch).len(), untimed_games(&scratch)), (1, untimed_games(&whole)));
+            assert_eq!(
+                (files(&scratch).len(), untimed_games(&scratch)),
+                (1, untimed_games(&whole))
+            );
             let kept = partial.rfind('\n').unwrap_or(0);
             assert!(scratch.read("t/games.jsonl").starts_with(&partial[..kept]));
         }
@@ -170,7 +208,9 @@ fn selfplay_takes_over_no_games_of_another_seed_or_of_a_live_process() {
     let held = File::open(scratch.path(&format!("t/{name}"))).unwrap();
     held.lock().unwrap();
     scratch.refuses(SELFPLAY, "in use");
-    [&scratch, &fresh].iter().for_each(|scratch| drop(scratch.ok(&format!("{SELFPLAY} --seed 1"))));
+    [&scratch, &fresh]
+        .iter()
+        .for_each(|scratch| drop(scratch.ok(&format!("{SELFPLAY} --seed 1"))));
     assert_eq!(untimed_games(&scratch), untimed_games(&fresh));
     assert!(!partial.is_empty() && files(&scratch)[&name] == partial);
 }
@@ -179,11 +219,19 @@ fn selfplay_takes_over_no_games_of_another_seed_or_of_a_live_process() {
 fn a_full_disk_under_standard_output_is_an_error() {
     let scratch = Scratch::new();
     scratch.write("game", "7i7h 6d6e");
-    for arguments in ["replay game --to kif", "replay game --to jsonl", "analyze game --player material,depth=1 --json"]
-    {
+    for arguments in [
+        "replay game --to kif",
+        "replay game --to jsonl",
+        "analyze game --player material,depth=1 --json",
+    ] {
         let mut command = scratch.command(arguments);
         command.stdout(File::create(scratch.path("output")).unwrap());
-        assert_fails(&with_fault(command, Fault::FullDisk, 50), 1, "cannot write standard output", arguments);
+        assert_fails(
+            &with_fault(command, Fault::FullDisk, 50),
+            1,
+            "cannot write standard output",
+            arguments,
+        );
     }
 }
 
@@ -195,11 +243,25 @@ fn a_read_only_folder_is_named_and_left_alone() {
     let set_mode = |name: &str, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
     before.keys().for_each(|name| set_mode(&format!("t/{name}"), 0o444));
     // Root may write anywhere, and another user may not reach the build folder.
-    assert!(Command::new("cp").arg(FUNJIN).arg(scratch.path("funjin")).status().unwrap().success());
-    [("", 0o755), ("funjin", 0o755), ("t", 0o555)].into_iter().for_each(|(name, mode)| set_mode(name, mode));
+    assert!(
+        Command::new("cp")
+            .arg(FUNJIN)
+            .arg(scratch.path("funjin"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    [("", 0o755), ("funjin", 0o755), ("t", 0o555)]
+        .into_iter()
+        .for_each(|(name, mode)| set_mode(name, mode));
     let more_games = TOURNAMENT.replace("--games 4", "--games 6");
     let selfplay = "selfplay --player random --games 1 --out t/new.jsonl";
-    for arguments in [&more_games, &format!("{TOURNAMENT}/new"), selfplay, "rate t --csv t/new.csv"] {
+    for arguments in [
+        &more_games,
+        &format!("{TOURNAMENT}/new"),
+        selfplay,
+        "rate t --csv t/new.csv",
+    ] {
         let mut command = Command::new(scratch.path("funjin"));
         command.args(arguments.split(' ')).current_dir(scratch.path(""));
         // SAFETY: it only reads the process's user.
@@ -207,7 +269,9 @@ fn a_read_only_folder_is_named_and_left_alone() {
             command.uid(NOBODY).gid(NOBODY);
         }
         let output = command.output().unwrap();
-        ["cannot write t/", "Permission denied"].iter().for_each(|words| assert_fails(&output, 1, words, arguments));
+        ["cannot write t/", "Permission denied"]
+            .iter()
+            .for_each(|words| assert_fails(&output, 1, words, arguments));
         assert!(files(&scratch) == before);
     }
     set_mode("t", 0o755);

@@ -24,7 +24,10 @@ fn fed_for_ever(scratch: &Scratch, arguments: &str, start: &str, filler: &str) -
     let (mut input, filler) = (child.stdin.take().unwrap(), filler.repeat(1 << 14));
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            [start].into_iter().chain(std::iter::repeat(&*filler)).try_for_each(|text| input.write_all(text.as_bytes()))
+            [start]
+                .into_iter()
+                .chain(std::iter::repeat(&*filler))
+                .try_for_each(|text| input.write_all(text.as_bytes()))
         });
         child.wait_with_output().unwrap()
     })
@@ -32,21 +35,56 @@ fn fed_for_ever(scratch: &Scratch, arguments: &str, start: &str, filler: &str) -
 
 #[track_caller]
 fn refuses_capped(scratch: &Scratch, arguments: &str, expected: &str) {
-    assert_fails(&spawn_capped(scratch, arguments).wait_with_output().unwrap(), 2, expected, arguments);
+    assert_fails(
+        &spawn_capped(scratch, arguments).wait_with_output().unwrap(),
+        2,
+        expected,
+        arguments,
+    );
 }
 
 #[test]
 fn endless_standard_input_is_refused() {
     let scratch = Scratch::new();
     for (arguments, start, filler, expected) in [
-        ("moves --json", "startpos\nstartpos moves", " 7i7h", "line 2: the line is longer than 1 MB"),
-        ("usi --player random", "usi\nposition startpos moves", " 7i7h", "the line is longer than 1 MB"),
-        ("usi --player material", "go infinite\n", "\0", "the line is longer than 1 MB"),
-        ("xboard --player material", "analyze\n", "\0", "the line is longer than 1 MB"),
+        (
+            "moves --json",
+            "startpos\nstartpos moves",
+            " 7i7h",
+            "line 2: the line is longer than 1 MB",
+        ),
+        (
+            "usi --player random",
+            "usi\nposition startpos moves",
+            " 7i7h",
+            "the line is longer than 1 MB",
+        ),
+        (
+            "usi --player material",
+            "go infinite\n",
+            "\0",
+            "the line is longer than 1 MB",
+        ),
+        (
+            "xboard --player material",
+            "analyze\n",
+            "\0",
+            "the line is longer than 1 MB",
+        ),
         ("replay -", "", "startpos\n", "larger than 64 MB"),
-        ("replay -", r#"{"note":""#, "x", "line 1: the line is longer than 256 MB"),
+        (
+            "replay -",
+            r#"{"note":""#,
+            "x",
+            "line 1: the line is longer than 256 MB",
+        ),
     ] {
-        assert_fails(&fed_for_ever(&scratch, arguments, start, filler), 2, expected, arguments);
+        assert_fails(
+            &fed_for_ever(&scratch, arguments, start, filler),
+            2,
+            expected,
+            arguments,
+        );
     }
 }
 
@@ -70,7 +108,11 @@ fn an_endless_file_is_refused_wherever_a_file_is_taken() {
 #[test]
 fn deep_nesting_is_refused() {
     let scratch = Scratch::new();
-    let definition = format!("x = {}1{}", format!("{{{} = ", ["a"; 70].join(".")).repeat(70), "}".repeat(70));
+    let definition = format!(
+        "x = {}1{}",
+        format!("{{{} = ", ["a"; 70].join(".")).repeat(70),
+        "}".repeat(70)
+    );
     let record = json!({"format": 1, "game": "x", "definition": definition, "start": "startpos", "moves": []});
     scratch.write("deep.toml", definition);
     scratch.write("definition.jsonl", record.to_string());
@@ -88,14 +130,26 @@ fn numbers_beyond_their_limits_are_refused() {
         let (black, white) = (json!({"name": "host"}), json!({"name": number.to_string()}));
         json!({"format": 1, "game": "chu", "start": "startpos", "moves": [], "black": black, "white": white})
     };
-    scratch.write("crowd.jsonl", (0..500).map(|number| format!("{}\n", game(number))).collect::<String>());
+    scratch.write(
+        "crowd.jsonl",
+        (0..500).map(|number| format!("{}\n", game(number))).collect::<String>(),
+    );
     for (arguments, expected) in [
         ("show --game wide.toml", "`files` must be 1 to 36"),
         ("bench env --envs 2000000", "environments, not 2000000"),
         ("analyze --player untrained,sims=1000000001", "from 1 to 1000000000"),
-        ("analyze --player untrained,tree_mb=32769", "`tree_mb` must be 1 to 32768"),
-        (&format!("analyze --player material{}", ",".repeat(9000)), "longer than 8192 bytes"),
-        ("selfplay --player random --games 1 --out x --opening-plies 101", "0..=100"),
+        (
+            "analyze --player untrained,tree_mb=32769",
+            "`tree_mb` must be 1 to 32768",
+        ),
+        (
+            &format!("analyze --player material{}", ",".repeat(9000)),
+            "longer than 8192 bytes",
+        ),
+        (
+            "selfplay --player random --games 1 --out x --opening-plies 101",
+            "0..=100",
+        ),
         ("rate crowd.jsonl", "over 500 players"),
     ] {
         refuses_capped(&scratch, arguments, expected);
@@ -106,7 +160,10 @@ fn numbers_beyond_their_limits_are_refused() {
 #[cfg(target_os = "linux")]
 fn a_batch_that_the_memory_cannot_hold_is_refused() {
     // Sho's arrays would fit, but not its games.
-    for arguments in ["bench env --game tai --envs 20000", "bench env --game sho.toml --envs 40000"] {
+    for arguments in [
+        "bench env --game tai --envs 20000",
+        "bench env --game sho.toml --envs 40000",
+    ] {
         refuses_capped(&Scratch::new(), arguments, "cannot get");
     }
 }
@@ -128,11 +185,17 @@ fn a_file_holds_up_to_a_hundred_thousand_openings() {
     let mut book = String::new();
     for (line, episode) in &lines {
         book.extend(
-            episode.legal_actions().iter().map(|&last| format!("{line} {}\n", episode.position().move_text(last))),
+            episode
+                .legal_actions()
+                .iter()
+                .map(|&last| format!("{line} {}\n", episode.position().move_text(last))),
         );
     }
     scratch.write("book", book);
-    scratch.refuses("tournament --game dai random random --openings book", "over 100000 openings");
+    scratch.refuses(
+        "tournament --game dai random random --openings book",
+        "over 100000 openings",
+    );
 }
 
 #[test]
@@ -140,7 +203,15 @@ fn a_list_of_moves_is_read_a_game_at_a_time() {
     let text = "startpos moves 7i7h\n6d6e\nstartpos moves 7i7f\nstartpos\n";
     let mut games = read_records_from("list".as_ref(), Cursor::new(text), &Game::load("chu").unwrap()).unwrap();
     assert_eq!(games.next().unwrap().unwrap().moves.len(), 2);
-    assert!(games.next().unwrap().unwrap_err().to_string().contains("line 3: move 1") && games.next().is_none());
+    assert!(
+        games
+            .next()
+            .unwrap()
+            .unwrap_err()
+            .to_string()
+            .contains("line 3: move 1")
+            && games.next().is_none()
+    );
     let scratch = Scratch::new();
     scratch.write("list", text);
     scratch.refuses("replay list --number 3", "line 3: move 1");
@@ -149,5 +220,12 @@ fn a_list_of_moves_is_read_a_game_at_a_time() {
 #[test]
 fn an_engine_flooded_with_commands_answers_them_all() {
     let commands = "go infinite\n".to_owned() + &"position startpos\ngo nodes 2\n".repeat(300);
-    assert_eq!(Scratch::new().talk("usi --player untrained", &commands).0.matches("bestmove").count(), 301);
+    assert_eq!(
+        Scratch::new()
+            .talk("usi --player untrained", &commands)
+            .0
+            .matches("bestmove")
+            .count(),
+        301
+    );
 }

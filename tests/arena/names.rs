@@ -5,8 +5,11 @@ use serde_json::{Value, json};
 
 /// A drawn game between two names.
 fn game(black: &str, white: &str) -> String {
-    let (black, white, ending) =
-        (json!({"name": black}), json!({"name": white}), json!({"result": "draw", "reason": "agreement"}));
+    let (black, white, ending) = (
+        json!({"name": black}),
+        json!({"name": white}),
+        json!({"result": "draw", "reason": "agreement"}),
+    );
     json!({"format": 1, "game": "chu", "start": "startpos", "moves": ["7i7h"], "black": black, "white": white, "ending": ending})
         .to_string()
 }
@@ -25,8 +28,13 @@ fn in_csv_it_is_one_cell_and_no_formula() {
     ] {
         scratch.write("games.jsonl", game("plain", name));
         scratch.ok("rate games.jsonl --csv table.csv");
-        let rows = csv::Reader::from_path(scratch.path("table.csv")).unwrap().into_records().map(Result::unwrap);
-        let cells: Vec<_> = rows.map(|row| [0, 4, 13].map(|column| row[column].to_owned())).collect();
+        let rows = csv::Reader::from_path(scratch.path("table.csv"))
+            .unwrap()
+            .into_records()
+            .map(Result::unwrap);
+        let cells: Vec<_> = rows
+            .map(|row| [0, 4, 13].map(|column| row[column].to_owned()))
+            .collect();
         assert_eq!(cells, [["plain", cell, "0.5000"], [cell, cell, ""]]);
         assert_eq!(scratch.read("table.csv").lines().count(), 3);
     }
@@ -35,14 +43,23 @@ fn in_csv_it_is_one_cell_and_no_formula() {
 #[test]
 fn in_kif_it_adds_no_header_and_no_move() {
     let scratch = Scratch::new();
-    for name in
-        ["x\n1手目 投了", "x\r後手：y", "x\u{2028}手合割：三枚獅子", "x\u{85}変化：1手", "後手番 SFEN：| （←7九）"]
-    {
+    for name in [
+        "x\n1手目 投了",
+        "x\r後手：y",
+        "x\u{2028}手合割：三枚獅子",
+        "x\u{85}変化：1手",
+        "後手番 SFEN：| （←7九）",
+    ] {
         let kif = scratch.talk("replay - --to kif", &game(name, "plain")).0;
         let read = json_lines(&scratch.talk("replay - --to jsonl", &kif).0).remove(0);
         let on_one_line = name.replace(['\n', '\r', '\u{2028}', '\u{85}'], " ");
         assert_eq!(
-            json!([read["black"]["name"], read["white"]["name"], read["moves"], read["ending"]["reason"]]),
+            json!([
+                read["black"]["name"],
+                read["white"]["name"],
+                read["moves"],
+                read["ending"]["reason"]
+            ]),
             json!([on_one_line, "plain", ["7i7h"], "agreement"])
         );
     }
@@ -51,9 +68,17 @@ fn in_kif_it_adds_no_header_and_no_move() {
 #[test]
 fn in_the_report_it_is_data_and_no_markup() {
     let (scratch, name) = (Scratch::new(), "</script><!--<img/src=x/onerror=alert(1)>{{styles}}");
-    scratch.ok(&format!("tournament random,name={name} random --games 2 --max-plies 9 --out <b>"));
+    scratch.ok(&format!(
+        "tournament random,name={name} random --games 2 --max-plies 9 --out <b>"
+    ));
     let page = scratch.read("<b>/report.html");
-    let data = page.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
+    let data = page
+        .split_once(r#"id="data">"#)
+        .unwrap()
+        .1
+        .split_once("</script>")
+        .unwrap()
+        .0;
     assert!(!data.contains('<') && page.matches("onerror=alert").count() == data.matches("onerror=alert").count());
     let data: Value = serde_json::from_str(data).unwrap();
     assert_eq!([&data["standings"]["players"][0]["name"], &data["name"]], [name, "<b>"]);

@@ -27,7 +27,13 @@ done"#
 fn is_running(process: &str) -> bool {
     let status = std::fs::read_to_string(format!("/proc/{process}/stat"));
     status.map_or_else(
-        |_| Command::new("sh").args(["-c", &format!("kill -0 {process} 2>/dev/null")]).status().unwrap().success(),
+        |_| {
+            Command::new("sh")
+                .args(["-c", &format!("kill -0 {process} 2>/dev/null")])
+                .status()
+                .unwrap()
+                .success()
+        },
         |status| !status.contains(") Z "),
     )
 }
@@ -36,8 +42,9 @@ fn is_running(process: &str) -> bool {
 fn play(scratch: &Scratch, protocol: &str, reply: &str, keys: &str, start: &str) -> (Value, Value) {
     scratch.write("engine.sh", script(reply));
     scratch.write("book", start);
-    let report =
-        scratch.json(&format!("tournament {protocol}:sh~engine.sh{keys} random --games 1 --openings book --out t"));
+    let report = scratch.json(&format!(
+        "tournament {protocol}:sh~engine.sh{keys} random --games 1 --openings book --out t"
+    ));
     wait_until(|| !scratch.read("pids").split_whitespace().any(is_running));
     (report["pairings"][0].clone(), scratch.games("t").remove(0))
 }
@@ -50,12 +57,21 @@ fn a_failing_engine_forfeits_and_leaves_no_process() {
             ("sleep 600", ",timeout=1", "hang", "within 1.0s"),
             ("yes info", ",timeout=1", "hang", "within 1.0s"),
             ("sleep 600", ",clock=0.2", "time", "within"),
-            (&format!(r"printf '\377\376\n{word} \377??\n'"), "", "garbage", "not a move"),
+            (
+                &format!(r"printf '\377\376\n{word} \377??\n'"),
+                "",
+                "garbage",
+                "not a move",
+            ),
             (&format!("echo {word}"), "", "garbage", "not a move"),
             (&format!("echo {word} {illegal}"), "", "illegal-move", "move 1, 7i7f"),
         ] {
             let (pairing, game) = play(&Scratch::new(), protocol, reply, keys, "startpos");
-            assert_eq!(game["ending"], json!({"result": "w", "reason": reason}), "{protocol}: {reply}");
+            assert_eq!(
+                game["ending"],
+                json!({"result": "w", "reason": reason}),
+                "{protocol}: {reply}"
+            );
             assert!(game["note"].as_str().unwrap().contains(note), "{}", game["note"]);
             assert_eq!(json!([pairing["losses"], pairing["forfeited"]]), json!([1, 1]));
         }
@@ -64,9 +80,11 @@ fn a_failing_engine_forfeits_and_leaves_no_process() {
 
 #[test]
 fn resigning_is_a_loss_but_no_forfeit() {
-    for (protocol, reply) in
-        [("usi", "echo bestmove resign"), ("xboard", "echo resign"), ("xboard", "echo '0-1 {mated}'")]
-    {
+    for (protocol, reply) in [
+        ("usi", "echo bestmove resign"),
+        ("xboard", "echo resign"),
+        ("xboard", "echo '0-1 {mated}'"),
+    ] {
         let (pairing, game) = play(&Scratch::new(), protocol, reply, "", "startpos");
         assert_eq!(
             json!([game["ending"]["reason"], pairing["losses"], pairing["forfeited"]]),
@@ -87,8 +105,15 @@ fn a_difference_in_rules_is_not_our_win() {
         ("xboard", "echo '1-0 {I say so}'", "startpos"),
     ] {
         let (pairing, game) = play(&Scratch::new(), protocol, reply, "", start);
-        assert_eq!(game["ending"], json!({"result": "truncated", "reason": "rules-differ"}), "{reply}");
-        assert_eq!(json!([pairing["losses"], pairing["disputed"], pairing["forfeited"]]), json!([0, 1, 0]));
+        assert_eq!(
+            game["ending"],
+            json!({"result": "truncated", "reason": "rules-differ"}),
+            "{reply}"
+        );
+        assert_eq!(
+            json!([pairing["losses"], pairing["disputed"], pairing["forfeited"]]),
+            json!([0, 1, 0])
+        );
     }
 }
 
@@ -99,11 +124,24 @@ fn limits_and_options_reach_the_engine() {
         "position startpos moves 7i7h 6d6e",
         "go btime 0 wtime 0 byoyomi 250 depth 4",
     ];
-    let xboard = ["option Skill Level=3", "usermove f4f5\nusermove g9g8", "sd 4\nst 1", "time 25\n"];
+    let xboard = [
+        "option Skill Level=3",
+        "usermove f4f5\nusermove g9g8",
+        "sd 4\nst 1",
+        "time 25\n",
+    ];
     for (protocol, expected) in [("usi", &usi[..]), ("xboard", &xboard[..])] {
         let scratch = Scratch::new();
-        play(&scratch, protocol, "exit", ",depth=4,ms=250,option.Skill~Level=3", "7i7h 6d6e");
-        expected.iter().for_each(|line| assert!(scratch.read("heard").contains(line), "{line}"));
+        play(
+            &scratch,
+            protocol,
+            "exit",
+            ",depth=4,ms=250,option.Skill~Level=3",
+            "7i7h 6d6e",
+        );
+        expected
+            .iter()
+            .for_each(|line| assert!(scratch.read("heard").contains(line), "{line}"));
     }
 }
 
@@ -113,16 +151,25 @@ fn an_engine_that_cannot_start_is_bad_input() {
     scratch.refuses("tournament usi:./nothing random --out t", "cannot start `./nothing`");
     scratch.refuses("tournament xboard:false random --out t", "it ended");
     scratch.refuses("tournament usi: random --out t", "the command is empty");
-    scratch.refuses("tournament xboard:'FUNJIN'~xboard~--game~dai random --out t", "does not play `chu`");
+    scratch.refuses(
+        "tournament xboard:'FUNJIN'~xboard~--game~dai random --out t",
+        "does not play `chu`",
+    );
     assert!(!scratch.path("t").exists());
 }
 
 #[test]
 fn stopping_the_tournament_ends_a_hung_engine_and_is_no_forfeit() {
-    for stop in [libc::SIGINT].into_iter().chain(cfg!(target_os = "linux").then_some(libc::SIGKILL)) {
+    for stop in [libc::SIGINT]
+        .into_iter()
+        .chain(cfg!(target_os = "linux").then_some(libc::SIGKILL))
+    {
         let scratch = Scratch::new();
         scratch.write("engine.sh", script("kill $!; echo $$ > thinking; exec sleep 600"));
-        let mut child = scratch.command("tournament usi:sh~engine.sh random --games 1 --out t").spawn().unwrap();
+        let mut child = scratch
+            .command("tournament usi:sh~engine.sh random --games 1 --out t")
+            .spawn()
+            .unwrap();
         wait_until(|| std::fs::read_to_string(scratch.path("thinking")).is_ok_and(|id| id.ends_with('\n')));
         signal(child.id(), stop);
         child.wait().unwrap();

@@ -64,9 +64,20 @@ fn usi_works_without_an_agent_and_stays_calm_out_of_order() {
     );
     let output = Scratch::new().talk("usi", &commands).0;
     let moves = starting(&output, "bestmove ");
-    assert!(Episode::new(Game::load("chu").unwrap().start()).parse_move(moves[0]).is_ok());
+    assert!(
+        Episode::new(Game::load("chu").unwrap().start())
+            .parse_move(moves[0])
+            .is_ok()
+    );
     assert_eq!(moves[1..], ["resign", "12l12a", "resign"]);
-    for expected in ["usiok", "readyok", "Threads must be 1 to", "move 1, 7i7f", "score mate 1", "the game is over"] {
+    for expected in [
+        "usiok",
+        "readyok",
+        "Threads must be 1 to",
+        "move 1, 7i7f",
+        "score mate 1",
+        "the game is over",
+    ] {
         assert!(output.contains(expected), "{expected} in {output}");
     }
 }
@@ -75,11 +86,17 @@ fn usi_works_without_an_agent_and_stays_calm_out_of_order() {
 fn usi_reads_and_writes_a_pass_as_lishogi_does() {
     let commands = "setoption name MultiPV value 500\nposition startpos moves 7j6h 6c7e 6h6g6h 7e7f7e\ngo depth 1\n";
     let output = Scratch::new().talk("usi --player material", commands).0;
-    let moves: Vec<&str> = output.lines().filter_map(|line| Some(line.split_once(" pv ")?.1)).collect();
+    let moves: Vec<&str> = output
+        .lines()
+        .filter_map(|line| Some(line.split_once(" pv ")?.1))
+        .collect();
     let episode = Episode::parse(&Game::load("chu").unwrap(), "startpos moves 7j6h 6c7e pass pass").unwrap();
     assert_eq!(moves.len(), episode.legal_actions().len());
     assert!(
-        !moves.contains(&"pass") && moves.iter().any(|text| episode.parse_move(text) == Ok(funjin_env::Action::PASS))
+        !moves.contains(&"pass")
+            && moves
+                .iter()
+                .any(|text| episode.parse_move(text) == Ok(funjin_env::Action::PASS))
     );
 }
 
@@ -103,7 +120,10 @@ fn usi_holds_an_open_ended_answer_until_it_is_asked_for() {
 fn usi_takes_its_own_limit_or_the_guis_and_resigns_when_allowed() {
     let scratch = Scratch::new();
     let output = scratch
-        .talk("usi --player untrained,sims=33", "go\nusinewgame\nsetoption name MultiPV value 3\ngo nodes 77\n")
+        .talk(
+            "usi --player untrained,sims=33",
+            "go\nusinewgame\nsetoption name MultiPV value 3\ngo nodes 77\n",
+        )
         .0;
     assert!(
         output.contains("multipv 1") && output.contains(" nodes 33 ") && output.matches(" nodes 77 ").count() >= 3,
@@ -112,7 +132,13 @@ fn usi_takes_its_own_limit_or_the_guis_and_resigns_when_allowed() {
     let commands =
         "position sfen 1k1qqq6/12/12/12/12/12/12/12/12/12/9G2/11K b\ngo\nsetoption name ResignBelow value 5\ngo\n";
     let output = scratch.talk("usi --player material,depth=1", commands).0;
-    assert_eq!(starting(&output, "bestmove ").iter().map(|&text| text == "resign").collect::<Vec<_>>(), [false, true]);
+    assert_eq!(
+        starting(&output, "bestmove ")
+            .iter()
+            .map(|&text| text == "resign")
+            .collect::<Vec<_>>(),
+        [false, true]
+    );
 }
 
 #[test]
@@ -120,20 +146,42 @@ fn xboard_plays_two_leg_moves_and_stays_calm_out_of_order() {
     let scratch = Scratch::new();
     let mut engine = Conversation::start(&scratch, "xboard --player material,depth=1");
     assert!(engine.ask("xboard\nprotover 2", "feature done=1")[0].contains("variants=\"chu\""));
-    let answers =
-        engine.ask("undo\n?\nlevel x\nfly\nforce\nusermove f4f7\nusermove zz\nsetboard 8/8 w\ngo\nping 1", "pong 1");
+    let answers = engine.ask(
+        "undo\n?\nlevel x\nfly\nforce\nusermove f4f7\nusermove zz\nsetboard 8/8 w\ngo\nping 1",
+        "pong 1",
+    );
     let first_words: Vec<&str> = answers.iter().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(first_words, ["Error", "Error", "Error", "Illegal", "Illegal", "tellusererror", "Error", "pong"]);
+    assert_eq!(
+        first_words,
+        [
+            "Error",
+            "Error",
+            "Error",
+            "Illegal",
+            "Illegal",
+            "tellusererror",
+            "Error",
+            "pong"
+        ]
+    );
     let board = LION_TAKES_TWO.split(' ').next().unwrap();
     let answers = engine.ask(&format!("setboard {board} w - 0 1\ngo\nping 2"), "pong 2");
     assert_eq!(answers, ["move g5g6,", "move g6g7", "1-0 {royals-lost}", "pong 2"]);
     assert_eq!(
-        engine.ask("force\nundo\nusermove g5g6,g6g5\nusermove l12l11\nusermove @@@@\nping 3", "pong 3"),
+        engine.ask(
+            "force\nundo\nusermove g5g6,g6g5\nusermove l12l11\nusermove @@@@\nping 3",
+            "pong 3"
+        ),
         ["pong 3"]
     );
     assert!(engine.ask("new\nvariant chu\nlevel 40 5 0\nusermove f4f5\nping 4", "pong 4")[0].starts_with("move "));
     assert_eq!(engine.ask("force\nanalyze", "2 ").pop().unwrap().split(' ').count(), 6);
-    assert!(!engine.ask("exit\nping 5", "pong 5").iter().any(|line| line.starts_with("move")));
+    assert!(
+        !engine
+            .ask("exit\nping 5", "pong 5")
+            .iter()
+            .any(|line| line.starts_with("move"))
+    );
 }
 
 #[test]
@@ -146,8 +194,20 @@ fn analyze_gives_lines_for_a_position_and_for_each_move_of_a_record() {
     }
     scratch.write("game", "7i7h 6d6e 7j6h");
     let plies = json_lines(&scratch.ok("analyze game --player untrained,sims=50 --lines 2 --json"));
-    assert_eq!(plies.iter().map(|ply| ply["played"].as_str().unwrap()).collect::<Vec<_>>(), ["7i7h", "6d6e", "7j6h"]);
-    let chances: f64 = ["win", "draw", "loss"].iter().map(|key| plies[1]["lines"][1][key].as_f64().unwrap()).sum();
+    assert_eq!(
+        plies
+            .iter()
+            .map(|ply| ply["played"].as_str().unwrap())
+            .collect::<Vec<_>>(),
+        ["7i7h", "6d6e", "7j6h"]
+    );
+    let chances: f64 = ["win", "draw", "loss"]
+        .iter()
+        .map(|key| plies[1]["lines"][1][key].as_f64().unwrap())
+        .sum();
     assert!((chances - 1.0).abs() < 1e-4);
-    scratch.refuses("analyze --player material --position startpos~moves~7i7f", "move 1, 7i7f");
+    scratch.refuses(
+        "analyze --player material --position startpos~moves~7i7f",
+        "move 1, 7i7f",
+    );
 }

@@ -14,7 +14,15 @@ const KIF: &str = "1手目 ▲7八歩兵 （←7九）\n2手目 △7五獅子 �
 const MOVES: [&str; 8] = ["7i7h", "6c7e", "7h7g", "7e7f", "10i10h", "7f7g7f", "3l4k", "pass"];
 
 fn full_width(text: &str) -> String {
-    text.chars().map(|c| if c.is_ascii_digit() { char::from_u32(u32::from(c) + 0xfee0).unwrap() } else { c }).collect()
+    text.chars()
+        .map(|c| {
+            if c.is_ascii_digit() {
+                char::from_u32(u32::from(c) + 0xfee0).unwrap()
+            } else {
+                c
+            }
+        })
+        .collect()
 }
 
 /// One game as people and their programs save it.
@@ -37,10 +45,21 @@ fn as_people_save_it(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("full-width", full_width(text).replace(' ', "\u{3000}").into()),
         (
             "other spacing",
-            if is_kif { text.replace("手目", " 手目").replace('仝', "同　") } else { text.replace(' ', "\n") }.into(),
+            if is_kif {
+                text.replace("手目", " 手目").replace('仝', "同　")
+            } else {
+                text.replace(' ', "\n")
+            }
+            .into(),
         ),
         ("Shift-JIS", encoding_rs::SHIFT_JIS.encode(&windows).0.into_owned()),
-        ("UTF-16", format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        (
+            "UTF-16",
+            format!("\u{feff}{windows}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
+        ),
     ]
 }
 
@@ -48,7 +67,11 @@ fn assert_replays_however_saved(text: &str, game: &str, key: &str, expected: Val
     let scratch = Scratch::new();
     for (way, bytes) in as_people_save_it(text) {
         scratch.write("棋譜 1", bytes);
-        assert_eq!(scratch.json(&format!("replay 棋譜~1 --game {game}"))[key], expected, "{way}");
+        assert_eq!(
+            scratch.json(&format!("replay 棋譜~1 --game {game}"))[key],
+            expected,
+            "{way}"
+        );
     }
 }
 
@@ -56,8 +79,10 @@ fn assert_replays_however_saved(text: &str, game: &str, key: &str, expected: Val
 fn files_read_the_same_however_they_were_saved() {
     let scratch = Scratch::new();
     let record = json!({"format": 1, "game": "chu", "start": "startpos", "moves": MOVES});
-    let labelled =
-        format!("Date: 2020/01/02\nSite: https://example.org/a/b/c/d\nOpening: 7i7h\nMoves: {}", MOVES[1..].join(" "));
+    let labelled = format!(
+        "Date: 2020/01/02\nSite: https://example.org/a/b/c/d\nOpening: 7i7h\nMoves: {}",
+        MOVES[1..].join(" ")
+    );
     for text in [format!("\u{feff}# mine\r\n\r\n{record}\r\n"), labelled] {
         scratch.write("game", text);
         assert_eq!(scratch.json("replay game")["moves"], json!(MOVES));
@@ -76,14 +101,21 @@ fn files_read_the_same_however_they_were_saved() {
 fn json_lines_read_the_same_however_they_were_saved() {
     let scratch = Scratch::new();
     let line = |game: &str| json!({"format": 1, "game": game, "start": " startpos ", "moves": []});
-    let text =
-        format!("# mine\n// too\n{}\n\n  {} \n{}", line("Chu"), line("Dai Dai"), json!({"game": "CHU", "moves": ""}));
+    let text = format!(
+        "# mine\n// too\n{}\n\n  {} \n{}",
+        line("Chu"),
+        line("Dai Dai"),
+        json!({"game": "CHU", "moves": ""})
+    );
     let saved = ["\n", "\r\n", "\r"].map(|end| format!("\u{feff}{}", text.replace('\n', end)));
     let wide: Vec<u8> = saved[1].encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in saved.map(String::into_bytes).into_iter().chain([wide]) {
         scratch.write("games", bytes);
         let read = json_lines(&scratch.ok("replay games --to jsonl"));
-        assert_eq!(read.iter().map(|line| &line["game"]).collect::<Vec<_>>(), ["chu", "daidai", "chu"]);
+        assert_eq!(
+            read.iter().map(|line| &line["game"]).collect::<Vec<_>>(),
+            ["chu", "daidai", "chu"]
+        );
     }
     scratch.refuses("rate games", "save it as UTF-8");
 }
@@ -93,21 +125,48 @@ fn a_fault_is_reported_with_its_line_and_number() {
     let scratch = Scratch::new();
     let record = |more: &str| format!(r#"{{"format":1,"game":"chu","start":"startpos","moves":["7i7h"]{more}}}"#);
     for (text, complaint) in [
-        (format!("*note\n{}", KIF.replace("4十一銅将", "4七銅将")), "line 9: move 7, 3l4g"),
-        (KIF.replace("3手目 ▲7七歩兵 （←7八）\n", ""), "line 3: this is move 4, but move 3 is next"),
+        (
+            format!("*note\n{}", KIF.replace("4十一銅将", "4七銅将")),
+            "line 9: move 7, 3l4g",
+        ),
+        (
+            KIF.replace("3手目 ▲7七歩兵 （←7八）\n", ""),
+            "line 3: this is move 4, but move 3 is next",
+        ),
         (KIF.replace("（←10九）", "（←13九）"), "line 5: expected a move"),
-        (KIF.replace("（居食い） （←7七）", "（←8七）"), "line 7: the legs of move 6"),
-        (KIF.lines().take(6).collect::<Vec<_>>().join("\n"), "line 6: move 6 has no second leg"),
+        (
+            KIF.replace("（居食い） （←7七）", "（←8七）"),
+            "line 7: the legs of move 6",
+        ),
+        (
+            KIF.lines().take(6).collect::<Vec<_>>().join("\n"),
+            "line 6: move 6 has no second leg",
+        ),
         (format!("手合割：三枚獅子\n{KIF}"), "needs a diagram"),
-        (format!("| ・ ・v玉|一\n{KIF}"), "line 1: this row of the diagram has 3 squares"),
-        (format!("|{}|\n", "・".repeat(12)).repeat(13), "line 13: the diagram has more than 12 rows"),
+        (
+            format!("| ・ ・v玉|一\n{KIF}"),
+            "line 1: this row of the diagram has 3 squares",
+        ),
+        (
+            format!("|{}|\n", "・".repeat(12)).repeat(13),
+            "line 13: the diagram has more than 12 rows",
+        ),
         ("7i7h\n\n6d6e 7h7f".into(), "line 3: move 3, 7h7f"),
-        (format!("\n{}", record("").replace("7i7h", "7i7f")), "line 2: move 1, 7i7f"),
+        (
+            format!("\n{}", record("").replace("7i7h", "7i7f")),
+            "line 2: move 1, 7i7f",
+        ),
         (record("").replace(":1,", ":2,"), "format 2"),
         (record(r#","ending":{"result":"b","reason":"royals-lost"}"#), "still on"),
         (record(r#","black":{"seconds":1e308}"#), "`seconds` must be 0 to"),
-        (record(r#","targets":[{"value":{"score":5,"draw":0},"policy":[]}]"#), "the target of move 1"),
-        (record(r#","targets":[{"value":{"score":0,"draw":0},"policy":[["7i7h",-3]]}]"#), "the target of move 1"),
+        (
+            record(r#","targets":[{"value":{"score":5,"draw":0},"policy":[]}]"#),
+            "the target of move 1",
+        ),
+        (
+            record(r#","targets":[{"value":{"score":0,"draw":0},"policy":[["7i7h",-3]]}]"#),
+            "the target of move 1",
+        ),
         (record("").replace("chu", "sho.toml"), "no built-in game"),
         (record("")[..30].into(), "line 1: not in funjin's format"),
         (format!("[\n{}\n]", record("")), "line 1: expected JSON Lines"),
@@ -130,9 +189,15 @@ fn a_resignation_survives_kif() {
 }
 
 fn play(player: &str, opening: &Opening, max_plies: u32, seed: u64) -> Record {
-    let (player, mut referee) = (Player::parse(player, opening.start.game(), 0).unwrap(), Referee::default());
+    let (player, mut referee) = (
+        Player::parse(player, opening.start.game(), 0).unwrap(),
+        Referee::default(),
+    );
     (referee.max_plies, referee.keep_targets) = (Some(max_plies), true);
-    referee.play([&player; 2], opening, seed, &AtomicBool::new(false)).unwrap().unwrap()
+    referee
+        .play([&player; 2], opening, seed, &AtomicBool::new(false))
+        .unwrap()
+        .unwrap()
 }
 
 #[test]
@@ -143,8 +208,16 @@ fn random_games_round_trip_through_kif_and_usi_from_any_position() {
         let record = play("random", &Opening::new(start, Vec::new()), 75, seed);
         for text in [record.to_kif().unwrap(), record.to_usi().unwrap()] {
             scratch.write("game", &text);
-            let read = read_records(&scratch.path("game"), &game).unwrap().next().unwrap().unwrap();
-            assert_eq!((read.start.to_string(), &read.moves), (record.start.to_string(), &record.moves), "{text}");
+            let read = read_records(&scratch.path("game"), &game)
+                .unwrap()
+                .next()
+                .unwrap()
+                .unwrap();
+            assert_eq!(
+                (read.start.to_string(), &read.moves),
+                (record.start.to_string(), &record.moves),
+                "{text}"
+            );
         }
         passes += record.moves.iter().filter(|&&action| action == Action::PASS).count();
         let end = record.replay().unwrap();
@@ -161,20 +234,42 @@ fn random_games_round_trip_through_kif_and_usi_from_any_position() {
 fn our_records_keep_targets_and_explain_their_own_game() {
     let scratch = Scratch::new();
     let impostor = Game::from_definition(&SHO.replace(r#"name = "sho""#, r#"name = "chu""#)).unwrap();
-    let games = [Game::load_with_rules("chu", &["promotion=armed"]).unwrap(), impostor, Game::load("tenjiku").unwrap()];
-    let mut records =
-        games.map(|game| play("untrained,sims=8,kind=gumbel", &Opening::new(game.start(), Vec::new()), 6, 1));
+    let games = [
+        Game::load_with_rules("chu", &["promotion=armed"]).unwrap(),
+        impostor,
+        Game::load("tenjiku").unwrap(),
+    ];
+    let mut records = games.map(|game| {
+        play(
+            "untrained,sims=8,kind=gumbel",
+            &Opening::new(game.start(), Vec::new()),
+            6,
+            1,
+        )
+    });
     let mut writer = RecordWriter::append(&scratch.path("games.jsonl")).unwrap();
     for record in &mut records {
         assert!(record.targets.len() == 6 && record.targets.iter().all(Option::is_some));
         record.players.iter_mut().for_each(|player| player.seconds = 0.25);
         writer.write(record).unwrap();
     }
-    let read: Vec<Record> = RecordReader::open(&scratch.path("games.jsonl")).unwrap().map(Result::unwrap).collect();
+    let read: Vec<Record> = RecordReader::open(&scratch.path("games.jsonl"))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect();
     assert_eq!(read, records);
     let lines = json_lines(&scratch.read("games.jsonl"));
-    assert_eq!(lines.iter().map(|line| line["definition"].is_string()).collect::<Vec<_>>(), [false, true, false]);
-    assert_eq!(json_lines(&scratch.ok("replay games.jsonl --json"))[2]["ending"]["reason"], "ply-cap");
+    assert_eq!(
+        lines
+            .iter()
+            .map(|line| line["definition"].is_string())
+            .collect::<Vec<_>>(),
+        [false, true, false]
+    );
+    assert_eq!(
+        json_lines(&scratch.ok("replay games.jsonl --json"))[2]["ending"]["reason"],
+        "ply-cap"
+    );
     scratch.refuses("replay games.jsonl --game chu --to usi", "game 3 is of tenjiku");
 }
 
@@ -207,8 +302,15 @@ fn collected_games_replay_to_their_stated_final_positions() {
             _ => continue,
         };
         // The first position that SOURCES.md gives after the file's name.
-        let after = sources.split_once(&format!("{}.", path.file_stem().unwrap().display())).unwrap().1;
-        let stated = after.split(['`', '\n']).find(|part| part.matches('/').count() >= 11).unwrap().trim();
+        let after = sources
+            .split_once(&format!("{}.", path.file_stem().unwrap().display()))
+            .unwrap()
+            .1;
+        let stated = after
+            .split(['`', '\n'])
+            .find(|part| part.matches('/').count() >= 11)
+            .unwrap()
+            .trim();
         assert_replays_however_saved(&fs::read_to_string(&path).unwrap(), game, "position", json!(stated));
         checked += 1;
     }
@@ -217,19 +319,34 @@ fn collected_games_replay_to_their_stated_final_positions() {
 
 #[test]
 fn collected_problems_and_openings_replay_in_every_format() {
-    let (Some(folder), scratch) = (collection(), Scratch::new()) else { return };
+    let (Some(folder), scratch) = (collection(), Scratch::new()) else {
+        return;
+    };
     for (name, count) in [("tenjiku.jsonl", 4), ("historic-problems.jsonl", 112)] {
         scratch.write(name, fs::read(folder.join(name)).unwrap());
-        let stated: Vec<Value> = json_lines(&scratch.read(name)).iter().map(|line| line["final"].clone()).collect();
+        let stated: Vec<Value> = json_lines(&scratch.read(name))
+            .iter()
+            .map(|line| line["final"].clone())
+            .collect();
         let reached = json_lines(&scratch.ok(&format!("replay {name} --json")));
-        assert_eq!(reached.iter().map(|line| line["position"].clone()).collect::<Vec<_>>(), stated);
+        assert_eq!(
+            reached.iter().map(|line| line["position"].clone()).collect::<Vec<_>>(),
+            stated
+        );
         assert_eq!(stated.len(), count);
     }
     let chu = Game::load("chu").unwrap();
-    for problem in read_records(&scratch.path("historic-problems.jsonl"), &chu).unwrap().map(Result::unwrap) {
+    for problem in read_records(&scratch.path("historic-problems.jsonl"), &chu)
+        .unwrap()
+        .map(Result::unwrap)
+    {
         for (way, bytes) in as_people_save_it(&problem.to_kif().unwrap()) {
             scratch.write("problem.kif", bytes);
-            let read = read_records(&scratch.path("problem.kif"), &chu).unwrap().next().unwrap().unwrap();
+            let read = read_records(&scratch.path("problem.kif"), &chu)
+                .unwrap()
+                .next()
+                .unwrap()
+                .unwrap();
             assert_eq!((&read.start, &read.moves), (&problem.start, &problem.moves), "{way}");
         }
     }

@@ -38,10 +38,15 @@ impl Scratch {
     /// Arguments are split at spaces; `~` stands for a space within one.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(FUNJIN);
+        command.current_dir(self.0.path()).args(
+            arguments
+                .split(' ')
+                .map(|word| word.replace('~', " ").replace("FUNJIN", FUNJIN)),
+        );
         command
-            .current_dir(self.0.path())
-            .args(arguments.split(' ').map(|word| word.replace('~', " ").replace("FUNJIN", FUNJIN)));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -54,7 +59,10 @@ impl Scratch {
     /// Standard output and standard error of a command that must succeed.
     pub fn talk(&self, arguments: &str, input: &str) -> (String, String) {
         let output = self.run(arguments, input);
-        let (stdout, stderr) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        let (stdout, stderr) = (
+            String::from_utf8(output.stdout).unwrap(),
+            String::from_utf8(output.stderr).unwrap(),
+        );
         assert!(output.status.success(), "funjin {arguments}: {stderr}");
         (stdout, stderr)
     }
@@ -90,7 +98,10 @@ pub fn assert_fails(output: &Output, status: i32, expected: &str, arguments: &st
 /// Sets one of the `RLIMIT_` limits on a command's process.
 pub fn limit(command: &mut Command, resource: i32, most: u64) {
     let set = move || {
-        let limit = libc::rlimit { rlim_cur: most as _, rlim_max: most as _ };
+        let limit = libc::rlimit {
+            rlim_cur: most as _,
+            rlim_max: most as _,
+        };
         // SAFETY: the pointer is to a live value.
         if unsafe { libc::setrlimit(resource as _, &limit) } == 0 {
             Ok(())
@@ -123,5 +134,9 @@ pub fn signal(process: u32, signal: i32) {
 
 /// Says that a test is skipped, where the test harness does not hide it.
 pub fn skip(reason: &str) {
-    drop(writeln!(std::io::stderr(), "SKIPPED {}: {reason}", std::thread::current().name().unwrap_or_default()));
+    drop(writeln!(
+        std::io::stderr(),
+        "SKIPPED {}: {reason}",
+        std::thread::current().name().unwrap_or_default()
+    ));
 }

@@ -44,7 +44,9 @@ fn a_match_counts_for_the_player_named_first_and_writes_nothing() {
 fn threads_change_no_result_and_the_seed_does() {
     let scratch = Scratch::new();
     let play = |more: &str| {
-        results(scratch.json(&format!("{SHO_MATCH} untrained,sims=8 random material,depth=1 --games 6 {more}")))
+        results(scratch.json(&format!(
+            "{SHO_MATCH} untrained,sims=8 random material,depth=1 --games 6 {more}"
+        )))
     };
     assert_eq!(play("--threads 1 --out one"), play("--threads 5 --out five"));
     assert_eq!(courses(&scratch, "one"), courses(&scratch, "five"));
@@ -62,9 +64,18 @@ fn every_pairing_plays_the_same_openings_from_both_sides() {
         .iter()
         .map(|game| format!("{}{}{}", game["black"]["name"], game["white"]["name"], opening(game)))
         .collect();
-    assert_eq!((games.len(), seatings.len(), games.iter().map(opening).collect::<BTreeSet<_>>().len()), (24, 24, 4));
+    assert_eq!(
+        (
+            games.len(),
+            seatings.len(),
+            games.iter().map(opening).collect::<BTreeSet<_>>().len()
+        ),
+        (24, 24, 4)
+    );
     assert!(
-        games.iter().all(|game| game["moves"].as_array().unwrap().len() == 12 && game["ending"]["reason"] == "ply-cap")
+        games
+            .iter()
+            .all(|game| game["moves"].as_array().unwrap().len() == 12 && game["ending"]["reason"] == "ply-cap")
     );
 }
 
@@ -74,9 +85,18 @@ fn generated_openings_are_distinct_and_none_hangs_a_royal() {
         let (mut openings, mut seen) = (Openings::generate(&game, 4, 7), BTreeSet::new());
         for index in 0..3 {
             let mut episode = Episode::new(game.start());
-            openings.get(index).unwrap().moves.iter().for_each(|&action| episode.play(action).unwrap());
+            openings
+                .get(index)
+                .unwrap()
+                .moves
+                .iter()
+                .for_each(|&action| episode.play(action).unwrap());
             assert!(episode.plies() == 4 && seen.insert(episode.position().key()), "{game}");
-            assert_eq!(episode.timeline().clone().winning_move(&mut Default::default()), None, "{game}");
+            assert_eq!(
+                episode.timeline().clone().winning_move(&mut Default::default()),
+                None,
+                "{game}"
+            );
         }
     }
 }
@@ -89,7 +109,12 @@ fn openings_come_from_a_file_and_duplicate_games_are_reported() {
     let (report, warnings) = scratch.talk(&format!("{arguments} --json"), "");
     let pairing = &serde_json::from_str::<Value>(&report).unwrap()["pairings"][0];
     assert_eq!(
-        json!([pairing["wins"], pairing["losses"], pairing["truncated"], pairing["duplicates"]]),
+        json!([
+            pairing["wins"],
+            pairing["losses"],
+            pairing["truncated"],
+            pairing["duplicates"]
+        ]),
         json!([2, 2, 4, 4])
     );
     assert!(warnings.contains("2 distinct openings for 4 pairs") && warnings.contains("4 games are duplicates"));
@@ -100,10 +125,14 @@ fn openings_come_from_a_file_and_duplicate_games_are_reported() {
 #[test]
 fn adjudication_needs_a_clear_lead_and_is_counted_apart() {
     let scratch = Scratch::new();
-    scratch.write("book", "k1g9/12/12/12/12/12/12/12/12/12/12/8QR1K b\nk1g9/12/12/12/12/12/12/12/12/12/12/9G1K b\n");
+    scratch.write(
+        "book",
+        "k1g9/12/12/12/12/12/12/12/12/12/12/8QR1K b\nk1g9/12/12/12/12/12/12/12/12/12/12/9G1K b\n",
+    );
     let counts = |more: &str| {
-        let report = scratch
-            .json(&format!("tournament material,depth=1 material --openings book --games 4 --max-plies 1{more}"));
+        let report = scratch.json(&format!(
+            "tournament material,depth=1 material --openings book --games 4 --max-plies 1{more}"
+        ));
         json!(["wins", "losses", "truncated", "adjudicated"].map(|key| &report["pairings"][0][key]))
     };
     assert_eq!(counts(""), json!([0, 0, 4, 0]));
@@ -118,7 +147,10 @@ fn a_killed_or_interrupted_tournament_resumes_to_the_same_games() {
     let whole = results(scratch.json(&arguments("whole")));
     let saved = || fs::read_to_string(scratch.path("broken/games.jsonl")).unwrap_or_default();
     for (stop, status) in [(libc::SIGKILL, None), (libc::SIGINT, Some(130))] {
-        let (before, child) = (saved().lines().count(), scratch.command(&arguments("broken")).spawn().unwrap());
+        let (before, child) = (
+            saved().lines().count(),
+            scratch.command(&arguments("broken")).spawn().unwrap(),
+        );
         wait_until(|| saved().lines().count() > before + 1);
         signal(child.id(), stop);
         assert_eq!(child.wait_with_output().unwrap().status.code(), status);
@@ -137,7 +169,9 @@ fn adding_players_or_games_plays_only_what_is_missing() {
     let first = scratch.read("grown/games.jsonl");
     scratch.write("grown/games.jsonl", first.trim_end());
     for out in ["grown", "whole"] {
-        scratch.ok(&format!("{SHO_MATCH} untrained,sims=4 random,name=renamed material,depth=1 --games 6 --out {out}"));
+        scratch.ok(&format!(
+            "{SHO_MATCH} untrained,sims=4 random,name=renamed material,depth=1 --games 6 --out {out}"
+        ));
     }
     assert!(scratch.read("grown/games.jsonl").starts_with(&first));
     assert_eq!(courses(&scratch, "grown"), courses(&scratch, "whole"));
@@ -168,14 +202,25 @@ fn a_folder_with_other_conditions_is_refused_and_left_alone() {
 
 #[test]
 fn a_folder_from_a_newer_version_is_refused_and_left_alone() {
-    let (usual, newer) = ("tournament random random --games 2 --max-plies 9 --out t", r#"{"format": 2}"#);
+    let (usual, newer) = (
+        "tournament random random --games 2 --max-plies 9 --out t",
+        r#"{"format": 2}"#,
+    );
     for name in ["t/tournament.json", "t/standings.json"] {
-        let (scratch, complaint) = (Scratch::new(), format!("{name}: it has format 2, but this funjin reads up to 1"));
+        let (scratch, complaint) = (
+            Scratch::new(),
+            format!("{name}: it has format 2, but this funjin reads up to 1"),
+        );
         scratch.ok(usual);
         scratch.write(name, newer);
         scratch.refuses(usual, &complaint);
         scratch.refuses("rate t", &complaint);
-        assert!(funjin_web::report(&scratch.path("t")).unwrap_err().to_string().contains(&complaint));
+        assert!(
+            funjin_web::report(&scratch.path("t"))
+                .unwrap_err()
+                .to_string()
+                .contains(&complaint)
+        );
         scratch.write("t/games.jsonl", "");
         scratch.refuses(usual, &complaint);
         assert_eq!(scratch.read(name), newer);
@@ -189,7 +234,10 @@ fn a_network_is_the_same_player_however_it_was_made() {
         ["untrained", "untrained,stop_early=false"].map(|spec| Player::parse(spec, &game, 0).unwrap());
     let (agent, search) = usual.network().unwrap();
     let made = Player::from_agent("made", agent.clone(), search.clone()).unwrap();
-    assert_eq!([made.id(), made.stopping_early(false).id()], [usual.id(), thorough.id()]);
+    assert_eq!(
+        [made.id(), made.stopping_early(false).id()],
+        [usual.id(), thorough.id()]
+    );
     assert_ne!(usual.id(), thorough.id());
 }
 
@@ -207,7 +255,10 @@ fn an_sprt_stops_early_at_the_same_pair_on_any_threads() {
 
 /// A run folder of untrained networks, under a name that is awkward to spell.
 fn fake_run(scratch: &Scratch) -> &'static str {
-    let (run, game) = (scratch.path("中 将棋,lr=2"), Game::from_definition(crate::support::SHO).unwrap());
+    let (run, game) = (
+        scratch.path("中 将棋,lr=2"),
+        Game::from_definition(crate::support::SHO).unwrap(),
+    );
     fs::create_dir_all(run.join("checkpoints")).unwrap();
     let mut metrics = String::new();
     for generation in 1..=5 {
@@ -215,8 +266,10 @@ fn fake_run(scratch: &Scratch) -> &'static str {
             .unwrap()
             .save(&checkpoint_path(&run, generation))
             .unwrap();
-        metrics +=
-            &format!("{}\n", json!({"generation": generation, "total_cpu_seconds": 1.5 * f64::from(generation)}));
+        metrics += &format!(
+            "{}\n",
+            json!({"generation": generation, "total_cpu_seconds": 1.5 * f64::from(generation)})
+        );
     }
     fs::write(run.join("metrics.jsonl"), metrics).unwrap();
     "中~将棋,lr=2"
@@ -225,12 +278,20 @@ fn fake_run(scratch: &Scratch) -> &'static str {
 #[test]
 fn a_runs_checkpoints_are_rated_against_their_compute() {
     let scratch = Scratch::new();
-    let arguments =
-        format!("{SHO_MATCH} random --gauntlet --checkpoints {},count=3,sims=4,name=run --games 2", fake_run(&scratch));
+    let arguments = format!(
+        "{SHO_MATCH} random --gauntlet --checkpoints {},count=3,sims=4,name=run --games 2",
+        fake_run(&scratch)
+    );
     let report = scratch.json(&arguments);
-    let players =
-        report["players"].as_array().unwrap().iter().map(|player| json!([player["name"], player["total_cpu_seconds"]]));
-    assert_eq!(players.collect::<Value>(), json!([["random", null], ["run@5", 7.5], ["run@3", 4.5], ["run@1", 1.5]]));
+    let players = report["players"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|player| json!([player["name"], player["total_cpu_seconds"]]));
+    assert_eq!(
+        players.collect::<Value>(),
+        json!([["random", null], ["run@5", 7.5], ["run@3", 4.5], ["run@1", 1.5]])
+    );
     assert_eq!(report["pairings"].as_array().unwrap().len(), 3);
     assert!(scratch.ok(&arguments).contains("CPU seconds"));
 }
@@ -239,24 +300,38 @@ fn a_runs_checkpoints_are_rated_against_their_compute() {
 fn rate_knows_a_player_by_its_weights_and_settings() {
     let scratch = Scratch::new();
     let run = fake_run(&scratch);
-    fs::copy(checkpoint_path(&scratch.path(&run.replace('~', " ")), 5), scratch.path("copy.safetensors")).unwrap();
+    fs::copy(
+        checkpoint_path(&scratch.path(&run.replace('~', " ")), 5),
+        scratch.path("copy.safetensors"),
+    )
+    .unwrap();
     scratch.ok(&format!("{SHO_MATCH} {run},sims=4,name=net random --games 4 --out a"));
-    scratch.ok(&format!("{SHO_MATCH} copy.safetensors,simulations=4 material,depth=1 --games 4 --out b"));
-    scratch.ok(&format!("{SHO_MATCH} copy.safetensors,sims=4,exploration=2,name=net material --games 2 --out c"));
+    scratch.ok(&format!(
+        "{SHO_MATCH} copy.safetensors,simulations=4 material,depth=1 --games 4 --out b"
+    ));
+    scratch.ok(&format!(
+        "{SHO_MATCH} copy.safetensors,sims=4,exploration=2,name=net material --games 2 --out c"
+    ));
     let report = scratch.json("rate a b a --anchor random");
     let players = report["players"]
         .as_array()
         .unwrap()
         .iter()
         .map(|player| json!([player["name"], player["games"], player["anchor"]]));
-    let expected =
-        [json!(["net", 8, "random"]), json!(["random", 4, "random"]), json!(["material,depth=1", 4, "random"])];
+    let expected = [
+        json!(["net", 8, "random"]),
+        json!(["random", 4, "random"]),
+        json!(["material,depth=1", 4, "random"]),
+    ];
     assert_eq!(
         players.map(|player| player.to_string()).collect::<BTreeSet<_>>(),
         expected.map(|player| player.to_string()).into()
     );
     let (table, warnings) = scratch.talk("rate a b c", "");
-    assert!(table.contains("net#2") && warnings.contains("2 groups of players never met"), "{table}{warnings}");
+    assert!(
+        table.contains("net#2") && warnings.contains("2 groups of players never met"),
+        "{table}{warnings}"
+    );
     scratch.ok("tournament random random --games 2 --max-plies 9 --out chu");
     scratch.refuses("rate a chu", "games of chu");
     scratch.refuses("rate nowhere", "nowhere");
@@ -267,7 +342,10 @@ fn time_limits_replace_the_default_limit() {
     let scratch = Scratch::new();
     let report = scratch.json("tournament material,ms=20 untrained,clock=2+0 --games 1 --max-plies 8");
     for time in report["time"].as_array().unwrap() {
-        assert!(time["moves"] == 2 && time["ms_per_move"].as_f64().unwrap() >= 20.0, "{time}");
+        assert!(
+            time["moves"] == 2 && time["ms_per_move"].as_f64().unwrap() >= 20.0,
+            "{time}"
+        );
     }
 }
 

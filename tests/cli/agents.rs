@@ -14,7 +14,12 @@ const CLEAR_LEAD: u32 = 1000;
 #[test]
 fn the_shipped_agents_are_small_and_play_todays_rules() {
     let size = |name| {
-        std::fs::metadata(format!("{}/models/agents/{name}.safetensors", env!("CARGO_MANIFEST_DIR"))).unwrap().len()
+        std::fs::metadata(format!(
+            "{}/models/agents/{name}.safetensors",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap()
+        .len()
     };
     assert!(SHIPPED.into_iter().all(|name| size(name) <= 6_000_000));
     assert!(SHIPPED.map(size).iter().sum::<u64>() <= 20_000_000);
@@ -30,11 +35,20 @@ fn games_ahead(name: &str, opponent: &str, plies: u32) -> usize {
     let [ours, theirs] = ["pretrained,sims=400", opponent].map(|spec| Player::parse(spec, &game, 0).unwrap());
     let is_ahead = |seed: &u64| {
         let (side, opening) = (Side::BOTH[*seed as usize % 2], Opening::new(game.start(), Vec::new()));
-        let players = if side == Side::Black { [&ours, &theirs] } else { [&theirs, &ours] };
-        let record = referee.play(players, &opening, *seed, &AtomicBool::new(false)).unwrap().unwrap();
+        let players = if side == Side::Black {
+            [&ours, &theirs]
+        } else {
+            [&theirs, &ours]
+        };
+        let record = referee
+            .play(players, &opening, *seed, &AtomicBool::new(false))
+            .unwrap()
+            .unwrap();
         let end = record.replay().unwrap();
         let [own, other] = [side, side.opponent()].map(|side| end.position().material(side));
-        end.ending().and_then(|ending| ending.winner()).map_or(own > other + CLEAR_LEAD, |winner| winner == side)
+        end.ending()
+            .and_then(|ending| ending.winner())
+            .map_or(own > other + CLEAR_LEAD, |winner| winner == side)
     };
     (0..8).into_par_iter().filter(is_ahead).count()
 }
@@ -42,8 +56,13 @@ fn games_ahead(name: &str, opponent: &str, plies: u32) -> usize {
 /// Another CPU may round the weights otherwise, and so play other games; the bar leaves room for that.
 #[test]
 fn the_shipped_agents_keep_their_strength() {
-    let matches =
-        [("chu", 2, 500, 6), ("dai", 2, 600, 5), ("tenjiku", 1, 150, 3), ("daidai", 1, 600, 6), ("tai", 1, 900, 5)];
+    let matches = [
+        ("chu", 2, 500, 6),
+        ("dai", 2, 600, 5),
+        ("tenjiku", 1, 150, 3),
+        ("daidai", 1, 600, 6),
+        ("tai", 1, 900, 5),
+    ];
     for (name, depth, plies, needed) in matches {
         let ahead = games_ahead(name, &format!("material,depth={depth}"), plies);
         println!("{name}: ahead of material at depth {depth} in {ahead} games of 8");
@@ -60,15 +79,24 @@ fn a_network_stops_early_on_an_obvious_move_unless_told_not_to() {
         let player = Player::parse(&format!("pretrained,sims=1000{keys}"), &game, 0).unwrap();
         player.mover(0).choose(&episode).unwrap()
     });
-    assert_eq!([early.action, full.action].map(|action| episode.position().move_text(action)), ["6g6f"; 2]);
+    assert_eq!(
+        [early.action, full.action].map(|action| episode.position().move_text(action)),
+        ["6g6f"; 2]
+    );
     assert_ne!(early.target, full.target);
 }
 
 #[test]
 fn pretrained_says_how_to_train_an_agent_for_another_game() {
     let scratch = Scratch::new();
-    scratch.refused("tournament --game tai-standard pretrained random", "funjin train tai-standard --init pretrained");
-    scratch.refused("tournament --rule promotion=armed pretrained random", "train chu --rule promotion=armed --init");
+    scratch.refused(
+        "tournament --game tai-standard pretrained random",
+        "funjin train tai-standard --init pretrained",
+    );
+    scratch.refused(
+        "tournament --rule promotion=armed pretrained random",
+        "train chu --rule promotion=armed --init",
+    );
     scratch.refused("tournament --game sho.toml pretrained random", "funjin train GAME_FILE");
 }
 
@@ -77,11 +105,17 @@ fn a_run_from_the_shipped_agent_stays_strong_and_goes_on_with_its_schedules() {
     let scratch = Scratch::new();
     let settings = "--generations 1 --set selfplay.games=16 --set evaluation.every=0";
     let rates = ["--init pretrained --out tuned", "--out fresh"].map(|more| {
-        scratch.json(&format!("train chu {settings} {more}"))["metrics"]["learning_rate"].as_f64().unwrap()
+        scratch.json(&format!("train chu {settings} {more}"))["metrics"]["learning_rate"]
+            .as_f64()
+            .unwrap()
     });
     assert!(rates[0] < rates[1] / 2.0, "{rates:?}");
     let result = scratch.json("tournament --game chu tuned,sims=100 material,depth=1 --games 10");
-    assert!(result["pairings"][0]["score"].as_f64().unwrap() >= 0.8, "{}", result["pairings"]);
+    assert!(
+        result["pairings"][0]["score"].as_f64().unwrap() >= 0.8,
+        "{}",
+        result["pairings"]
+    );
 }
 
 #[test]
@@ -89,15 +123,27 @@ fn a_run_crosses_to_a_related_rule_set_and_says_what_it_could_not_keep() {
     let scratch = Scratch::new();
     let ran = scratch.run(&format!("train tai-standard --init pretrained --generations 1 {TINY}"));
     assert_eq!(ran.status, Some(0), "{}", ran.stderr);
-    let note = ran.stderr.lines().find(|line| line.contains("not kept")).expect("there is a note");
-    assert!(note.contains("trained on tai;") && note.contains(" FTP ") && !note.contains("squares"), "{note}");
+    let note = ran
+        .stderr
+        .lines()
+        .find(|line| line.contains("not kept"))
+        .expect("there is a note");
+    assert!(
+        note.contains("trained on tai;") && note.contains(" FTP ") && !note.contains("squares"),
+        "{note}"
+    );
 }
 
 #[test]
 fn a_new_run_takes_the_shape_of_its_first_network_and_needs_it_only_once() {
     let scratch = Scratch::new();
-    scratch.ok(&format!("train sho.toml --generations 1 {TINY} --set model.width=32 --set model.aims=false --out old"));
-    scratch.refused("train sho.toml --init old --out new --set model.width=48", "leave out the `model` settings");
+    scratch.ok(&format!(
+        "train sho.toml --generations 1 {TINY} --set model.width=32 --set model.aims=false --out old"
+    ));
+    scratch.refused(
+        "train sho.toml --init old --out new --set model.width=48",
+        "leave out the `model` settings",
+    );
     scratch.refused("train sho.toml --init missing --out new", "missing");
     // A run that never finished a generation has nothing to keep.
     scratch.ok(&format!("train sho.toml --out new --generations 0 {TINY}"));

@@ -26,7 +26,10 @@ const RUN: &str = "train sho.toml --generations 3 --max-plies 6 --set model.widt
                    --set evaluation.every=0 --set replay.samples=8 --set keep.game_files=1";
 
 fn can_trace() -> bool {
-    let works = Command::new("strace").args(["-o", "/dev/null", "true"]).status().is_ok_and(|status| status.success());
+    let works = Command::new("strace")
+        .args(["-o", "/dev/null", "true"])
+        .status()
+        .is_ok_and(|status| status.success());
     assert!(works || std::env::var_os("CI").is_none(), "CI needs strace");
     if !works {
         eprintln!("skipped: injecting faults needs strace");
@@ -37,13 +40,29 @@ fn can_trace() -> bool {
 /// Runs a command, spoiling each thread's `nth` of some system calls, and checks what it says. `None` if it makes fewer.
 fn spoiled(scratch: &Scratch, line: &str, (calls, effect): (&str, &str), nth: usize) -> Option<()> {
     let (log, mut strace) = (tempfile::NamedTempFile::new().unwrap(), Command::new("strace"));
-    strace.args(["-f", "-e", &format!("trace={calls}"), "-e", &format!("inject={calls}:{effect}:when={nth}"), "-o"]);
-    strace.arg(log.path()).arg(env!("CARGO_BIN_EXE_funjin")).args(line.split_whitespace()).args(["--threads", "1"]);
+    strace.args([
+        "-f",
+        "-e",
+        &format!("trace={calls}"),
+        "-e",
+        &format!("inject={calls}:{effect}:when={nth}"),
+        "-o",
+    ]);
+    strace
+        .arg(log.path())
+        .arg(env!("CARGO_BIN_EXE_funjin"))
+        .args(line.split_whitespace())
+        .args(["--threads", "1"]);
     let Ran { status, stderr, .. } = Ran::from(strace.current_dir(scratch.path("")).output().unwrap());
     let log = std::fs::read_to_string(log.path()).unwrap();
-    let spoiled_its_message = log.lines().any(|call| call.contains("write(2,") && call.contains("(INJECTED)"));
+    let spoiled_its_message = log
+        .lines()
+        .any(|call| call.contains("write(2,") && call.contains("(INJECTED)"));
     let names_the_cause = stderr.contains("No space left") || stderr.contains("Read-only") || spoiled_its_message;
-    assert!(matches!(status, None | Some(0)) || status == Some(1) && names_the_cause, "{line}: {stderr}");
+    assert!(
+        matches!(status, None | Some(0)) || status == Some(1) && names_the_cause,
+        "{line}: {stderr}"
+    );
     assert!(!stderr.contains("panicked"), "{line}: {stderr}");
     (log.contains("(INJECTED)") || log.contains("killed by SIGKILL")).then_some(())
 }
@@ -62,7 +81,11 @@ fn sweep(scratch: &Scratch, line: &str, check: impl Fn(&str) + Sync) -> usize {
 
 /// The files under a final name.
 fn visible(scratch: &Scratch, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
-    let mut files = if scratch.path(folder).is_dir() { scratch.files(folder) } else { BTreeMap::new() };
+    let mut files = if scratch.path(folder).is_dir() {
+        scratch.files(folder)
+    } else {
+        BTreeMap::new()
+    };
     files.retain(|path, _| !path.file_name().unwrap().to_str().unwrap().starts_with('.'));
     files
 }
@@ -86,7 +109,11 @@ fn a_run_survives_a_fault_at_any_write() {
         }
         // A half-written state or file of samples would draw a note.
         let ran = scratch.run(&format!("{RUN} --out {out} --threads 1"));
-        assert!(ran.status == Some(0) && !ran.stderr.contains("note:"), "{out}: {}", ran.stderr);
+        assert!(
+            ran.status == Some(0) && !ran.stderr.contains("note:"),
+            "{out}: {}",
+            ran.stderr
+        );
         let kept = |folder: &str| visible(&scratch, &format!("{folder}/checkpoints"));
         assert!(kept(out) == kept("whole"), "{out}");
         assert_eq!(scratch.json_lines(&format!("{out}/metrics.jsonl")).len(), 3, "{out}");
@@ -125,7 +152,12 @@ fn an_onnx_file_is_whole_or_absent_after_a_fault_at_any_write() {
     scratch.ok(&format!("train sho.toml --generations 1 {TINY_RESNET}"));
     scratch.ok("export onnx runs/sho --out whole");
     let whole = std::fs::read(scratch.path("whole")).unwrap();
-    let check = |out: &str| assert!(std::fs::read(scratch.path(out)).ok().is_none_or(|bytes| bytes == whole), "{out}");
+    let check = |out: &str| {
+        assert!(
+            std::fs::read(scratch.path(out)).ok().is_none_or(|bytes| bytes == whole),
+            "{out}"
+        )
+    };
     assert!(sweep(&scratch, "export onnx runs/sho", check) > 5);
 }
 
@@ -137,7 +169,12 @@ fn a_folder_that_may_not_be_written_is_named_and_left_alone() {
     scratch.ok(&format!("train sho.toml --out run --generations 1 {TINY_RESNET}"));
     // Root may write anywhere, and nobody else may be able to reach the build folder.
     assert!(
-        Command::new("cp").arg(env!("CARGO_BIN_EXE_funjin")).arg(scratch.path("funjin")).status().unwrap().success()
+        Command::new("cp")
+            .arg(env!("CARGO_BIN_EXE_funjin"))
+            .arg(scratch.path("funjin"))
+            .status()
+            .unwrap()
+            .success()
     );
     let set_mode = |mode| {
         for name in ["", "run", "run/checkpoints", "run/resume", "run/games"] {
@@ -159,7 +196,11 @@ fn a_folder_that_may_not_be_written_is_named_and_left_alone() {
             command.uid(NOBODY);
         }
         let ran = Ran::from(command.current_dir(scratch.path("")).output().unwrap());
-        assert!(ran.status == Some(1) && ran.stderr.contains("cannot write"), "{line}: {}", ran.stderr);
+        assert!(
+            ran.status == Some(1) && ran.stderr.contains("cannot write"),
+            "{line}: {}",
+            ran.stderr
+        );
     }
     set_mode(0o755);
     assert!(visible(&scratch, "run/checkpoints") == before);

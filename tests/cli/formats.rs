@@ -32,9 +32,16 @@ fn checkpoints_give_the_outputs_that_they_gave() {
         let (timeline, mut logits) = (episode.timeline(), vec![0.0; actions.len()]);
         let value = agent.evaluator().value_and_policy(timeline, &actions, &mut logits);
         assert_eq!(json!(actions), expected["actions"], "{name}");
-        let stored = expected["logits"].as_array().unwrap().iter().chain([&expected["value"]]);
+        let stored = expected["logits"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .chain([&expected["value"]]);
         for (now, then) in logits.into_iter().chain([value.score]).zip(stored) {
-            assert!((f64::from(now) - then.as_f64().unwrap()).abs() < 1e-3, "{name}: {now}, not {then}");
+            assert!(
+                (f64::from(now) - then.as_f64().unwrap()).abs() < 1e-3,
+                "{name}: {now}, not {then}"
+            );
         }
     }
 }
@@ -46,22 +53,37 @@ fn a_run_resumes_with_all_that_it_had() {
     assert!(ran.status == Some(0) && !ran.stderr.contains("note:"), "{}", ran.stderr);
     let metrics = scratch.json_lines("run/metrics.jsonl");
     assert_eq!(
-        (metrics.len(), &metrics[2]["total_samples"], &metrics[2]["replay_samples"]),
+        (
+            metrics.len(),
+            &metrics[2]["total_samples"],
+            &metrics[2]["replay_samples"]
+        ),
         (3, &json!(96), &json!(32))
     );
-    assert_eq!(scratch.json("train config.toml --generations 1 --out new")["metrics"]["plies"], 32);
+    assert_eq!(
+        scratch.json("train config.toml --generations 1 --out new")["metrics"]["plies"],
+        32
+    );
 }
 
 #[test]
 fn games_records_and_tournaments_open() {
     let scratch = first_release();
-    assert_eq!(scratch.ok("perft --game game.toml --depth 3").lines().last(), Some("4284"));
+    assert_eq!(
+        scratch.ok("perft --game game.toml --depth 3").lines().last(),
+        Some("4284")
+    );
     for file in ["run/games/000002.jsonl", "tournament/games.jsonl"] {
         let replayed = scratch.ok(&format!("replay {file} --json"));
-        let (stored, replayed) =
-            (scratch.json_lines(file), replayed.lines().map(|line| line.parse::<Value>().unwrap()));
+        let (stored, replayed) = (
+            scratch.json_lines(file),
+            replayed.lines().map(|line| line.parse::<Value>().unwrap()),
+        );
         let parts = |game: &Value| [game["moves"].clone(), game["ending"].clone()];
-        assert_eq!(Vec::from_iter(replayed.map(|game| parts(&game))), Vec::from_iter(stored.iter().map(parts)));
+        assert_eq!(
+            Vec::from_iter(replayed.map(|game| parts(&game))),
+            Vec::from_iter(stored.iter().map(parts))
+        );
     }
     assert_eq!(
         scratch.json("rate tournament")["pairings"],
@@ -82,7 +104,13 @@ fn a_dataset_is_written_as_it_was() {
     for key in ["format", "encoding_version", "positions", "shards", "endings", "spec"] {
         assert_eq!(then[key], now[key], "{key}");
     }
-    assert!(then["arrays"].as_object().unwrap().keys().all(|name| now["arrays"][name].is_string()));
+    assert!(
+        then["arrays"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .all(|name| now["arrays"][name].is_string())
+    );
 }
 
 #[test]
@@ -91,14 +119,44 @@ fn a_file_from_a_newer_version_is_refused_by_name() {
     let cases: [(&str, &[u8], &[u8], &str); 10] = [
         ("game.toml", b"format = 1", b"format = 2", "show --game game.toml"),
         ("config.toml", b"format = 1", b"format = 2", "train config.toml"),
-        ("sparse.safetensors", br#"\"format\":1"#, br#"\"format\":2"#, "export onnx sparse.safetensors --out x"),
-        ("sparse.safetensors", br#"\"encoding\":1"#, br#"\"encoding\":2"#, "export onnx sparse.safetensors --out x"),
+        (
+            "sparse.safetensors",
+            br#"\"format\":1"#,
+            br#"\"format\":2"#,
+            "export onnx sparse.safetensors --out x",
+        ),
+        (
+            "sparse.safetensors",
+            br#"\"encoding\":1"#,
+            br#"\"encoding\":2"#,
+            "export onnx sparse.safetensors --out x",
+        ),
         ("run/resume/000002.state", b"funjinrs\x01", b"funjinrs\x02", resume),
         ("run/resume/000002.samples", b"funjinrs\x01", b"funjinrs\x02", resume),
-        ("run/metrics.jsonl", br#"1,"generation":2"#, br#"2,"generation":2"#, resume),
-        ("run/games/000002.jsonl", br#""format":1"#, br#""format":2"#, "replay run/games/000002.jsonl"),
-        ("tournament/tournament.json", br#""format": 1"#, br#""format": 2"#, "rate tournament"),
-        ("tournament/standings.json", br#""format": 1"#, br#""format": 2"#, "rate tournament"),
+        (
+            "run/metrics.jsonl",
+            br#"1,"generation":2"#,
+            br#"2,"generation":2"#,
+            resume,
+        ),
+        (
+            "run/games/000002.jsonl",
+            br#""format":1"#,
+            br#""format":2"#,
+            "replay run/games/000002.jsonl",
+        ),
+        (
+            "tournament/tournament.json",
+            br#""format": 1"#,
+            br#""format": 2"#,
+            "rate tournament",
+        ),
+        (
+            "tournament/standings.json",
+            br#""format": 1"#,
+            br#""format": 2"#,
+            "rate tournament",
+        ),
     ];
     for (file, old, new, line) in cases {
         let scratch = first_release();

@@ -3,7 +3,13 @@
 use crate::{Ran, Scratch, TINY, TINY_RESNET};
 
 fn without_any_driver(scratch: &Scratch, line: &str) -> Ran {
-    Ran::from(scratch.command(line).env("VK_DRIVER_FILES", scratch.path("none.json")).output().unwrap())
+    Ran::from(
+        scratch
+            .command(line)
+            .env("VK_DRIVER_FILES", scratch.path("none.json"))
+            .output()
+            .unwrap(),
+    )
 }
 
 #[test]
@@ -11,18 +17,32 @@ fn a_run_trains_resumes_and_moves_between_devices() {
     let scratch = Scratch::new();
     scratch.ok(&format!("train sho.toml --out cpu --generations 1 {TINY_RESNET}"));
     for generations in [1, 2] {
-        let ran =
-            scratch.run(&format!("train sho.toml --device gpu:software --generations {generations} {TINY_RESNET}"));
-        assert!(ran.status == Some(0) && ran.stderr.contains("llvmpipe"), "{}", ran.stderr);
+        let ran = scratch.run(&format!(
+            "train sho.toml --device gpu:software --generations {generations} {TINY_RESNET}"
+        ));
+        assert!(
+            ran.status == Some(0) && ran.stderr.contains("llvmpipe"),
+            "{}",
+            ran.stderr
+        );
     }
     let ran = without_any_driver(&scratch, "train sho.toml --generations 3");
     assert_eq!(ran.status, Some(0), "{}", ran.stderr);
     let matches = "--set evaluation.every=4 --set evaluation.games=2 --set evaluation.simulations=1 \
                    --set evaluation.max_plies=8";
-    let report = scratch.json(&format!("train sho.toml --device gpu:software --generations 4 {matches}"));
-    assert!(report["generation"] == 4 && report["evaluation"]["material"].is_object(), "{report}");
+    let report = scratch.json(&format!(
+        "train sho.toml --device gpu:software --generations 4 {matches}"
+    ));
+    assert!(
+        report["generation"] == 4 && report["evaluation"]["material"].is_object(),
+        "{report}"
+    );
 
-    let first_loss = |run: &str| scratch.json_lines(&format!("{run}/metrics.jsonl"))[0]["value_loss"].as_f64().unwrap();
+    let first_loss = |run: &str| {
+        scratch.json_lines(&format!("{run}/metrics.jsonl"))[0]["value_loss"]
+            .as_f64()
+            .unwrap()
+    };
     assert!((first_loss("cpu") - first_loss("runs/sho")).abs() < 1e-3);
 }
 
@@ -32,14 +52,23 @@ fn a_software_adapter_is_used_only_when_asked_for_and_gets_the_cpus_sizes() {
     scratch.refused("train chu --device gpu", "--device gpu:software runs on it");
     for device in ["gpu:1", "gpu:software"] {
         let ran = without_any_driver(&scratch, &format!("train chu --device {device}"));
-        assert!(ran.status == Some(2) && ran.stderr.contains("use --device cpu"), "{}", ran.stderr);
+        assert!(
+            ran.status == Some(2) && ran.stderr.contains("use --device cpu"),
+            "{}",
+            ran.stderr
+        );
     }
     scratch.ok("train chu --out software --device gpu:software --generations 0");
     scratch.ok("train chu --out cpu --set model.kind=resnet --generations 0");
     let [software, cpu] = ["software", "cpu"].map(|run| std::fs::read(scratch.path(run).join("config.toml")).unwrap());
     assert!(software == cpu);
 
-    let ran =
-        scratch.run(&format!("train sho.toml --device gpu:software --set model.kind=sparse --generations 1 {TINY}"));
-    assert!(ran.status == Some(0) && ran.stderr.contains("is not used"), "{}", ran.stderr);
+    let ran = scratch.run(&format!(
+        "train sho.toml --device gpu:software --set model.kind=sparse --generations 1 {TINY}"
+    ));
+    assert!(
+        ran.status == Some(0) && ran.stderr.contains("is not used"),
+        "{}",
+        ran.stderr
+    );
 }

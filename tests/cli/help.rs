@@ -5,7 +5,9 @@ use clap::Command;
 
 /// Every command and subcommand, each with the words that call it.
 fn tree(words: &str, command: &Command) -> Vec<(String, Command)> {
-    let below = command.get_subcommands().flat_map(|below| tree(&format!("{words} {}", below.get_name()), below));
+    let below = command
+        .get_subcommands()
+        .flat_map(|below| tree(&format!("{words} {}", below.get_name()), below));
     [(words.to_owned(), command.clone())].into_iter().chain(below).collect()
 }
 
@@ -13,7 +15,11 @@ fn tree(words: &str, command: &Command) -> Vec<(String, Command)> {
 fn call_in(line: &str) -> Vec<String> {
     let words = shlex::split(line).unwrap();
     match words.iter().position(|word| word == "funjin") {
-        Some(start) => words[start..].iter().take_while(|word| !["|", ">"].contains(&word.as_str())).cloned().collect(),
+        Some(start) => words[start..]
+            .iter()
+            .take_while(|word| !["|", ">"].contains(&word.as_str()))
+            .cloned()
+            .collect(),
         None => call_in(words.iter().find(|word| word.starts_with("funjin ")).expect(line)),
     }
 }
@@ -23,13 +29,22 @@ fn every_command_has_an_example_and_every_example_parses() {
     let scratch = Scratch::new();
     for (words, command) in tree("funjin", &funjin_cli::command()) {
         let notes = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-        let examples: Vec<&str> = notes.lines().skip_while(|line| !line.starts_with("Example")).skip(1).collect();
+        let examples: Vec<&str> = notes
+            .lines()
+            .skip_while(|line| !line.starts_with("Example"))
+            .skip(1)
+            .collect();
         let help = scratch.ok(&format!("{} --help", &words["funjin".len()..]));
         for example in &examples {
             let call = call_in(example);
             assert!(call.join(" ").starts_with(&words), "{words}: {example}");
-            assert!(help.lines().any(|line| line == *example), "wrapped or missing: {example}");
-            funjin_cli::command().try_get_matches_from(call).unwrap_or_else(|error| panic!("{example}: {error}"));
+            assert!(
+                help.lines().any(|line| line == *example),
+                "wrapped or missing: {example}"
+            );
+            funjin_cli::command()
+                .try_get_matches_from(call)
+                .unwrap_or_else(|error| panic!("{example}: {error}"));
         }
         assert!(!examples.is_empty(), "{words} has no example");
     }
@@ -42,7 +57,9 @@ fn completions_name_every_command_and_option() {
         let script = scratch.ok(&format!("completions {shell}"));
         for (_, command) in tree("funjin", &funjin_cli::command()) {
             let options = command.get_arguments().filter_map(|argument| argument.get_long());
-            options.chain([command.get_name()]).for_each(|word| assert!(script.contains(word), "{shell}: {word}"));
+            options
+                .chain([command.get_name()])
+                .for_each(|word| assert!(script.contains(word), "{shell}: {word}"));
         }
     }
     scratch.refused("completions basic", "bash");

@@ -54,8 +54,13 @@ impl Scratch {
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_funjin"));
         // An underscore pair stands for a space within one argument.
-        command.args(line.split_whitespace().map(|word| word.replace("__", " "))).current_dir(self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(line.split_whitespace().map(|word| word.replace("__", " ")))
+            .current_dir(self.0.path());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -84,7 +89,11 @@ impl Scratch {
     fn refused(&self, line: &str, words: &str) {
         let ran = self.run(line);
         assert_eq!(ran.status, Some(2), "{line}: {}", ran.stderr);
-        assert!(ran.stderr.contains(words), "{line}: expected `{words}` in {}", ran.stderr);
+        assert!(
+            ran.stderr.contains(words),
+            "{line}: expected `{words}` in {}",
+            ran.stderr
+        );
     }
 
     fn json_lines(&self, name: &str) -> Vec<Value> {
@@ -111,6 +120,10 @@ impl Scratch {
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Ran {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ran {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }

@@ -22,7 +22,10 @@ fn no_command_minds_closed_pipes() {
         ("replay game --to kif", ""),
         ("analyze game --player material,depth=1", ""),
         ("selfplay --player random --games 1 --max-plies 9 --out games.jsonl", ""),
-        ("tournament random random --games 3 --max-plies 9 --out t --csv table.csv", ""),
+        (
+            "tournament random random --games 3 --max-plies 9 --out t --csv table.csv",
+            "",
+        ),
         ("rate t", ""),
         ("export spec", ""),
         ("export dataset t --out data", ""),
@@ -34,7 +37,11 @@ fn no_command_minds_closed_pipes() {
         calls.push(("rate t --csv /dev/stdout", ""));
     }
     for command in funjin_cli::command().get_subcommands() {
-        assert!(calls.iter().any(|(line, _)| line.starts_with(command.get_name())), "{}", command.get_name());
+        assert!(
+            calls.iter().any(|(line, _)| line.starts_with(command.get_name())),
+            "{}",
+            command.get_name()
+        );
     }
     for (line, input) in calls {
         let (reader, mut closed) = std::io::pipe().unwrap();
@@ -43,13 +50,24 @@ fn no_command_minds_closed_pipes() {
         while closed.write(b" ").is_ok() {
             std::thread::sleep(std::time::Duration::from_millis(1));
         }
-        let mut child = scratch.command(line).stdout(closed.try_clone().unwrap()).stderr(closed).spawn().unwrap();
+        let mut child = scratch
+            .command(line)
+            .stdout(closed.try_clone().unwrap())
+            .stderr(closed)
+            .spawn()
+            .unwrap();
         // The input stays open, so that only the closed pipe can end a conversation.
         let mut open_input = child.stdin.take().unwrap();
         open_input.write_all(input.as_bytes()).unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(0), "{line}");
     }
-    for written in ["games.jsonl", "table.csv", "t/report.html", "data/manifest.json", "runs/sho/checkpoints"] {
+    for written in [
+        "games.jsonl",
+        "table.csv",
+        "t/report.html",
+        "data/manifest.json",
+        "runs/sho/checkpoints",
+    ] {
         assert!(scratch.path(written).exists(), "{written}");
     }
 }

@@ -18,10 +18,16 @@ fn malformed_arguments_are_named() {
 #[test]
 fn faulty_settings_are_named_before_any_folder_is_made() {
     let scratch = Scratch::new();
-    scratch.refused("train chu --set learner.learning_rat=0.1", "did you mean `learner.learning_rate`");
+    scratch.refused(
+        "train chu --set learner.learning_rat=0.1",
+        "did you mean `learner.learning_rate`",
+    );
     scratch.refused("train chu --set simulations=9", "did you mean `search.simulations`");
     scratch.refused("train chu --set search.kind=magic", "`gumbel` or `puct`");
-    scratch.refused("train chu --set value_target.lambda=2", "`value_target.lambda` must be 0 to 1");
+    scratch.refused(
+        "train chu --set value_target.lambda=2",
+        "`value_target.lambda` must be 0 to 1",
+    );
     scratch.refused("train chu --set learner.reuse=nan", "`learner.reuse`");
     scratch.refused("train chu --set width", "KEY=VALUE");
     scratch.refused("train chu --minutes 0", "--minutes");
@@ -30,11 +36,17 @@ fn faulty_settings_are_named_before_any_folder_is_made() {
             "game = \"chu\"\n\n[learner]\nbach = 4\n",
             "my.toml, line 4: unknown key `learner.bach`; did you mean `learner.batch`",
         ),
-        ("game = \"chu\"\n[learner]\nbatch = \"many\"\n", "my.toml, line 3: `learner.batch`"),
+        (
+            "game = \"chu\"\n[learner]\nbatch = \"many\"\n",
+            "my.toml, line 3: `learner.batch`",
+        ),
         ("game = \"chu\"\nseed = = 1\n", "my.toml, line 2"),
         ("format = 2\ngame = \"chu\"\nnovelty = 1\n", "config format 2"),
         ("seed = 1\n", "needs `game"),
-        (&format!("game = \"chu\"\nrules = {}", "[{a.a.a.a=".repeat(5000)), "my.toml, line 2"),
+        (
+            &format!("game = \"chu\"\nrules = {}", "[{a.a.a.a=".repeat(5000)),
+            "my.toml, line 2",
+        ),
         (&" ".repeat(2 << 20), "over the limit"),
     ] {
         std::fs::write(scratch.path("my.toml"), text).unwrap();
@@ -51,20 +63,29 @@ fn a_run_refuses_another_seed_game_or_network_by_name() {
     scratch.refused("train chu --out run --seed 1", "`seed` is 0");
     scratch.refused("train chu --out run --set model.width=32", "`model.width` is 64");
     scratch.refused("train dai --out run", "belongs to the game chu");
-    scratch.refused("train chu --out run --rule pawn-waits", "cannot resume as chu (pawn-waits)");
+    scratch.refused(
+        "train chu --out run --rule pawn-waits",
+        "cannot resume as chu (pawn-waits)",
+    );
     assert!(scratch.files("run") == before);
 }
 
 #[test]
 fn a_folder_that_is_in_use_or_no_run_is_left_alone() {
     let scratch = Scratch::new();
-    let mut child =
-        scratch.command(&format!("train sho.toml --out run --minutes 5 --threads 1 {TINY}")).spawn().unwrap();
+    let mut child = scratch
+        .command(&format!("train sho.toml --out run --minutes 5 --threads 1 {TINY}"))
+        .spawn()
+        .unwrap();
     wait_for(&scratch, &mut child, "run/config.toml");
     let second = scratch.run("train sho.toml --out run --generations 1");
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(second.status == Some(2) && second.stderr.contains("in use"), "{}", second.stderr);
+    assert!(
+        second.status == Some(2) && second.stderr.contains("in use"),
+        "{}",
+        second.stderr
+    );
 
     std::fs::create_dir(scratch.path("mine")).unwrap();
     std::fs::write(scratch.path("mine/config.toml"), "precious = true").unwrap();

@@ -12,7 +12,10 @@ fn it_trains_and_plays_every_game() {
         let metrics = &scratch.json(&format!("train {game} --generations 1 {TINY_RESNET}"))["metrics"];
         assert_eq!(metrics["plies"], 20);
         // Five games in groups of two leave one place in six empty.
-        assert!((0.5..0.9).contains(&metrics["batch_fill"].as_f64().unwrap()), "{metrics}");
+        assert!(
+            (0.5..0.9).contains(&metrics["batch_fill"].as_f64().unwrap()),
+            "{metrics}"
+        );
         assert!(metrics["timings"]["waiting_seconds"].as_f64().unwrap() > 0.0);
         scratch.ok(&format!(
             "selfplay --game {game} --player runs/{game},sims=4 --games 1 --max-plies 6 --out {game}.jsonl"
@@ -24,11 +27,18 @@ fn it_trains_and_plays_every_game() {
 #[test]
 fn threads_and_resuming_change_nothing() {
     let scratch = Scratch::new();
-    scratch.ok(&format!("train chu --out whole --generations 3 --threads 1 {TINY_RESNET}"));
-    scratch.ok(&format!("train chu --out broken --generations 1 --threads 2 {TINY_RESNET}"));
+    scratch.ok(&format!(
+        "train chu --out whole --generations 3 --threads 1 {TINY_RESNET}"
+    ));
+    scratch.ok(&format!(
+        "train chu --out broken --generations 1 --threads 2 {TINY_RESNET}"
+    ));
     scratch.ok("train chu --out broken --generations 3 --threads 3");
     assert_same_run(&scratch, "whole", "broken");
-    scratch.refused("train chu --out whole --set model.kind=sparse", "`model.kind` is \"resnet\"");
+    scratch.refused(
+        "train chu --out whole --set model.kind=sparse",
+        "`model.kind` is \"resnet\"",
+    );
     scratch.refused("train chu --out whole --set model.blocks=2", "`model.blocks` is 1");
 }
 
@@ -38,8 +48,12 @@ fn a_run_keeps_the_settings_that_its_config_file_leaves_open() {
     std::fs::write(scratch.path("mine.toml"), "game = \"chu\"\nmodel.kind = \"resnet\"").unwrap();
     scratch.ok(&format!("train mine.toml --generations 1 --seed 5 {TINY_RESNET}"));
     let file = scratch.path("mine.toml");
-    let setup =
-        Setup::resolve(file.to_str().unwrap(), Some(&scratch.path("runs/mine")), &Overrides::default()).unwrap();
+    let setup = Setup::resolve(
+        file.to_str().unwrap(),
+        Some(&scratch.path("runs/mine")),
+        &Overrides::default(),
+    )
+    .unwrap();
     assert_eq!(
         (setup.config.model, setup.config.seed, setup.config.selfplay.games),
         (ModelConfig::resnet(1, 16), 5, 5)
@@ -63,7 +77,9 @@ fn the_kind_alone_gives_cpu_sizes_and_the_gpu_presets_replace_them_all() {
         )
     };
     for name in ["chu-gpu", "tai-gpu"] {
-        let config = Setup::resolve(&path(name), Some("nowhere".as_ref()), &Overrides::default()).unwrap().config;
+        let config = Setup::resolve(&path(name), Some("nowhere".as_ref()), &Overrides::default())
+            .unwrap()
+            .config;
         assert!(config.model.kind == ModelKind::Resnet && config.selfplay.games >= 2 * config.selfplay.group);
         assert!(keys("resnet-cpu").iter().all(|key| keys(name).contains(key)), "{name}");
     }
@@ -77,7 +93,10 @@ fn what_cannot_be_done_is_refused_with_a_remedy() {
     scratch.refused("train chu --set model.blocks=4", "needs `model.kind=resnet`");
     scratch.refused("train chu --set model.kind=resnet --set model.blocks=41", "1 to 40");
     scratch.refused("train chu --set model.kind=resnet --set model.width=1024", "up to 512");
-    scratch.refused("train chu --set model.kind=resnet --set model.aims=false", "need `model.kind=sparse`");
+    scratch.refused(
+        "train chu --set model.kind=resnet --set model.aims=false",
+        "need `model.kind=sparse`",
+    );
     if cfg!(not(any(feature = "_vulkan-untuned", feature = "cuda"))) {
         scratch.refused("train chu --device gpu", "--features vulkan");
     }

@@ -8,15 +8,27 @@ use unicode_width::UnicodeWidthStr;
 fn games_lists_all_eight_with_their_sizes() {
     let games = Scratch::new().json("games");
     assert_eq!(games.as_array().unwrap().len(), 8);
-    let tai = games.as_array().unwrap().iter().find(|game| game["name"] == "tai").unwrap();
-    assert_eq!([&tai["files"], &tai["ranks"], &tai["actions"], &tai["planes"]], [25, 25, 412_369, 257]);
+    let tai = games
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|game| game["name"] == "tai")
+        .unwrap();
+    assert_eq!(
+        [&tai["files"], &tai["ranks"], &tai["actions"], &tai["planes"]],
+        [25, 25, 412_369, 257]
+    );
 }
 
 #[test]
 fn moves_answers_each_line_and_goes_on_after_an_error() {
     let input = "\u{feff}startpos\r\n\nstartpos moves 7i7h 6d6e 6c6a\nk11/12/12/12/12/12/12/12/12/12/12/11K b - 9\n";
     let ran = Scratch::new().run_with("moves --game Chu --json", input);
-    let answers: Vec<Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let answers: Vec<Value> = ran
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!((ran.status, answers.len()), (Some(2), 3));
     assert_eq!(answers[0]["moves"].as_object().unwrap().len(), 36);
     assert!(answers[0]["moves"]["7i7h"].as_str().unwrap().ends_with(" w - 2"));
@@ -28,9 +40,11 @@ fn moves_answers_each_line_and_goes_on_after_an_error() {
 #[test]
 fn perft_ends_with_the_count_alone() {
     let scratch = Scratch::new();
-    for (arguments, count) in
-        [("--depth 3", "48315"), ("--depth 0", "1"), ("--game dai-dai --depth 2 --divide", "3346")]
-    {
+    for (arguments, count) in [
+        ("--depth 3", "48315"),
+        ("--depth 0", "1"),
+        ("--game dai-dai --depth 2 --divide", "3346"),
+    ] {
         assert_eq!(scratch.ok(&format!("perft {arguments}")).lines().last(), Some(count));
     }
 }
@@ -42,7 +56,10 @@ fn boards_line_up_in_letters_and_in_kanji() {
         for script in ["", "--kanji"] {
             let text = scratch.ok(&format!("show --game {game} {script}"));
             let header = text.lines().next().unwrap().width();
-            assert!(text.lines().skip(1).take(ranks).all(|rank| rank.width() == header + 3), "{text}");
+            assert!(
+                text.lines().skip(1).take(ranks).all(|rank| rank.width() == header + 3),
+                "{text}"
+            );
         }
     }
 }
@@ -50,16 +67,27 @@ fn boards_line_up_in_letters_and_in_kanji() {
 #[test]
 fn a_piece_is_drawn_with_what_it_becomes() {
     let text = Scratch::new().ok("show --game tenjiku --piece wb");
-    assert!(text.contains("  -  -  -  @  -  -  -") && text.contains("promotes to +WB  Fire Demon"), "{text}");
+    assert!(
+        text.contains("  -  -  -  @  -  -  -") && text.contains("promotes to +WB  Fire Demon"),
+        "{text}"
+    );
 }
 
 #[test]
 fn benchmarks_give_their_figures_and_stages_that_sum_to_one() {
     let scratch = Scratch::new();
-    for (what, figure) in [("env", "steps_per_cpu_second"), ("selfplay --width 16", "simulations_per_cpu_second")] {
+    for (what, figure) in [
+        ("env", "steps_per_cpu_second"),
+        ("selfplay --width 16", "simulations_per_cpu_second"),
+    ] {
         let report = scratch.json(&format!("bench {what} --game sho.toml --seconds 0.1 --threads 2"));
         assert!(report[figure].as_f64().unwrap() > 0.0);
-        let stages: f64 = report["stages"].as_object().unwrap().values().map(|share| share.as_f64().unwrap()).sum();
+        let stages: f64 = report["stages"]
+            .as_object()
+            .unwrap()
+            .values()
+            .map(|share| share.as_f64().unwrap())
+            .sum();
         assert!((stages - 1.0).abs() < 1e-9);
     }
 }

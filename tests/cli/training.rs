@@ -10,7 +10,9 @@ use std::time::Duration;
 fn untimed_metrics(scratch: &Scratch, run: &str) -> Vec<Value> {
     let mut lines = scratch.json_lines(&format!("{run}/metrics.jsonl"));
     for line in &mut lines {
-        line.as_object_mut().unwrap().retain(|key, _| key != "timings" && key != "total_cpu_seconds");
+        line.as_object_mut()
+            .unwrap()
+            .retain(|key, _| key != "timings" && key != "total_cpu_seconds");
     }
     lines
 }
@@ -38,14 +40,20 @@ fn a_run_writes_its_settings_checkpoints_metrics_games_and_charts() {
     assert_eq!(report["checkpoint"], "runs/sho/checkpoints/000003.safetensors");
     let metrics = scratch.json_lines("runs/sho/metrics.jsonl");
     assert_eq!(
-        metrics.iter().map(|line| [&line["generation"], &line["plies"]]).collect::<Vec<_>>(),
+        metrics
+            .iter()
+            .map(|line| [&line["generation"], &line["plies"]])
+            .collect::<Vec<_>>(),
         [[1, 144], [2, 144], [3, 144]]
     );
     assert_eq!(metrics[2]["total_samples"], 432);
     assert_eq!(metrics[2]["evaluation"]["untrained"], report["evaluation"]["untrained"]);
     assert!(metrics[2]["endings"]["ply-cap"].as_u64().unwrap() > 0);
     let contains = |folder: &str, text: &str| {
-        scratch.files(folder).values().any(|bytes| bytes.windows(text.len()).any(|window| window == text.as_bytes()))
+        scratch
+            .files(folder)
+            .values()
+            .any(|bytes| bytes.windows(text.len()).any(|window| window == text.as_bytes()))
     };
     for tag in [
         "learner/value_loss",
@@ -57,7 +65,10 @@ fn a_run_writes_its_settings_checkpoints_metrics_games_and_charts() {
         assert!(contains("runs/sho/tensorboard", tag), "{tag}");
     }
     assert!(contains("runs/sho/games", "\"targets\""));
-    assert!(!contains("runs/sho", scratch.path("").to_str().unwrap()), "an absolute path was stored");
+    assert!(
+        !contains("runs/sho", scratch.path("").to_str().unwrap()),
+        "an absolute path was stored"
+    );
 
     let before = scratch.files("runs/sho");
     assert!(scratch.ok("train sho.toml --generations 3").contains("already"));
@@ -69,17 +80,26 @@ fn every_preset_trains() {
     let scratch = Scratch::new();
     for game in funjin_env::Game::names() {
         let sizes = "--set selfplay.games=4 --set selfplay.plies=4 --set learner.batch=16 --set evaluation.every=0";
-        assert_eq!(scratch.json(&format!("train {game} --generations 1 {sizes}"))["metrics"]["plies"], 16);
+        assert_eq!(
+            scratch.json(&format!("train {game} --generations 1 {sizes}"))["metrics"]["plies"],
+            16
+        );
         let (_, config) = funjin_train::Setup::preset(game, &Default::default()).unwrap();
         assert!(config.selfplay.games * config.selfplay.plies >= 4096);
-        assert_eq!(config.model, funjin_models::ModelConfig::default(), "`untrained` must be the preset's network");
+        assert_eq!(
+            config.model,
+            funjin_models::ModelConfig::default(),
+            "`untrained` must be the preset's network"
+        );
     }
 }
 
 #[test]
 fn kills_and_thread_counts_change_nothing() {
     let scratch = Scratch::new();
-    scratch.ok(&format!("train chu --out whole --generations 12 --threads 1 --seed 5 {TINY}"));
+    scratch.ok(&format!(
+        "train chu --out whole --generations 12 --threads 1 --seed 5 {TINY}"
+    ));
     let moments = [
         "config.toml",
         "resume/000002.samples",
@@ -88,7 +108,10 @@ fn kills_and_thread_counts_change_nothing() {
         "resume/000008.samples",
     ];
     for (index, moment) in moments.into_iter().enumerate() {
-        let line = format!("train chu --out broken --generations 12 --threads {} --seed 5 {TINY}", 1 + index % 3);
+        let line = format!(
+            "train chu --out broken --generations 12 --threads {} --seed 5 {TINY}",
+            1 + index % 3
+        );
         let mut child = scratch.command(&line).spawn().unwrap();
         wait_for(&scratch, &mut child, &format!("broken/{moment}"));
         child.kill().unwrap();
@@ -142,8 +165,9 @@ fn a_folder_copied_while_its_run_is_live_resumes_elsewhere() {
     child.kill().unwrap();
     child.wait().unwrap();
     for copy in copies {
-        let before =
-            scratch.json(&format!("train sho.toml --out {copy} --generations 0"))["generation"].as_u64().unwrap();
+        let before = scratch.json(&format!("train sho.toml --out {copy} --generations 0"))["generation"]
+            .as_u64()
+            .unwrap();
         assert!(before >= 3, "{copy} went back to generation {before}");
         let after = scratch.json(&format!("train sho.toml --out {copy} --generations {}", before + 1));
         assert_eq!(after["metrics"]["generation"], before + 1);
@@ -169,7 +193,11 @@ fn a_run_goes_on_without_some_samples_or_any_state_and_says_so() {
     std::fs::remove_dir_all(scratch.path("runs/sho/resume")).unwrap();
     scratch.refused("train sho.toml --seed 1", "`seed` is 0");
     let settings = std::fs::read_to_string(scratch.path("runs/sho/config.toml")).unwrap();
-    std::fs::write(scratch.path("runs/sho/config.toml"), settings.replace("aims = true", "aims = false")).unwrap();
+    std::fs::write(
+        scratch.path("runs/sho/config.toml"),
+        settings.replace("aims = true", "aims = false"),
+    )
+    .unwrap();
     scratch.refused("train sho.toml", "`model.aims` is true");
     std::fs::write(scratch.path("runs/sho/config.toml"), settings).unwrap();
     resume(8, "going on from checkpoint 7");
@@ -182,11 +210,15 @@ fn a_state_left_over_from_an_earlier_copy_costs_no_checkpoints() {
     scratch.ok(&format!("train sho.toml --out run --generations 2 {TINY}"));
     let early = scratch.files("run/resume");
     scratch.ok("train sho.toml --out run --generations 9");
-    for (lost, words) in
-        [(&["000007.samples"][..], "from generation 9"), (&["000008.state", "000009.state"], "checkpoint 9")]
-    {
-        early.iter().for_each(|(name, bytes)| std::fs::write(scratch.path("run/resume").join(name), bytes).unwrap());
-        lost.iter().for_each(|name| std::fs::remove_file(scratch.path("run/resume").join(name)).unwrap());
+    for (lost, words) in [
+        (&["000007.samples"][..], "from generation 9"),
+        (&["000008.state", "000009.state"], "checkpoint 9"),
+    ] {
+        early
+            .iter()
+            .for_each(|(name, bytes)| std::fs::write(scratch.path("run/resume").join(name), bytes).unwrap());
+        lost.iter()
+            .for_each(|name| std::fs::remove_file(scratch.path("run/resume").join(name)).unwrap());
         let ran = scratch.run("train sho.toml --out run --generations 9");
         assert!(ran.stderr.contains(words), "{}", ran.stderr);
         assert_eq!(scratch.files("run/checkpoints").len(), 9);
@@ -199,7 +231,11 @@ fn a_damaged_resume_state_falls_back_to_the_one_before() {
     scratch.ok(&format!("train sho.toml --out whole --generations 5 {TINY}"));
     for (run, file) in [("state", "000004.state"), ("samples", "000004.samples")] {
         scratch.ok(&format!("train sho.toml --out {run} --generations 4 {TINY}"));
-        std::fs::write(scratch.path(&format!("{run}/resume/{file}")), "funjinrs and then rubbish").unwrap();
+        std::fs::write(
+            scratch.path(&format!("{run}/resume/{file}")),
+            "funjinrs and then rubbish",
+        )
+        .unwrap();
         let ran = scratch.run(&format!("train {run}/config.toml --generations 5"));
         assert!(ran.stderr.contains("going back to generation 3"), "{}", ran.stderr);
         assert_same_run(&scratch, "whole", run);
@@ -210,7 +246,10 @@ fn a_damaged_resume_state_falls_back_to_the_one_before() {
 #[test]
 fn ctrl_c_stops_cleanly_and_says_how_to_resume() {
     let scratch = Scratch::new();
-    let mut child = scratch.command(&format!("train sho.toml --out run --minutes 5 {TINY}")).spawn().unwrap();
+    let mut child = scratch
+        .command(&format!("train sho.toml --out run --minutes 5 {TINY}"))
+        .spawn()
+        .unwrap();
     wait_for(&scratch, &mut child, "run/checkpoints/000001.safetensors");
     // SAFETY: `kill` takes two numbers, and the process is our own child, not yet reaped.
     assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGINT) }, 0);
@@ -218,7 +257,10 @@ fn ctrl_c_stops_cleanly_and_says_how_to_resume() {
     assert_eq!(ran.status, Some(130));
     assert!(ran.stderr.contains("funjin train sho.toml --out run"), "{}", ran.stderr);
     let next = scratch.json_lines("run/metrics.jsonl").len() + 1;
-    assert_eq!(scratch.json(&format!("train sho.toml --out run --generations {next}"))["generation"], next);
+    assert_eq!(
+        scratch.json(&format!("train sho.toml --out run --generations {next}"))["generation"],
+        next
+    );
 }
 
 #[test]
@@ -228,12 +270,23 @@ fn changed_settings_apply_from_the_next_generation_and_are_logged() {
     scratch.ok(&format!("{start} --generations 1"));
     let changes = "--set learner.learning_rate=0.001 --set selfplay.games=2 --set search.kind=puct --max-plies 10";
     let ran = scratch.run(&format!("{start} --generations 3 {changes}"));
-    assert!(ran.stderr.contains("from generation 2, learner.learning_rate: 0.004 -> 0.001"), "{}", ran.stderr);
+    assert!(
+        ran.stderr
+            .contains("from generation 2, learner.learning_rate: 0.004 -> 0.001"),
+        "{}",
+        ran.stderr
+    );
     let metrics = scratch.json_lines("runs/sho/metrics.jsonl");
     let column = |key: &str| Value::from_iter(metrics.iter().map(|line| line[key].clone()));
-    assert_eq!((column("learning_rate"), column("plies")), (json!([0.004, 0.001, 0.001]), json!([144, 48, 48])));
     assert_eq!(
-        metrics.iter().map(|line| line["changes"].as_array().map(Vec::len)).collect::<Vec<_>>(),
+        (column("learning_rate"), column("plies")),
+        (json!([0.004, 0.001, 0.001]), json!([144, 48, 48]))
+    );
+    assert_eq!(
+        metrics
+            .iter()
+            .map(|line| line["changes"].as_array().map(Vec::len))
+            .collect::<Vec<_>>(),
         [None, Some(4), None]
     );
 }
@@ -257,8 +310,14 @@ fn a_config_file_names_its_game_and_rules_however_it_was_saved() {
 #[test]
 fn a_loss_that_is_not_finite_is_reported_and_never_saved() {
     let scratch = Scratch::new();
-    let ran = scratch.run(&format!("train sho.toml --generations 3 {TINY} --set learner.learning_rate=1e30"));
-    assert!(ran.status == Some(1) && ran.stderr.contains("not finite"), "{}", ran.stderr);
+    let ran = scratch.run(&format!(
+        "train sho.toml --generations 3 {TINY} --set learner.learning_rate=1e30"
+    ));
+    assert!(
+        ran.status == Some(1) && ran.stderr.contains("not finite"),
+        "{}",
+        ran.stderr
+    );
     assert!(scratch.files("runs/sho/checkpoints").is_empty());
     scratch.ok("train sho.toml --generations 1 --set learner.learning_rate=0.001");
 }
@@ -269,7 +328,11 @@ fn tensorboard_failing_does_not_end_a_run() {
     scratch.ok(&format!("train sho.toml --generations 0 {TINY}"));
     std::fs::write(scratch.path("runs/sho/tensorboard"), "in the way").unwrap();
     let ran = scratch.run("train sho.toml --generations 2");
-    assert!(ran.status == Some(0) && ran.stderr.contains("without TensorBoard"), "{}", ran.stderr);
+    assert!(
+        ran.status == Some(0) && ran.stderr.contains("without TensorBoard"),
+        "{}",
+        ran.stderr
+    );
 }
 
 #[test]
@@ -279,7 +342,10 @@ fn selfplay_records_the_same_games_on_any_number_of_threads() {
         let line = "selfplay --game sho.toml --player untrained,sims=8 --games 5 --max-plies 30";
         scratch.ok(&format!("{line} --threads {threads} --out {threads}.jsonl"));
         let records = scratch.json_lines(&format!("{threads}.jsonl"));
-        records.iter().map(|record| [record["moves"].clone(), record["targets"].clone()]).collect::<Vec<_>>()
+        records
+            .iter()
+            .map(|record| [record["moves"].clone(), record["targets"].clone()])
+            .collect::<Vec<_>>()
     });
     assert_eq!((games[0].len(), &games[0]), (5, &games[1]));
     assert!(games[0][0] != games[0][1] && games[0][0][1].is_array());

@@ -25,7 +25,10 @@ fn a_position_needs_no_move_number_and_a_request_any_line_end() {
     let board = "k11/12/12/12/12/6g5/12/5N6/12/12/12/11K";
     let input = format!("\u{feff}{board} w - 1\r\n\r\n  sfen  {board}\tw -  \r{board} w\n \n{board} w - moves");
     let ran = Scratch::new().run_with("moves --json", &input);
-    let positions = ran.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["position"].take());
+    let positions = ran
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["position"].take());
     assert_eq!(positions.collect::<Vec<_>>(), vec![format!("{board} w - 1"); 4]);
 }
 
@@ -39,12 +42,21 @@ fn files_from_windows_work_under_paths_with_spaces_commas_and_kanji() {
     save("小 将棋.toml", &fs::read_to_string(scratch.path("sho.toml")).unwrap());
     save("設定, 1.toml", "game = '小 将棋.toml'\n  seed = 7\n");
     save("定跡, 1.txt", "5g5f 5c5d\n  7g7f\n");
-    scratch.ok(&format!("train {folder}/設定,__1.toml --out {folder}/run --generations 1 {TINY}"));
-    assert!(fs::read_to_string(path("run/config.toml")).unwrap().contains("seed = 7"));
+    scratch.ok(&format!(
+        "train {folder}/設定,__1.toml --out {folder}/run --generations 1 {TINY}"
+    ));
+    assert!(
+        fs::read_to_string(path("run/config.toml"))
+            .unwrap()
+            .contains("seed = 7")
+    );
     scratch.ok(&format!(
         "tournament --game {folder}/小__将棋.toml {folder}/run,sims=2 random --games 4 --max-plies 4 \
          --openings {folder}/定跡,__1.txt --out {folder}/t --threads 1"
     ));
-    assert_eq!(scratch.json(&format!("replay {folder}/t/games.jsonl --number 3"))["moves"][0], "7g7f");
+    assert_eq!(
+        scratch.json(&format!("replay {folder}/t/games.jsonl --number 3"))["moves"][0],
+        "7g7f"
+    );
     assert_eq!(scratch.json(&format!("rate {folder}/t"))["players"][0]["games"], 4);
 }

@@ -18,7 +18,9 @@ fn outputs(evaluator: &mut AgentEvaluator, episode: &Episode) -> Value {
     let value = evaluator.value_and_policy(episode.timeline(), &actions, &mut logits);
     let stride = actions.len().div_ceil(LOGITS_KEPT);
     let kept = actions.iter().zip(logits).step_by(stride);
-    let logits: Map<_, _> = kept.map(|(&action, logit)| (episode.position().move_text(action), json!(logit))).collect();
+    let logits: Map<_, _> = kept
+        .map(|(&action, logit)| (episode.position().move_text(action), json!(logit)))
+        .collect();
     json!({"score": value.score, "draw": value.draw, "logits": logits})
 }
 
@@ -28,8 +30,14 @@ fn the_first_agents_give_their_outputs() {
     for name in GAMES {
         let agent = Agent::load(&fixture(&format!("{name}.safetensors"))).unwrap();
         let mut evaluator = agent.evaluator();
-        let outputs: Value = episodes(agent.game()).iter().map(|episode| outputs(&mut evaluator, episode)).collect();
-        actual.insert(name.into(), json!({"fingerprint": agent.fingerprint(), "outputs": outputs}));
+        let outputs: Value = episodes(agent.game())
+            .iter()
+            .map(|episode| outputs(&mut evaluator, episode))
+            .collect();
+        actual.insert(
+            name.into(),
+            json!({"fingerprint": agent.fingerprint(), "outputs": outputs}),
+        );
     }
     assert_pinned("agents.json", &actual.into(), TOLERANCE);
 }

@@ -12,7 +12,9 @@ use std::path::{Path, PathBuf};
 const GAMES: [&str; 5] = ["chu", "dai", "tenjiku", "daidai", "tai"];
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/pins-0.1").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures/pins-0.1")
+        .join(name)
 }
 
 fn read_json(name: &str) -> Value {
@@ -23,7 +25,10 @@ fn read_json(name: &str) -> Value {
 fn episodes(game: &Game) -> Vec<Episode> {
     let positions = read_json("positions.json");
     let texts = positions[game.name()].as_array().unwrap();
-    texts.iter().map(|text| Episode::parse(game, text.as_str().unwrap()).unwrap()).collect()
+    texts
+        .iter()
+        .map(|text| Episode::parse(game, text.as_str().unwrap()).unwrap())
+        .collect()
 }
 
 /// Compares a result with its stored file. Fractions may differ by `tolerance`.

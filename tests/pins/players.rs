@@ -17,7 +17,10 @@ fn players(game: &Game) -> Vec<(String, Player)> {
         "AGENT,sims=16,kind=gumbel",
     ];
     let parse = |spelling: &str| Player::parse(&spelling.replace("AGENT", agent.to_str().unwrap()), game, 0).unwrap();
-    spellings.iter().map(|spelling| (spelling.to_string(), parse(spelling))).collect()
+    spellings
+        .iter()
+        .map(|spelling| (spelling.to_string(), parse(spelling)))
+        .collect()
 }
 
 fn moves(player: &Player, mut episode: Episode) -> Vec<String> {
@@ -33,7 +36,11 @@ fn moves(player: &Player, mut episode: Episode) -> Vec<String> {
 
 fn analysis(player: &Player, episode: &Episode) -> Value {
     let analysis = Analyst::new(player, 2, 3).unwrap().analyze(episode).unwrap();
-    let lines: Value = analysis.lines.iter().map(|line| json!([line.move_texts(episode), line.visits])).collect();
+    let lines: Value = analysis
+        .lines
+        .iter()
+        .map(|line| json!([line.move_texts(episode), line.visits]))
+        .collect();
     json!({"depth": analysis.depth, "nodes": analysis.nodes, "lines": lines})
 }
 

@@ -90,9 +90,19 @@ fn trees(mut episode: Episode, config: &SearchConfig, expansion: Expansion) -> s
     {
         let mut lines = Vec::new();
         for line in search.lines(usize::MAX) {
-            let share = found.policy.iter().find(|entry| entry.0 == line.actions[0]).map(|entry| entry.1);
+            let share = found
+                .policy
+                .iter()
+                .find(|entry| entry.0 == line.actions[0])
+                .map(|entry| entry.1);
             let proof = line.proof.map(|proof| format!("{proof:?}"));
-            lines.push(json!([spell(&episode, &line.actions), line.visits, line.value.score, share, proof]));
+            lines.push(json!([
+                spell(&episode, &line.actions),
+                line.visits,
+                line.value.score,
+                share,
+                proof
+            ]));
         }
         trees.push(json!({
             "move": episode.position().move_text(found.action),
@@ -111,7 +121,10 @@ fn searches_grow_the_same_trees() {
     for name in ["chu", "tenjiku", "tai"] {
         let episodes = episodes(&Game::load(name).unwrap());
         for (label, config, expansion) in settings() {
-            let grown = episodes.iter().skip(2).map(|episode| trees(episode.clone(), &config, expansion));
+            let grown = episodes
+                .iter()
+                .skip(2)
+                .map(|episode| trees(episode.clone(), &config, expansion));
             actual.insert(format!("{name} {label}"), grown.collect());
         }
     }

@@ -29,7 +29,10 @@ pub(crate) fn play(agent: &Agent, config: &Config, stop: &AtomicBool) -> Result<
     let untrained = Agent::untrained(agent.game(), &ModelConfig::default(), config.seed)?;
     let opponents = [
         ("untrained", Player::from_agent("untrained", untrained, search.clone())?),
-        ("material", Player::parse("material,depth=1", agent.game(), config.seed)?),
+        (
+            "material",
+            Player::parse("material,depth=1", agent.game(), config.seed)?,
+        ),
     ];
     let player = Player::from_agent("trained", agent.clone(), search)?;
     let mut conditions = MatchConfig::default();
@@ -41,7 +44,14 @@ pub(crate) fn play(agent: &Agent, config: &Config, stop: &AtomicBool) -> Result<
         if stop.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        standings.insert(name.to_owned(), Standing { score: tally.score(), elo: tally.elo(), tally });
+        standings.insert(
+            name.to_owned(),
+            Standing {
+                score: tally.score(),
+                elo: tally.elo(),
+                tally,
+            },
+        );
     }
     Ok(Some(standings))
 }

@@ -116,7 +116,13 @@ impl Totals {
         let [simulations, samples, games] =
             ["total_simulations", "total_samples", "total_games"].map(|key| line[key].as_u64().unwrap_or(0));
         let cpu_seconds = line["total_cpu_seconds"].as_f64().unwrap_or(0.0);
-        Totals { simulations, samples, games, cpu_seconds, recent: VecDeque::new() }
+        Totals {
+            simulations,
+            samples,
+            games,
+            cpu_seconds,
+            recent: VecDeque::new(),
+        }
     }
 
     /// Adds a generation, and warns if games have stopped being decisive.
@@ -127,7 +133,10 @@ impl Totals {
         (metrics.total_simulations, metrics.total_samples, metrics.total_games) =
             (self.simulations, self.samples, self.games);
         self.recent.push_back((metrics.games, metrics.decisive_games));
-        let (games, won) = self.recent.iter().fold((0, 0), |sum, each| (sum.0 + each.0, sum.1 + each.1));
+        let (games, won) = self
+            .recent
+            .iter()
+            .fold((0, 0), |sum, each| (sum.0 + each.0, sum.1 + each.1));
         let is_poor = f64::from(won) < LEAST_DECISIVE_SHARE * f64::from(games.max(1));
         // Many ended games are evidence enough without waiting for the full span.
         if is_poor && (self.recent.len() >= RECENT_GENERATIONS || games >= 200) {
@@ -150,7 +159,11 @@ mod tests {
     fn warnings(games: u32, decisive_games: u32) -> usize {
         let mut totals = Totals::default();
         let add = |_| {
-            let mut metrics = Metrics { games, decisive_games, ..Metrics::default() };
+            let mut metrics = Metrics {
+                games,
+                decisive_games,
+                ..Metrics::default()
+            };
             totals.add(&mut metrics);
             metrics.warnings.len()
         };

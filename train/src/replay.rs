@@ -14,7 +14,11 @@ pub(crate) struct Segment {
 
 impl Segment {
     pub fn new(generation: u32, samples: Vec<Sample>) -> Segment {
-        Segment { generation, bytes: samples.iter().map(Sample::bytes).sum(), samples }
+        Segment {
+            generation,
+            bytes: samples.iter().map(Sample::bytes).sum(),
+            samples,
+        }
     }
 }
 
@@ -40,7 +44,11 @@ impl Replay {
         let mut segment = Segment::new(generation, samples);
         while (segment.samples.len() > most_samples || segment.bytes > most_bytes) && segment.samples.len() > 1 {
             // Thinning evenly keeps some of every game.
-            let stride = segment.samples.len().div_ceil(most_samples).max(segment.bytes.div_ceil(most_bytes));
+            let stride = segment
+                .samples
+                .len()
+                .div_ceil(most_samples)
+                .max(segment.bytes.div_ceil(most_bytes));
             segment = Segment::new(generation, segment.samples.into_iter().step_by(stride).collect());
         }
         self.segments.push_back(segment);
@@ -53,7 +61,9 @@ impl Replay {
     /// Draws samples uniformly, with replacement.
     pub fn draw(&self, count: usize, rng: &mut impl Rng) -> Vec<&Sample> {
         let mut ends = Vec::with_capacity(self.segments.len());
-        self.segments.iter().for_each(|segment| ends.push(ends.last().unwrap_or(&0) + segment.samples.len()));
+        self.segments
+            .iter()
+            .for_each(|segment| ends.push(ends.last().unwrap_or(&0) + segment.samples.len()));
         let total = self.len();
         let one = |_| {
             let index = rng.random_range(0..total);
@@ -71,11 +81,31 @@ mod tests {
 
     #[test]
     fn the_buffer_keeps_within_both_limits() {
-        let sample = Sample::new(&Timeline::new(Game::load("tai").unwrap().start()), Default::default(), &[]);
-        for (config, each) in [((2500, 100), 1000), ((100_000, 2), 1000), ((100_000, 1), 5000), ((10, 100), 1000)] {
-            let (config, mut replay) = (ReplayConfig { samples: config.0, memory_mb: config.1 }, Replay::default());
+        let sample = Sample::new(
+            &Timeline::new(Game::load("tai").unwrap().start()),
+            Default::default(),
+            &[],
+        );
+        for (config, each) in [
+            ((2500, 100), 1000),
+            ((100_000, 2), 1000),
+            ((100_000, 1), 5000),
+            ((10, 100), 1000),
+        ] {
+            let (config, mut replay) = (
+                ReplayConfig {
+                    samples: config.0,
+                    memory_mb: config.1,
+                },
+                Replay::default(),
+            );
             for generation in 1..=20 {
-                replay.push(generation, vec![sample.clone(); each], u64::from(generation) * each as u64, &config);
+                replay.push(
+                    generation,
+                    vec![sample.clone(); each],
+                    u64::from(generation) * each as u64,
+                    &config,
+                );
                 assert!((1..=config.samples as usize).contains(&replay.len()));
                 assert!(replay.bytes() <= (config.memory_mb as usize) << 20);
                 assert_eq!(replay.segments.back().unwrap().generation, generation);

@@ -39,26 +39,38 @@ fn random_endgame(start: &Position, most_pieces: u32, rng: &mut impl Rng) -> Opt
     for side in Side::BOTH {
         let mut army: Vec<(Square, Piece)> = start.pieces().filter(|(_, piece)| piece.side == side).collect();
         army.shuffle(rng);
-        let (mut royals, others): (Vec<_>, Vec<_>) =
-            army.into_iter().partition(|(_, piece)| game.kinds()[piece.kind].is_royal());
+        let (mut royals, others): (Vec<_>, Vec<_>) = army
+            .into_iter()
+            .partition(|(_, piece)| game.kinds()[piece.kind].is_royal());
         // An Emperor can nearly always flee, so it is the last choice for the one sure royal.
         royals.sort_by_key(|(_, piece)| game.kinds()[piece.kind].is_emperor());
         let spares = royals.split_off(1);
         let spare_share = (size / (others.len() + 1) as f64).sqrt().clamp(SPARE_ROYAL_SHARE, 1.0);
         royals.extend(spares.into_iter().filter(|_| rng.random_bool(spare_share)));
-        let count = (size * (1.0 + rng.random_range(-UNEVENNESS..UNEVENNESS))).round().clamp(2.0, most_pieces.into());
+        let count = (size * (1.0 + rng.random_range(-UNEVENNESS..UNEVENNESS)))
+            .round()
+            .clamp(2.0, most_pieces.into());
         for (home, mut piece) in royals.into_iter().chain(others).take(count as usize) {
             let kind = &game.kinds()[piece.kind];
-            if let Some(promoted) = kind.promotes_to().filter(|_| !kind.is_royal() && rng.random_bool(PROMOTED_SHARE)) {
+            if let Some(promoted) = kind
+                .promotes_to()
+                .filter(|_| !kind.is_royal() && rng.random_bool(PROMOTED_SHARE))
+            {
                 piece.kind = promoted;
             }
-            let mut square = if rng.random_bool(home_share) { home.index() } else { rng.random_range(0..board.len()) };
+            let mut square = if rng.random_bool(home_share) {
+                home.index()
+            } else {
+                rng.random_range(0..board.len())
+            };
             while board[square].is_some() {
                 square = rng.random_range(0..board.len());
             }
             board[square] = Some(piece);
         }
     }
-    let pieces = (0..).zip(board).filter_map(|(square, piece)| Some((Square(square), piece?)));
+    let pieces = (0..)
+        .zip(board)
+        .filter_map(|(square, piece)| Some((Square(square), piece?)));
     Position::from_pieces(game, pieces, Side::BOTH[rng.random_range(0..2usize)]).ok()
 }

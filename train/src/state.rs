@@ -54,7 +54,9 @@ pub(crate) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Unreadable>
     let fields = bytes.strip_prefix(MAGIC).and_then(|rest| rest.split_first_chunk::<4>());
     let (format, rest) = fields.ok_or_else(|| damaged("it does not start as a resume file does"))?;
     let format = u32::from_le_bytes(*format);
-    let (checksum, body) = rest.split_first_chunk::<4>().ok_or_else(|| damaged("it is cut short"))?;
+    let (checksum, body) = rest
+        .split_first_chunk::<4>()
+        .ok_or_else(|| damaged("it is cut short"))?;
     if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
         return Err(damaged("its checksum does not match"));
     }
@@ -63,5 +65,7 @@ pub(crate) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Unreadable>
         return Err(Unreadable::Newer(cause));
     }
     let decoded = bincode::serde::decode_from_slice(body, bincode::config::standard());
-    decoded.map(|(value, _)| value).map_err(|error| damaged(&error.to_string()))
+    decoded
+        .map(|(value, _)| value)
+        .map_err(|error| damaged(&error.to_string()))
 }

@@ -23,7 +23,10 @@ pub(crate) fn material_value(position: &Position) -> Value {
     let [mover, other] =
         [position.side_to_move().opponent(), position.side_to_move()].map(|side| position.material(side) as f32);
     // Unlike tanh this never quite flattens, so a side that is far ahead still has a reason to go on.
-    Value { score: (mover - other) / ((mover - other).abs() + CLEAR_LEAD * (mover + other + 1.0).sqrt()), draw: 0.0 }
+    Value {
+        score: (mover - other) / ((mover - other).abs() + CLEAR_LEAD * (mover + other + 1.0).sqrt()),
+        draw: 0.0,
+    }
 }
 
 /// The rule for value targets in one generation.
@@ -38,7 +41,11 @@ impl Targets {
     pub fn new(config: &ValueTargetConfig, age: u32) -> Targets {
         let faded = config.material * 0.5f64.powf(f64::from(age) / f64::from(config.material_half_life));
         let material = faded.max(config.material_floor.min(config.material));
-        Targets { lambda: config.lambda as f32, discount: config.discount as f32, material: material as f32 }
+        Targets {
+            lambda: config.lambda as f32,
+            discount: config.discount as f32,
+            material: material as f32,
+        }
     }
 
     /// Turns consecutive plies of one game into samples. `outcome` is the game's result for the last
@@ -46,11 +53,22 @@ impl Targets {
     /// stands in.
     pub fn assign(&self, plies: &mut Vec<Ply>, outcome: Option<Value>, samples: &mut Vec<Sample>) {
         let mut future = outcome;
-        for (index, Ply { sample, proven, material }) in plies.iter_mut().rev().enumerate() {
+        for (
+            index,
+            Ply {
+                sample,
+                proven,
+                material,
+            },
+        ) in plies.iter_mut().rev().enumerate()
+        {
             let value = match future {
                 Some(outcome) if index == 0 => outcome,
                 _ if *proven => sample.value,
-                _ => sample.value.blend(future.unwrap_or(sample.value), self.lambda).blend(*material, self.material),
+                _ => sample
+                    .value
+                    .blend(future.unwrap_or(sample.value), self.lambda)
+                    .blend(*material, self.material),
             };
             sample.value = Value::DRAW.blend(value, self.discount);
             future = Some(sample.value.flipped());
@@ -67,27 +85,48 @@ mod tests {
     fn scores(searched: &[(f32, bool)], outcome: Option<Value>, [lambda, discount, material]: [f32; 3]) -> Vec<f32> {
         let timeline = Timeline::new(Game::load("chu").unwrap().start());
         let sample = |score| Sample::new(&timeline, Value { score, draw: 0.0 }, &[]);
-        let ply = |&(score, proven)| Ply { sample: sample(score), proven, material: Value::LOSS };
+        let ply = |&(score, proven)| Ply {
+            sample: sample(score),
+            proven,
+            material: Value::LOSS,
+        };
         let mut samples = Vec::new();
-        Targets { lambda, discount, material }.assign(&mut searched.iter().map(ply).collect(), outcome, &mut samples);
+        Targets {
+            lambda,
+            discount,
+            material,
+        }
+        .assign(&mut searched.iter().map(ply).collect(), outcome, &mut samples);
         samples.iter().map(|sample| sample.value.score).collect()
     }
 
     #[test]
     fn an_outcome_flows_back_with_alternating_signs() {
-        assert_eq!(scores(&[(0.0, false); 3], Some(Value::WIN), [0.5, 1.0, 0.0]), [0.25, -0.5, 1.0]);
-        assert_eq!(scores(&[(0.0, false); 3], Some(Value::WIN), [1.0, 0.5, 0.0]), [0.125, -0.25, 0.5]);
+        assert_eq!(
+            scores(&[(0.0, false); 3], Some(Value::WIN), [0.5, 1.0, 0.0]),
+            [0.25, -0.5, 1.0]
+        );
+        assert_eq!(
+            scores(&[(0.0, false); 3], Some(Value::WIN), [1.0, 0.5, 0.0]),
+            [0.125, -0.25, 0.5]
+        );
     }
 
     #[test]
     fn an_unfinished_game_bootstraps_and_is_no_draw() {
-        assert_eq!(scores(&[(0.0, false), (0.5, false)], None, [0.5, 1.0, 0.0]), [-0.25, 0.5]);
+        assert_eq!(
+            scores(&[(0.0, false), (0.5, false)], None, [0.5, 1.0, 0.0]),
+            [-0.25, 0.5]
+        );
     }
 
     #[test]
     fn material_colours_estimates_but_never_proofs_or_outcomes() {
         let searched = [(0.0, false), (-1.0, true), (0.0, false)];
-        assert_eq!(scores(&searched, Some(Value::WIN), [0.0, 1.0, 0.25]), [-0.25, -1.0, 1.0]);
+        assert_eq!(
+            scores(&searched, Some(Value::WIN), [0.0, 1.0, 0.25]),
+            [-0.25, -1.0, 1.0]
+        );
     }
 
     #[test]
@@ -99,8 +138,21 @@ mod tests {
             material_half_life: 10,
             material_floor: 0.125,
         };
-        assert_eq!([0, 10, 20, 900].map(|age| Targets::new(&config, age).material), [0.5, 0.25, 0.125, 0.125]);
-        assert_eq!(Targets::new(&ValueTargetConfig { material: 0.0, ..config }, 900).material, 0.0);
+        assert_eq!(
+            [0, 10, 20, 900].map(|age| Targets::new(&config, age).material),
+            [0.5, 0.25, 0.125, 0.125]
+        );
+        assert_eq!(
+            Targets::new(
+                &ValueTargetConfig {
+                    material: 0.0,
+                    ..config
+                },
+                900
+            )
+            .material,
+            0.0
+        );
     }
 
     #[test]

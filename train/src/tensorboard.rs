@@ -22,21 +22,32 @@ pub(crate) struct Board {
 
 impl Board {
     pub fn new(folder: &Path) -> Board {
-        Board { folder: folder.to_owned(), file: None, failed: false }
+        Board {
+            folder: folder.to_owned(),
+            file: None,
+            failed: false,
+        }
     }
 
     /// Returns a warning when it first fails.
     pub fn write(&mut self, metrics: &Metrics) -> Option<String> {
         let error = (!self.failed).then(|| self.append(metrics))?.err()?;
         self.failed = true;
-        Some(format!("cannot write to {}: {error}; going on without TensorBoard", self.folder.display()))
+        Some(format!(
+            "cannot write to {}: {error}; going on without TensorBoard",
+            self.folder.display()
+        ))
     }
 
     fn append(&mut self, metrics: &Metrics) -> io::Result<()> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let mut bytes = Vec::new();
         let mut push = |fill: &dyn Fn(&mut Event)| {
-            let mut event = Event { wall_time: now.as_secs_f64(), step: metrics.generation.into(), ..Event::new() };
+            let mut event = Event {
+                wall_time: now.as_secs_f64(),
+                step: metrics.generation.into(),
+                ..Event::new()
+            };
             fill(&mut event);
             RecordWriter::new(&mut bytes).write(&event.write_to_bytes()?)
         };
@@ -62,7 +73,15 @@ fn collect(path: &str, value: &Value, scalars: &mut Vec<(String, f32)>) {
     match value {
         Value::Object(fields) => {
             for (key, value) in fields {
-                collect(&if path.is_empty() { group(key, value) } else { format!("{path}/{key}") }, value, scalars);
+                collect(
+                    &if path.is_empty() {
+                        group(key, value)
+                    } else {
+                        format!("{path}/{key}")
+                    },
+                    value,
+                    scalars,
+                );
             }
         }
         Value::Number(number) if path.contains('/') => {
@@ -81,6 +100,8 @@ fn group(key: &str, value: &Value) -> String {
             format!("selfplay/{key}")
         }
         "remote_tasks" | "bytes_sent" | "bytes_received" => format!("cluster/{key}"),
-        _ => key.strip_prefix("total_").map_or_else(|| format!("learner/{key}"), |total| format!("total/{total}")),
+        _ => key
+            .strip_prefix("total_")
+            .map_or_else(|| format!("learner/{key}"), |total| format!("total/{total}")),
     }
 }

@@ -16,8 +16,15 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     /// Refuses a faulty game file or checkpoint, if the user named it.
     pub fn new(files: &Files) -> Result<Catalogue> {
-        let catalogue = Catalogue { built_in: Memo::new(usize::MAX), from_files: Memo::new(256) };
-        for item in files.scan().iter().filter(|item| item.kind != Kind::Run && !item.name.contains('/')) {
+        let catalogue = Catalogue {
+            built_in: Memo::new(usize::MAX),
+            from_files: Memo::new(256),
+        };
+        for item in files
+            .scan()
+            .iter()
+            .filter(|item| item.kind != Kind::Run && !item.name.contains('/'))
+        {
             catalogue.game_of(files, item)?;
         }
         Ok(catalogue)
@@ -32,7 +39,15 @@ impl Catalogue {
         let definition = format!("{}/game.toml", item.name);
         let stamp = match item.kind {
             Kind::Run => match (files.file(&definition), files.checkpoints(&item.name).pop()) {
-                (Err(_), Some((_, name))) => return self.game_of(files, &Item { name, kind: Kind::Checkpoint }),
+                (Err(_), Some((_, name))) => {
+                    return self.game_of(
+                        files,
+                        &Item {
+                            name,
+                            kind: Kind::Checkpoint,
+                        },
+                    );
+                }
                 (stamp, _) => stamp?,
             },
             Kind::Checkpoint | Kind::GameFile => files.file(&item.name)?,
@@ -45,7 +60,9 @@ impl Catalogue {
                 _ => Game::load(&stamp.path.to_string_lossy())?,
             };
             // Many checkpoints then share one copy of the tables, which for Tai are large.
-            let twin = Game::names().find(|&name| name == game.name()).and_then(|name| self.built_in(name).ok());
+            let twin = Game::names()
+                .find(|&name| name == game.name())
+                .and_then(|name| self.built_in(name).ok());
             Ok(twin.filter(|twin| *twin == game).unwrap_or(game))
         };
         self.from_files.get(stamp.clone(), load).map(Some)
@@ -56,8 +73,9 @@ impl Catalogue {
         if let Some(name) = Game::names().find(|&name| name == id) {
             return self.built_in(name);
         }
-        let item =
-            id.strip_prefix(FILE_PREFIX).and_then(|name| files.scan().into_iter().find(|item| item.name == name));
+        let item = id
+            .strip_prefix(FILE_PREFIX)
+            .and_then(|name| files.scan().into_iter().find(|item| item.name == name));
         let game = item.map(|item| self.game_of(files, &item)).transpose()?.flatten();
         game.ok_or_else(|| Error::NotFound(format!("there is no game `{id}` here")))
     }

@@ -19,7 +19,9 @@ fn squares(game: &Game) -> impl Iterator<Item = Square> + use<> {
 }
 
 pub(crate) fn board(position: &Position) -> Vec<i64> {
-    squares(position.game()).map(|square| position.piece_at(square).map_or(0, code)).collect()
+    squares(position.game())
+        .map(|square| position.piece_at(square).map_or(0, code))
+        .collect()
 }
 
 pub(crate) fn rules(game: &Game) -> Value {
@@ -53,8 +55,18 @@ impl Moves {
             let burns: Vec<usize> = burned.map(|cell| position.square_of_cell(cell).index()).collect();
             let (arrives, side) = (effects.arrives(), position.side_to_move());
             if arrives != effects.mover() || !burns.is_empty() {
-                let arrives = if arrives.is_empty() { 0 } else { code(Piece { side, kind: arrives.kind() }) };
-                self.effects.insert(self.texts.len().to_string(), json!({"arrives": arrives, "burns": burns}));
+                let arrives = if arrives.is_empty() {
+                    0
+                } else {
+                    code(Piece {
+                        side,
+                        kind: arrives.kind(),
+                    })
+                };
+                self.effects.insert(
+                    self.texts.len().to_string(),
+                    json!({"arrives": arrives, "burns": burns}),
+                );
             }
         }
         self.texts.push(position.move_text(action));
@@ -62,7 +74,10 @@ impl Moves {
 
     fn legal_in(episode: &Episode) -> Value {
         let mut moves = Moves::default();
-        episode.legal_actions().iter().for_each(|&action| moves.add(episode.position(), action));
+        episode
+            .legal_actions()
+            .iter()
+            .for_each(|&action| moves.add(episode.position(), action));
         json!({"moves": moves.texts, "effects": moves.effects})
     }
 }
@@ -71,8 +86,10 @@ impl Moves {
 pub(crate) fn choices(episode: &Episode) -> Value {
     let position = episode.position();
     let passed = Position::from_pieces(position.game(), position.pieces(), position.side_to_move().opponent());
-    let waiting =
-        passed.ok().filter(|_| episode.ending().is_none()).map(|passed| Moves::legal_in(&Episode::new(passed)));
+    let waiting = passed
+        .ok()
+        .filter(|_| episode.ending().is_none())
+        .map(|passed| Moves::legal_in(&Episode::new(passed)));
     json!({"ending": episode.ending(), "legal": Moves::legal_in(episode), "waiting": waiting})
 }
 

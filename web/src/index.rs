@@ -59,7 +59,13 @@ impl Index {
         }
         let mut index = Index::default();
         for record in source.records()?.take(Index::MOST_GAMES + 1) {
-            let Record { start, players, outcome, moves, .. } = record?;
+            let Record {
+                start,
+                players,
+                outcome,
+                moves,
+                ..
+            } = record?;
             index.game = start.game().name().to_owned();
             index.add(players, outcome, moves.len(), None);
         }
@@ -73,7 +79,14 @@ impl Index {
             line.clear();
             let end = start + input.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line).ok()? as u64;
             match serde_json::from_slice::<Skimmed>(&line) {
-                Ok(Skimmed { game, black, white, ending, moves, .. }) => {
+                Ok(Skimmed {
+                    game,
+                    black,
+                    white,
+                    ending,
+                    moves,
+                    ..
+                }) => {
                     index.game = game;
                     index.add([black, white], ending, moves.len(), Some(start..end));
                 }
@@ -89,7 +102,11 @@ impl Index {
 
     fn add(&mut self, players: [Participant; 2], ending: Option<Outcome>, plies: usize, span: Option<Range<u64>>) {
         let [black, white] = players.map(|mut player| {
-            let key = if player.id.is_empty() { player.name.clone() } else { player.id.clone() };
+            let key = if player.id.is_empty() {
+                player.name.clone()
+            } else {
+                player.id.clone()
+            };
             *self.places.entry(key).or_insert_with(|| {
                 player.seconds = 0.0;
                 self.players.push(player);
@@ -98,7 +115,13 @@ impl Index {
         });
         self.has_more = self.games.len() == Index::MOST_GAMES;
         if !self.has_more {
-            self.games.push(Summary { black, white, ending, plies, span });
+            self.games.push(Summary {
+                black,
+                white,
+                ending,
+                plies,
+                span,
+            });
         }
     }
 
@@ -109,8 +132,12 @@ impl Index {
     /// A game of the source that this was built from, by its number from 1.
     pub fn read(&self, source: &Source, number: usize) -> Result<Record> {
         let span = self.games.get(number - 1).and_then(|game| game.span.clone());
-        let alone =
-            |span| read_records_from(Path::new(""), source.open(span).ok()?, &source.assumed).ok()?.next()?.ok();
+        let alone = |span| {
+            read_records_from(Path::new(""), source.open(span).ok()?, &source.assumed)
+                .ok()?
+                .next()?
+                .ok()
+        };
         // Only reading from the start gives a fault its line number.
         span.and_then(alone).map_or_else(|| source.nth(number), Ok)
     }

@@ -11,7 +11,10 @@ pub(crate) struct Memo<K, V> {
 
 impl<K: PartialEq, V: Clone> Memo<K, V> {
     pub fn new(capacity: usize) -> Memo<K, V> {
-        Memo { capacity, newest_first: Mutex::new(Vec::new()) }
+        Memo {
+            capacity,
+            newest_first: Mutex::new(Vec::new()),
+        }
     }
 
     fn entries(&self) -> MutexGuard<'_, Vec<(K, V)>> {
@@ -20,7 +23,11 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
 
     /// `load` runs without the lock, so that one slow file holds up no other request.
     pub fn get(&self, key: K, load: impl FnOnce() -> Result<V>) -> Result<V> {
-        let known = self.entries().iter().find(|entry| entry.0 == key).map(|entry| entry.1.clone());
+        let known = self
+            .entries()
+            .iter()
+            .find(|entry| entry.0 == key)
+            .map(|entry| entry.1.clone());
         let value = known.map_or_else(load, Ok)?;
         let mut entries = self.entries();
         entries.retain(|entry| entry.0 != key);

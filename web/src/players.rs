@@ -28,7 +28,10 @@ impl Level {
         Level { sims: 32, depth: 1 },
         Level { sims: 800, depth: 2 },
         Level { sims: 8000, depth: 3 },
-        Level { sims: 100_000, depth: 6 },
+        Level {
+            sims: 100_000,
+            depth: 6,
+        },
     ];
 }
 
@@ -39,17 +42,28 @@ pub(crate) struct Players {
 
 impl Players {
     pub fn new(seed: u64) -> Players {
-        Players { seed, loaded: Memo::new(6) }
+        Players {
+            seed,
+            loaded: Memo::new(6),
+        }
     }
 
     /// The players of a game, the default first, and the levels.
     pub fn list(&self, files: &Files, catalogue: &Catalogue, game: &Game) -> Value {
         let can_play = |id: &&str| *id != "pretrained" || self.unlimited(files, id, game).is_ok();
         let built_in = BUILT_IN.into_iter().filter(can_play);
-        let mut players: Vec<Value> =
-            built_in.map(|id| json!({"id": id, "name": id, "is_network": id.ends_with("trained")})).collect();
-        for item in files.scan().iter().filter(|item| matches!(item.kind, Kind::Run | Kind::Checkpoint)) {
-            if !catalogue.game_of(files, item).is_ok_and(|own| own.is_some_and(|own| own.same_encoding(game))) {
+        let mut players: Vec<Value> = built_in
+            .map(|id| json!({"id": id, "name": id, "is_network": id.ends_with("trained")}))
+            .collect();
+        for item in files
+            .scan()
+            .iter()
+            .filter(|item| matches!(item.kind, Kind::Run | Kind::Checkpoint))
+        {
+            if !catalogue
+                .game_of(files, item)
+                .is_ok_and(|own| own.is_some_and(|own| own.same_encoding(game)))
+            {
                 continue;
             }
             let entry = |file: &str, name: &str, run: Option<&str>| json!({"id": format!("{FILE_PREFIX}{file}"), "name": name, "run": run, "is_network": true});
@@ -63,10 +77,16 @@ impl Players {
 
     pub fn load(&self, files: &Files, id: &str, game: &Game, level: Level) -> Result<Player> {
         if id == "material" {
-            return Ok(Player::parse(&format!("material,depth={},name=material", level.depth), game, self.seed)?);
+            return Ok(Player::parse(
+                &format!("material,depth={},name=material", level.depth),
+                game,
+                self.seed,
+            )?);
         }
         let player = self.unlimited(files, id, game)?;
-        let Some((agent, search)) = player.network() else { return Ok(player) };
+        let Some((agent, search)) = player.network() else {
+            return Ok(player);
+        };
         let mut search = search.clone();
         (search.simulations, search.tree_mb) = (level.sims, MOST_TREE_MB);
         Ok(Player::from_agent(id, agent.clone(), search)?)
@@ -74,13 +94,17 @@ impl Players {
 
     fn unlimited(&self, files: &Files, id: &str, game: &Game) -> Result<Player> {
         let file = id.strip_prefix(FILE_PREFIX).map(|name| files.file(name)).transpose()?;
-        self.loaded.get((id.to_owned(), file.clone(), game.clone()), || match file {
-            Some(file) => {
-                let (agent, _) = Agent::load(&file.path)?.for_game(game)?;
-                Ok(Player::from_agent(id, agent, SearchConfig::for_matches(game))?)
-            }
-            None if BUILT_IN.contains(&id) => Ok(Player::parse(id, game, self.seed)?),
-            None => Err(Error::Input(format!("`player` must be {}, or a checkpoint on show", BUILT_IN.join(", ")))),
-        })
+        self.loaded
+            .get((id.to_owned(), file.clone(), game.clone()), || match file {
+                Some(file) => {
+                    let (agent, _) = Agent::load(&file.path)?.for_game(game)?;
+                    Ok(Player::from_agent(id, agent, SearchConfig::for_matches(game))?)
+                }
+                None if BUILT_IN.contains(&id) => Ok(Player::parse(id, game, self.seed)?),
+                None => Err(Error::Input(format!(
+                    "`player` must be {}, or a checkpoint on show",
+                    BUILT_IN.join(", ")
+                ))),
+            })
     }
 }

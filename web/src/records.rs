@@ -27,12 +27,24 @@ pub(crate) struct Source {
 impl Source {
     /// A file, or a tournament's folder.
     pub fn on_disk(files: &Files, name: &str, assumed: Game) -> Result<Source> {
-        let name = if files.resolve(name)?.is_dir() { format!("{name}/{GAMES_FILE}") } else { name.to_owned() };
-        Ok(Source { place: Place::Disk(files.file(&name)?), name, assumed })
+        let name = if files.resolve(name)?.is_dir() {
+            format!("{name}/{GAMES_FILE}")
+        } else {
+            name.to_owned()
+        };
+        Ok(Source {
+            place: Place::Disk(files.file(&name)?),
+            name,
+            assumed,
+        })
     }
 
     pub fn in_memory(name: &str, bytes: Arc<[u8]>, assumed: Game) -> Source {
-        Source { name: name.to_owned(), place: Place::Memory(bytes), assumed }
+        Source {
+            name: name.to_owned(),
+            place: Place::Memory(bytes),
+            assumed,
+        }
     }
 
     /// What its index depends on, if it is a file on disk.
@@ -50,16 +62,31 @@ impl Source {
             Place::Disk(stamp) => File::open(&stamp.path).and_then(|file| from(file, span.start)),
             Place::Memory(bytes) => from(Cursor::new(bytes.clone()), span.start),
         };
-        Ok(input.map_err(|cause| Error::in_file(&self.name, cause))?.take(span.end - span.start))
+        Ok(input
+            .map_err(|cause| Error::in_file(&self.name, cause))?
+            .take(span.end - span.start))
     }
 
     pub fn records(&self) -> Result<impl Iterator<Item = funjin_arena::Result<Record>>> {
-        Ok(read_records_from(Path::new(&self.name), self.open(0..u64::MAX)?, &self.assumed)?)
+        Ok(read_records_from(
+            Path::new(&self.name),
+            self.open(0..u64::MAX)?,
+            &self.assumed,
+        )?)
     }
 
     /// A game by its number, from 1. It reads all those before it.
     pub fn nth(&self, number: usize) -> Result<Record> {
-        let missing = || if number == 1 { "it holds no game".into() } else { format!("it has no game {number}") };
-        Ok(self.records()?.nth(number - 1).ok_or_else(|| Error::in_file(&self.name, missing()))??)
+        let missing = || {
+            if number == 1 {
+                "it holds no game".into()
+            } else {
+                format!("it has no game {number}")
+            }
+        };
+        Ok(self
+            .records()?
+            .nth(number - 1)
+            .ok_or_else(|| Error::in_file(&self.name, missing()))??)
     }
 }

@@ -50,9 +50,17 @@ pub fn report(folder: &Path) -> Result<String> {
     let styles = quoted_after(text("style/all.css"), "@import ").map(|path| text(&join("style/all.css", path)));
     let font = data_url("font/woff2", bytes("vendor/kanji/kanji.woff2"));
     let page = text("report.html")
-        .replace("{{licences}}", &["vendor/uplot/LICENSE.txt", "vendor/kanji/LICENSE.txt"].map(text).join("\n"))
+        .replace(
+            "{{licences}}",
+            &["vendor/uplot/LICENSE.txt", "vendor/kanji/LICENSE.txt"]
+                .map(text)
+                .join("\n"),
+        )
         .replace("{{icon}}", &data_url("image/svg+xml", bytes("icon.svg")))
-        .replace("{{styles}}", &styles.collect::<String>().replace("../vendor/kanji/kanji.woff2", &font))
+        .replace(
+            "{{styles}}",
+            &styles.collect::<String>().replace("../vendor/kanji/kanji.woff2", &font),
+        )
         .replace("{{modules}}", &json!({"imports": modules}).to_string());
     // The data goes in last, and without a `<`, so that no name in it can pass for a slot or for markup.
     Ok(page.replace("{{data}}", &data.to_string().replace('<', "\\u003c")))
@@ -72,7 +80,9 @@ fn data_url(content_type: &str, bytes: &[u8]) -> String {
 
 fn pack(value: &Value) -> String {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    let packed = encoder.write_all(value.to_string().as_bytes()).and_then(|()| encoder.finish());
+    let packed = encoder
+        .write_all(value.to_string().as_bytes())
+        .and_then(|()| encoder.finish());
     BASE64_STANDARD.encode(packed.expect("memory takes any bytes"))
 }
 
@@ -93,7 +103,13 @@ fn gather(path: &str, modules: &mut Map<String, Value>) {
 
 /// The relative paths that stand in quotes after `keyword` at the end of a statement.
 fn quoted_after<'a>(code: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
-    let path = move |line: &'a str| line.trim_end().rsplit_once(keyword)?.1.strip_prefix('"')?.strip_suffix("\";");
+    let path = move |line: &'a str| {
+        line.trim_end()
+            .rsplit_once(keyword)?
+            .1
+            .strip_prefix('"')?
+            .strip_suffix("\";")
+    };
     code.lines().filter_map(path).filter(|path| path.starts_with('.'))
 }
 

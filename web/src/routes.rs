@@ -30,12 +30,18 @@ pub(crate) struct Call<'a> {
 
 impl Call<'_> {
     fn text(&self, key: &str) -> Result<&str> {
-        self.query.get(key).map(String::as_str).ok_or_else(|| Error::Input(format!("`{key}` is missing")))
+        self.query
+            .get(key)
+            .map(String::as_str)
+            .ok_or_else(|| Error::Input(format!("`{key}` is missing")))
     }
 
     /// A number in a range, by default its least.
     fn number(&self, key: &str, range: RangeInclusive<usize>) -> Result<usize> {
-        let number = self.query.get(key).map_or(Some(*range.start()), |text| text.parse().ok());
+        let number = self
+            .query
+            .get(key)
+            .map_or(Some(*range.start()), |text| text.parse().ok());
         let refuse = || Error::Input(format!("`{key}` must be {} to {}", range.start(), range.end()));
         number.filter(|number| range.contains(number)).ok_or_else(refuse)
     }
@@ -65,11 +71,21 @@ impl Api {
 
     /// The longest body that a route takes.
     pub fn most_bytes(route: &str) -> u64 {
-        if matches!(route, "games" | "game") { MOST_FILE_BYTES } else { MOST_RECORD_BYTES }
+        if matches!(route, "games" | "game") {
+            MOST_FILE_BYTES
+        } else {
+            MOST_RECORD_BYTES
+        }
     }
 
     pub fn answer(&self, call: &Call) -> Result<Value> {
-        let Api { files, catalogue, players, thinker, .. } = self;
+        let Api {
+            files,
+            catalogue,
+            players,
+            thinker,
+            ..
+        } = self;
         match (call.route, call.body.is_some()) {
             ("library", false) => catalogue.to_json(files),
             ("run", false) => results::run(files, call.text("path")?),
@@ -83,7 +99,9 @@ impl Api {
             ("games", _) => Ok(self.index(&self.source(call)?)?.to_json()),
             ("game", _) => {
                 let source = self.source(call)?;
-                let record = self.index(&source)?.read(&source, call.number("number", 1..=Index::MOST_GAMES)?)?;
+                let record = self
+                    .index(&source)?
+                    .read(&source, call.number("number", 1..=Index::MOST_GAMES)?)?;
                 Ok(json!({"rules": describe::rules(record.game()), "replay": describe::replay(&record)?}))
             }
             ("moves", true) => Ok(describe::choices(&self.record(call)?.replay()?)),
@@ -91,16 +109,24 @@ impl Api {
             ("think", true) => {
                 let (record, lines) = (self.record(call)?, call.number("lines", 1..=MOST_LINES)?);
                 let level = Level::ALL[call.number("level", 1..=Level::ALL.len())? - 1];
-                thinker.opinion(&players.load(files, call.text("player")?, record.game(), level)?, &record, lines)
+                thinker.opinion(
+                    &players.load(files, call.text("player")?, record.game(), level)?,
+                    &record,
+                    lines,
+                )
             }
             ("chances", true) => {
                 let record = self.record(call)?;
-                thinker.chances(&players.load(files, call.text("player")?, record.game(), Level::ALL[0])?, &record)
+                thinker.chances(
+                    &players.load(files, call.text("player")?, record.game(), Level::ALL[0])?,
+                    &record,
+                )
             }
             ("export", true) => Ok(json!({"text": export(&self.record(call)?, call.text("format")?)?})),
-            (route, is_post) => {
-                Err(Error::NotFound(format!("no {} /api/{route} here", if is_post { "POST" } else { "GET" })))
-            }
+            (route, is_post) => Err(Error::NotFound(format!(
+                "no {} /api/{route} here",
+                if is_post { "POST" } else { "GET" }
+            ))),
         }
     }
 
@@ -108,14 +134,20 @@ impl Api {
     fn source(&self, call: &Call) -> Result<Source> {
         let assumed = self.catalogue.game(&self.files, call.text("game").unwrap_or("chu"))?;
         match &call.body {
-            Some(bytes) => Ok(Source::in_memory(call.text("name").unwrap_or("the record"), bytes.clone(), assumed)),
+            Some(bytes) => Ok(Source::in_memory(
+                call.text("name").unwrap_or("the record"),
+                bytes.clone(),
+                assumed,
+            )),
             None => Source::on_disk(&self.files, call.text("path")?, assumed),
         }
     }
 
     fn index(&self, source: &Source) -> Result<Arc<Index>> {
         let build = || Index::build(source).map(Arc::new);
-        source.identity().map_or_else(build, |identity| self.indexes.get(identity, build))
+        source
+            .identity()
+            .map_or_else(build, |identity| self.indexes.get(identity, build))
     }
 
     fn record(&self, call: &Call) -> Result<Record> {

@@ -17,7 +17,10 @@ const TIMEOUT: Duration = Duration::from_secs(600);
 /// A client that is cut off while sending may never see why, so this much of a refused body is skipped.
 const MOST_SKIPPED_BYTES: u64 = 128 << 20;
 const HEADERS: [(&str, &str); 5] = [
-    ("content-security-policy", "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"),
+    (
+        "content-security-policy",
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
     ("cross-origin-resource-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
     ("referrer-policy", "same-origin"),
@@ -42,11 +45,17 @@ impl Viewer {
             let free = TcpListener::bind(address)?.local_addr()?;
             let api = self.0.clone();
             let server = oxhttp::Server::new(move |request| respond(&api, free.ip(), request));
-            server.bind(free).with_global_timeout(TIMEOUT).with_max_concurrent_connections(MOST_CONNECTIONS).spawn()?;
+            server
+                .bind(free)
+                .with_global_timeout(TIMEOUT)
+                .with_max_concurrent_connections(MOST_CONNECTIONS)
+                .spawn()?;
             io::Result::Ok(free)
         };
         // Another process may take the port in between.
-        let mut bound = attempt().or_else(|_| attempt()).map_err(|cause| Error::Listen { address, cause })?;
+        let mut bound = attempt()
+            .or_else(|_| attempt())
+            .map_err(|cause| Error::Listen { address, cause })?;
         if bound.ip().is_unspecified() {
             bound.set_ip(Ipv4Addr::LOCALHOST.into());
         }
@@ -57,7 +66,13 @@ impl Viewer {
 fn respond(api: &Api, listening_on: IpAddr, request: &mut Request) -> Response {
     let (status, (content_type, body)) = match answer(api, listening_on, request) {
         Ok(content) => (Status::OK, content),
-        Err(error) => (status_of(&error), ("application/json", json!({"error": error.to_string()}).to_string().into())),
+        Err(error) => (
+            status_of(&error),
+            (
+                "application/json",
+                json!({"error": error.to_string()}).to_string().into(),
+            ),
+        ),
     };
     if request.body().len().is_none_or(|length| length > MOST_SKIPPED_BYTES) {
         *request.body_mut() = Body::default();
@@ -73,18 +88,35 @@ fn respond(api: &Api, listening_on: IpAddr, request: &mut Request) -> Response {
 fn answer(api: &Api, listening_on: IpAddr, request: &mut Request) -> Result<(&'static str, Body)> {
     let (url, method) = (request.url().clone(), request.method().clone());
     let route = url.path().strip_prefix("/api/");
-    let header = |name| request.header(&header_name(name)).map(|value| value.to_str().unwrap_or_default());
-    let provenance =
-        Provenance { host: header("host"), origin: header("origin"), fetch_site: header("sec-fetch-site") };
+    let header = |name| {
+        request
+            .header(&header_name(name))
+            .map(|value| value.to_str().unwrap_or_default())
+    };
+    let provenance = Provenance {
+        host: header("host"),
+        origin: header("origin"),
+        fetch_site: header("sec-fetch-site"),
+    };
     provenance.check(listening_on, route.is_some())?;
     let query = url.query_pairs().into_owned().collect();
     let call = match route {
-        Some(route) if method == Method::GET => Call { route, query, body: None },
-        Some(route) if method == Method::POST => {
-            Call { route, query, body: Some(read_body(request.body_mut(), Api::most_bytes(route))?) }
-        }
+        Some(route) if method == Method::GET => Call {
+            route,
+            query,
+            body: None,
+        },
+        Some(route) if method == Method::POST => Call {
+            route,
+            query,
+            body: Some(read_body(request.body_mut(), Api::most_bytes(route))?),
+        },
         _ => {
-            let path = url.path().strip_prefix('/').filter(|path| !path.is_empty()).unwrap_or("index.html");
+            let path = url
+                .path()
+                .strip_prefix('/')
+                .filter(|path| !path.is_empty())
+                .unwrap_or("index.html");
             let asset = assets::find(path).filter(|_| method == Method::GET);
             let (content_type, bytes) = asset.ok_or_else(|| Error::NotFound(format!("no {method} /{path} here")))?;
             return Ok((content_type, bytes.into()));
@@ -98,8 +130,15 @@ fn read_body(body: &mut Body, most: u64) -> Result<Arc<[u8]>> {
     if body.len().is_some_and(|length| length > most) {
         return Err(Error::TooLarge(most));
     }
-    let length = body.take(most + 1).read_to_end(&mut bytes).map_err(|cause| Error::in_file("the request", cause))?;
-    if length as u64 > most { Err(Error::TooLarge(most)) } else { Ok(bytes.into()) }
+    let length = body
+        .take(most + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::in_file("the request", cause))?;
+    if length as u64 > most {
+        Err(Error::TooLarge(most))
+    } else {
+        Ok(bytes.into())
+    }
 }
 
 fn status_of(error: &Error) -> Status {

@@ -30,7 +30,13 @@ struct Permit<'a> {
 
 impl Permit<'_> {
     fn holds(&self) -> bool {
-        let is_recent = self.thinker.running().iter().rev().take(MOST_AT_ONCE).any(|&number| number == self.number);
+        let is_recent = self
+            .thinker
+            .running()
+            .iter()
+            .rev()
+            .take(MOST_AT_ONCE)
+            .any(|&number| number == self.number);
         is_recent && Instant::now() < self.expires
     }
 }
@@ -43,7 +49,11 @@ impl Drop for Permit<'_> {
 
 impl Thinker {
     pub fn new(seed: u64) -> Thinker {
-        Thinker { seed, issued: AtomicU64::new(0), running: Mutex::new(Vec::new()) }
+        Thinker {
+            seed,
+            issued: AtomicU64::new(0),
+            running: Mutex::new(Vec::new()),
+        }
     }
 
     fn running(&self) -> MutexGuard<'_, Vec<u64>> {
@@ -53,14 +63,22 @@ impl Thinker {
     fn permit(&self) -> Permit<'_> {
         let number = self.issued.fetch_add(1, Ordering::Relaxed);
         self.running().push(number);
-        Permit { thinker: self, number, expires: Instant::now() + MOST_TIME }
+        Permit {
+            thinker: self,
+            number,
+            expires: Instant::now() + MOST_TIME,
+        }
     }
 
     /// With one line, the move that the player makes after a record's last; with more, its best moves.
     pub fn opinion(&self, player: &Player, record: &Record, lines: usize) -> Result<Value> {
         let (episode, permit) = (record.replay()?, self.permit());
         let seed = self.seed ^ episode.position().key().wrapping_add(episode.plies().into());
-        let player = &if lines > 1 { without_temperature(player)? } else { player.clone() };
+        let player = &if lines > 1 {
+            without_temperature(player)?
+        } else {
+            player.clone()
+        };
         let analysis = Analyst::new(player, lines, seed)?.analyze_while(&episode, || permit.holds());
         let analysis =
             analysis.ok_or_else(|| Error::Input("the game is over, so there is no move to choose".into()))?;
@@ -79,13 +97,19 @@ impl Thinker {
     /// A network's view of Black's chances at evenly spaced plies, as far as the time allows.
     pub fn chances(&self, player: &Player, record: &Record) -> Result<Value> {
         if player.network().is_none() {
-            return Err(Error::Input(format!("`{}` is no network, so it gives no chances", player.name())));
+            return Err(Error::Input(format!(
+                "`{}` is no network, so it gives no chances",
+                player.name()
+            )));
         }
         // An even stride keeps the same side to move, so that the graph does not zigzag.
         let stride = Some(record.moves.len().div_ceil(MOST_GRAPH_POINTS)).filter(|&stride| stride > 1);
         let stride = stride.map_or(1, |stride| stride.next_multiple_of(2));
         let slice = MOST_TIME / (record.moves.len() / stride + 1) as u32;
-        let (mut analyst, permit) = (Analyst::new(&without_temperature(player)?, 1, self.seed)?, self.permit());
+        let (mut analyst, permit) = (
+            Analyst::new(&without_temperature(player)?, 1, self.seed)?,
+            self.permit(),
+        );
         let (mut episode, mut points) = (record.first_episode(), Vec::new());
         for ply in (0..=record.moves.len()).take_while(|_| permit.holds()) {
             if ply.is_multiple_of(stride) || ply == record.moves.len() {
@@ -101,7 +125,9 @@ impl Thinker {
 
 /// A network varies its play, but its advice should put the best move first.
 fn without_temperature(player: &Player) -> Result<Player> {
-    let Some((agent, search)) = player.network() else { return Ok(player.clone()) };
+    let Some((agent, search)) = player.network() else {
+        return Ok(player.clone());
+    };
     let mut search = search.clone();
     search.temperature = 0.0;
     Ok(Player::from_agent(player.name(), agent.clone(), search)?)
@@ -121,7 +147,10 @@ mod tests {
         let expires = Instant::now() + Duration::from_secs(3600);
         let mut permits: Vec<Permit> = (0..=MOST_AT_ONCE).map(|_| thinker.permit()).collect();
         permits.iter_mut().for_each(|permit| permit.expires = expires);
-        assert_eq!(permits.iter().map(Permit::holds).collect::<Vec<_>>(), [false, true, true, true]);
+        assert_eq!(
+            permits.iter().map(Permit::holds).collect::<Vec<_>>(),
+            [false, true, true, true]
+        );
         permits.pop();
         assert!(permits[0].holds());
         permits[0].expires = Instant::now();

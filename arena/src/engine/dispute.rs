@@ -35,11 +35,16 @@ fn is_legal_leniently(position: &Position, text: &str) -> bool {
         definition.remove("lions");
         let promotion = definition.get_mut("promotion").and_then(Value::as_table_mut)?;
         promotion.remove("waits");
-        if let Some(when) = promotion.get_mut("when").filter(|when| when.as_str() == Some("zone-entry")) {
+        if let Some(when) = promotion
+            .get_mut("when")
+            .filter(|when| when.as_str() == Some("zone-entry"))
+        {
             *when = "zone".into();
         }
         let game = Game::from_definition(&definition.to_string()).ok()?;
-        Some(Episode::new(Position::from_pieces(&game, position.pieces(), position.side_to_move()).ok()?))
+        Some(Episode::new(
+            Position::from_pieces(&game, position.pieces(), position.side_to_move()).ok()?,
+        ))
     };
     lenient_episode().is_some_and(|episode| episode.parse_move(text).is_ok())
 }

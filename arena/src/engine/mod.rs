@@ -95,7 +95,11 @@ impl EngineSpec {
         Ok(unknown.map(|(option, _)| {
             let advice =
                 nearest(option, options.iter().map(String::as_str)).map(|meant| format!("; did you mean `{meant}`?"));
-            format!("`{}` does not list an option `{option}`{}", self.words[0], advice.unwrap_or_default())
+            format!(
+                "`{}` does not list an option `{option}`{}",
+                self.words[0],
+                advice.unwrap_or_default()
+            )
         }))
     }
 }
@@ -111,7 +115,12 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn new(spec: EngineSpec, limits: Limits) -> Engine {
-        Engine { spec, limits, running: None, thought: Duration::ZERO }
+        Engine {
+            spec,
+            limits,
+            running: None,
+            thought: Duration::ZERO,
+        }
     }
 
     pub fn take_turn(&mut self, turn: &Turn) -> Result<Action, Failure> {
@@ -133,7 +142,14 @@ impl Engine {
 
         let by_move = self.limits.milliseconds.map(|ms| 2 * Duration::from_millis(ms) + GRACE);
         let by_clock = turn.clocks[0].map(|clock| clock.left + TIME_MARGIN);
-        let wait = self.spec.timeout.or(by_move).into_iter().chain(by_clock).min().unwrap_or(usual_wait);
+        let wait = self
+            .spec
+            .timeout
+            .or(by_move)
+            .into_iter()
+            .chain(by_clock)
+            .min()
+            .unwrap_or(usual_wait);
         let patience = Patience::new(wait, turn.stop);
         let answer = dialect.ask(turn.episode, turn.clocks, patience);
         self.thought = patience.waited();
@@ -155,13 +171,19 @@ impl Engine {
 
     /// Brings the engine to the turn's position, starting it afresh if that does not follow from its own.
     fn catch_up(&mut self, turn: &Turn, wait: Duration) -> Result<(Box<dyn Dialect>, Transcript), Failure> {
-        let going_on = self.running.take().and_then(|(dialect, known)| Some((known.moves_to(turn)?, dialect, known)));
+        let going_on = self
+            .running
+            .take()
+            .and_then(|(dialect, known)| Some((known.moves_to(turn)?, dialect, known)));
         let (news, mut dialect, mut known) = match going_on {
             Some(going_on) => going_on,
             None => {
                 let (start, moves) = turn.history.unwrap_or((turn.episode.position(), &[]));
-                let known =
-                    Transcript { start: start.clone(), moves: Vec::new(), episode: Episode::new(start.clone()) };
+                let known = Transcript {
+                    start: start.clone(),
+                    moves: Vec::new(),
+                    episode: Episode::new(start.clone()),
+                };
                 (moves.to_vec(), self.spec.start(start, self.limits, turn.stop)?, known)
             }
         };
@@ -183,7 +205,10 @@ impl Transcript {
     /// The moves that lead from here to the turn's position, if it is the same game.
     fn moves_to(&self, turn: &Turn) -> Option<Vec<Action>> {
         if let Some((start, moves)) = turn.history {
-            return moves.strip_prefix(&self.moves[..]).filter(|_| *start == self.start).map(<[Action]>::to_vec);
+            return moves
+                .strip_prefix(&self.moves[..])
+                .filter(|_| *start == self.start)
+                .map(<[Action]>::to_vec);
         }
         let (target, mut timeline) = (turn.episode.position(), self.episode.timeline().clone());
         if timeline.position() == target {
@@ -195,7 +220,11 @@ impl Transcript {
             timeline.pop();
             arrives
         };
-        self.episode.legal_actions().iter().find(arrives).map(|&action| vec![action])
+        self.episode
+            .legal_actions()
+            .iter()
+            .find(arrives)
+            .map(|&action| vec![action])
     }
 }
 
@@ -204,5 +233,8 @@ fn is_hachu(own_name: &str) -> bool {
 }
 
 fn garbage(answer: &str) -> Failure {
-    Failure::Forfeit(Forfeit::Garbage, format!("its answer `{}` is not a move", excerpt(answer)))
+    Failure::Forfeit(
+        Forfeit::Garbage,
+        format!("its answer `{}` is not a move", excerpt(answer)),
+    )
 }

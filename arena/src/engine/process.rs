@@ -30,7 +30,11 @@ pub(super) struct Patience<'a> {
 
 impl Patience<'_> {
     pub fn new(limit: Duration, stop: &AtomicBool) -> Patience<'_> {
-        Patience { since: Instant::now(), limit, stop }
+        Patience {
+            since: Instant::now(),
+            limit,
+            stop,
+        }
     }
 
     pub fn waited(&self) -> Duration {
@@ -50,7 +54,10 @@ impl Process {
     /// Starts a program, given with its arguments.
     pub fn spawn(words: &[String]) -> io::Result<Process> {
         let (name, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
-        let installed = GAME_FOLDERS.iter().map(|folder| Path::new(folder).join(name)).find(|path| path.is_file());
+        let installed = GAME_FOLDERS
+            .iter()
+            .map(|folder| Path::new(folder).join(name))
+            .find(|path| path.is_file());
         match (Process::spawn_program(Path::new(name), arguments), installed) {
             (Err(error), Some(path)) if error.kind() == io::ErrorKind::NotFound => {
                 Process::spawn_program(&path, arguments)
@@ -61,7 +68,11 @@ impl Process {
 
     fn spawn_program(program: &Path, arguments: &[String]) -> io::Result<Process> {
         let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         isolate(&mut command);
         let ((input, commands), (born, birth)) = (mpsc::channel::<String>(), mpsc::channel());
         // Linux ties the child's life to the thread that started it, so that is the one that feeds
@@ -77,7 +88,13 @@ impl Process {
         let mut child: Child = birth.recv().map_err(io::Error::other)??;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
         let ((heard, output), complaint) = (mpsc::sync_channel(UNREAD_LINES), Arc::<Mutex<String>>::default());
-        let process = Process { child, input, output, last_complaint: complaint.clone(), killed: false };
+        let process = Process {
+            child,
+            input,
+            output,
+            last_complaint: complaint.clone(),
+            killed: false,
+        };
         thread::Builder::new().spawn(move || lines(stdout).try_for_each(|line| heard.send(line)))?;
         thread::Builder::new().spawn(move || {
             for line in lines(stderr).filter(|line| !line.is_empty()) {
@@ -96,13 +113,19 @@ impl Process {
     pub fn receive(&mut self, awaited: &str, patience: Patience) -> Result<String, Failure> {
         while !patience.stop.load(Ordering::Relaxed) {
             let Some(left) = patience.limit.checked_sub(patience.waited()) else {
-                return Err(Failure::Forfeit(Forfeit::Hang, format!("no {awaited} within {:.1?}", patience.limit)));
+                return Err(Failure::Forfeit(
+                    Forfeit::Hang,
+                    format!("no {awaited} within {:.1?}", patience.limit),
+                ));
             };
             match self.output.recv_timeout(left.min(STOP_POLL)) {
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Failure::Forfeit(Forfeit::Crash, format!("no {awaited}: {}", self.obituary())));
+                    return Err(Failure::Forfeit(
+                        Forfeit::Crash,
+                        format!("no {awaited}: {}", self.obituary()),
+                    ));
                 }
             }
         }
@@ -113,8 +136,15 @@ impl Process {
         // Its output closes a moment before its exit status and last words are to be had.
         thread::sleep(STOP_POLL);
         self.kill();
-        let status = self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
-        match self.last_complaint.lock().map(|last| last.chars().take(300).collect::<String>()) {
+        let status = self
+            .child
+            .wait()
+            .map_or_else(|error| error.to_string(), |status| status.to_string());
+        match self
+            .last_complaint
+            .lock()
+            .map(|last| last.chars().take(300).collect::<String>())
+        {
             Ok(words) if !words.is_empty() => format!("it ended ({status}), saying `{}`", excerpt(&words)),
             _ => format!("it ended ({status})"),
         }
@@ -138,9 +168,10 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.send("quit");
         let deadline = Instant::now() + TIME_TO_QUIT;
-        while deadline.checked_duration_since(Instant::now()).is_some_and(|left| self.output.recv_timeout(left).is_ok())
-        {
-        }
+        while deadline
+            .checked_duration_since(Instant::now())
+            .is_some_and(|left| self.output.recv_timeout(left).is_ok())
+        {}
         self.kill();
         drop(self.child.wait());
     }

@@ -30,7 +30,9 @@ impl Usi {
             let line = process.receive("`usiok`", patience)?;
             if let Some(name) = line.strip_prefix("id name ") {
                 greeting.name = name.to_owned();
-            } else if let Some((name, _)) = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
+            } else if let Some((name, _)) = line
+                .strip_prefix("option name ")
+                .and_then(|rest| rest.split_once(" type "))
             {
                 greeting.options.push(name.to_owned());
             } else if line == "usiok" {
@@ -46,19 +48,35 @@ impl Usi {
         process.send("isready");
         while process.receive("`readyok`", patience)? != "readyok" {}
         process.send("usinewgame");
-        Ok(Usi { process, greeting, limits, start: start.clone(), moves: Vec::new() })
+        Ok(Usi {
+            process,
+            greeting,
+            limits,
+            start: start.clone(),
+            moves: Vec::new(),
+        })
     }
 
     fn go(&self, side: Side, [own, other]: [Option<Clock>; 2]) -> String {
-        let Limits { depth, nodes, milliseconds, .. } = self.limits;
+        let Limits {
+            depth,
+            nodes,
+            milliseconds,
+            ..
+        } = self.limits;
         let clocks = own.map(|own| {
             let [black, white] = Side::BOTH.map(|owner| if owner == side { own } else { other.unwrap_or(own) });
             let [btime, wtime, binc, winc] =
                 [black.left, white.left, black.increment, white.increment].map(|time| time.as_millis());
             format!(" btime {btime} wtime {wtime} binc {binc} winc {winc}")
         });
-        let per_move = milliseconds
-            .map(|ms| if own.is_some() { format!(" movetime {ms}") } else { format!(" btime 0 wtime 0 byoyomi {ms}") });
+        let per_move = milliseconds.map(|ms| {
+            if own.is_some() {
+                format!(" movetime {ms}")
+            } else {
+                format!(" btime 0 wtime 0 byoyomi {ms}")
+            }
+        });
         let parts = [
             clocks,
             per_move,
@@ -83,7 +101,8 @@ impl Dialect for Usi {
     }
 
     fn ask(&mut self, episode: &Episode, clocks: [Option<Clock>; 2], patience: Patience) -> Result<String, Failure> {
-        self.process.send(format_args!("position {}", usi_position(&self.start, &self.moves)));
+        self.process
+            .send(format_args!("position {}", usi_position(&self.start, &self.moves)));
         self.process.send(self.go(episode.side_to_move(), clocks));
         let line = loop {
             let line = self.process.receive("`bestmove`", patience)?;

@@ -42,7 +42,15 @@ impl Xboard {
         patience: Patience,
     ) -> Result<Xboard, Failure> {
         let (greeting, features, view, last_told) = Default::default();
-        let mut engine = Xboard { process, greeting, features, limits, view, last_told, allows_repeats: false };
+        let mut engine = Xboard {
+            process,
+            greeting,
+            features,
+            limits,
+            view,
+            last_told,
+            allows_repeats: false,
+        };
         engine.greet(patience)?;
         engine.set_up(spec, start)?;
         engine.set_limits(patience)?;
@@ -55,11 +63,18 @@ impl Xboard {
             let line = self.process.receive("`feature done=1`", patience)?;
             let words = line.strip_prefix("feature ").and_then(shlex::split).unwrap_or_default();
             for (name, value) in words.iter().filter_map(|word| word.split_once('=')) {
-                let answer = if (name, value) == ("san", "1") { "rejected" } else { "accepted" };
+                let answer = if (name, value) == ("san", "1") {
+                    "rejected"
+                } else {
+                    "accepted"
+                };
                 self.process.send(format_args!("{answer} {name}"));
                 match name {
                     "myname" => self.greeting.name = value.to_owned(),
-                    "option" => self.greeting.options.extend(value.split(" -").next().map(str::to_owned)),
+                    "option" => self
+                        .greeting
+                        .options
+                        .extend(value.split(" -").next().map(str::to_owned)),
                     _ => drop(self.features.insert(name.to_owned(), value.to_owned())),
                 }
             }
@@ -77,14 +92,19 @@ impl Xboard {
         if game.files() > XboardView::MOST_FILES {
             return Err(unusable(format!("XBoard cannot name the files of {game}; use USI")));
         }
-        if let Some(variants) =
-            self.features.get("variants").filter(|list| !list.split(',').any(|name| name == variant))
+        if let Some(variants) = self
+            .features
+            .get("variants")
+            .filter(|list| !list.split(',').any(|name| name == variant))
         {
-            return Err(unusable(format!("it does not play `{variant}`; give `variant=` as one of {variants}")));
+            return Err(unusable(format!(
+                "it does not play `{variant}`; give `variant=` as one of {variants}"
+            )));
         }
         let memory = self.has("memory").then(|| format!("memory {HASH_MEGABYTES}"));
         memory.iter().for_each(|memory| self.process.send(memory));
-        self.process.send(format_args!("new\nvariant {variant}\nforce\neasy\nnopost"));
+        self.process
+            .send(format_args!("new\nvariant {variant}\nforce\neasy\nnopost"));
         self.allows_repeats = self.greeting.options.iter().any(|option| option == ALLOW_REPEATS)
             && spec.options.iter().all(|(option, _)| option != ALLOW_REPEATS);
         if self.allows_repeats {
@@ -97,12 +117,19 @@ impl Xboard {
             return Ok(());
         }
         if !self.has("setboard") {
-            return Err(unusable(format!("{} has no `setboard`; give openings as moves", self.greeting.name)));
+            return Err(unusable(format!(
+                "{} has no `setboard`; give openings as moves",
+                self.greeting.name
+            )));
         }
         // HaChu exits if anything follows the board, and needs its hash table cleared afterwards.
         let board_only = is_hachu(&self.greeting.name);
         self.view.turned = board_only && start.side_to_move() == Side::White;
-        let side = if self.view.is_white(start.side_to_move()) { " w - 0 1" } else { " b - 0 1" };
+        let side = if self.view.is_white(start.side_to_move()) {
+            " w - 0 1"
+        } else {
+            " b - 0 1"
+        };
         self.process.send(format_args!(
             "setboard {}{}",
             self.view.write_board(start),
@@ -114,15 +141,32 @@ impl Xboard {
 
     /// The time that a move is offered when there is no clock. A node limit is a rate for one second.
     fn milliseconds(&self) -> u64 {
-        let Limits { depth, nodes, milliseconds, .. } = self.limits;
-        milliseconds.unwrap_or(if depth.is_some() && nodes.is_none() { AMPLE_MILLISECONDS } else { 1000 })
+        let Limits {
+            depth,
+            nodes,
+            milliseconds,
+            ..
+        } = self.limits;
+        milliseconds.unwrap_or(if depth.is_some() && nodes.is_none() {
+            AMPLE_MILLISECONDS
+        } else {
+            1000
+        })
     }
 
     fn set_limits(&mut self, patience: Patience) -> Result<(), Failure> {
-        self.limits.depth.iter().for_each(|depth| self.process.send(format_args!("sd {depth}")));
+        self.limits
+            .depth
+            .iter()
+            .for_each(|depth| self.process.send(format_args!("sd {depth}")));
         self.process.send(match self.limits.clock {
             Some(Clock { left, increment }) => {
-                format!("level 0 {}:{:02} {}", left.as_secs() / 60, left.as_secs() % 60, increment.as_secs_f64())
+                format!(
+                    "level 0 {}:{:02} {}",
+                    left.as_secs() / 60,
+                    left.as_secs() % 60,
+                    increment.as_secs_f64()
+                )
             }
             None => format!("st {}", self.milliseconds().div_ceil(1000)),
         });
@@ -150,7 +194,11 @@ impl Xboard {
     }
 
     fn refused(&self, line: &str) -> Failure {
-        Failure::Disputed(format!("it answered `{}` to legal moves ending in {}", excerpt(line), self.last_told))
+        Failure::Disputed(format!(
+            "it answered `{}` to legal moves ending in {}",
+            excerpt(line),
+            self.last_told
+        ))
     }
 
     /// A claim to have lost is a resignation. Any other is not borne out, for the game is still on.
@@ -173,12 +221,15 @@ impl Dialect for Xboard {
 
     fn tell(&mut self, position: &Position, action: Action) {
         let prefix = if self.has("usermove") { "usermove " } else { "" };
-        self.process.send(format_args!("{prefix}{}", self.view.write_move(position, action)));
+        self.process
+            .send(format_args!("{prefix}{}", self.view.write_move(position, action)));
         self.last_told = position.move_text(action);
     }
 
     fn settle(&mut self, patience: Patience) -> Result<(), Failure> {
-        self.complaint(patience)?.filter(|line| is_refusal(line)).map_or(Ok(()), |line| Err(self.refused(&line)))
+        self.complaint(patience)?
+            .filter(|line| is_refusal(line))
+            .map_or(Ok(()), |line| Err(self.refused(&line)))
     }
 
     fn ask(&mut self, episode: &Episode, clocks: [Option<Clock>; 2], patience: Patience) -> Result<String, Failure> {
@@ -190,7 +241,11 @@ impl Dialect for Xboard {
         if forbids_repeats {
             self.process.send(format_args!("option {ALLOW_REPEATS}=0"));
         }
-        self.process.send(format_args!("time {}\notim {}\ngo", own.div_ceil(10), other.div_ceil(10)));
+        self.process.send(format_args!(
+            "time {}\notim {}\ngo",
+            own.div_ceil(10),
+            other.div_ceil(10)
+        ));
         let mut legs = String::new();
         while legs.is_empty() || legs.ends_with(',') && legs.matches(',').count() < MOST_LEGS {
             let line = self.process.receive("move", patience)?;

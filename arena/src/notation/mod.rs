@@ -32,18 +32,33 @@ pub(crate) fn spell_line(from: &Episode, moves: &[Action], spell: fn(&Position, 
 /// The argument of USI's `position` command.
 pub(crate) fn usi_position(start: &Position, moves: &[String]) -> String {
     let is_usual = *start == start.game().start() && start.ply() == 1;
-    let start = if is_usual { "startpos".to_owned() } else { format!("sfen {start}") };
-    if moves.is_empty() { start } else { format!("{start} moves {}", moves.join(" ")) }
+    let start = if is_usual {
+        "startpos".to_owned()
+    } else {
+        format!("sfen {start}")
+    };
+    if moves.is_empty() {
+        start
+    } else {
+        format!("{start} moves {}", moves.join(" "))
+    }
 }
 
 /// The squares of a move, from first to last, and whether it promotes; `None` for the pass.
 pub(crate) fn path(position: &Position, action: Action) -> Option<(Vec<Square>, bool)> {
     let route = position.game().route(action)?;
     let cells = [route.from()].into_iter().chain(route.via()).chain([route.to()]);
-    Some((cells.map(|cell| position.square_of_cell(cell)).collect(), route.promotes()))
+    Some((
+        cells.map(|cell| position.square_of_cell(cell)).collect(),
+        route.promotes(),
+    ))
 }
 
 /// The move text that visits these squares.
 pub(crate) fn path_text(game: &Game, squares: &[Square], promotes: bool) -> String {
-    squares.iter().map(|&square| game.square_name(square)).collect::<String>() + if promotes { "+" } else { "" }
+    squares
+        .iter()
+        .map(|&square| game.square_name(square))
+        .collect::<String>()
+        + if promotes { "+" } else { "" }
 }

@@ -24,7 +24,11 @@ impl XboardView {
     pub const MOST_FILES: usize = 26;
 
     fn turn(self, game: &Game, square: usize) -> usize {
-        if self.turned { game.squares() - 1 - square } else { square }
+        if self.turned {
+            game.squares() - 1 - square
+        } else {
+            square
+        }
     }
 
     /// XBoard counts ranks from 1, except on a board of exactly ten.
@@ -39,7 +43,9 @@ impl XboardView {
 
     /// A move, with commas between its legs: `f4f5`, `f5g6,g6g7`, `j8j9+` or `@@@@`.
     pub fn write_move(self, position: &Position, action: Action) -> String {
-        let Some((squares, promotes)) = path(position, action) else { return XBOARD_PASS.into() };
+        let Some((squares, promotes)) = path(position, action) else {
+            return XBOARD_PASS.into();
+        };
         let game = position.game();
         let name = |square: Square| {
             let square = self.turn(game, square.index());
@@ -69,7 +75,11 @@ impl XboardView {
 
     fn read_square(self, game: &Game, text: &str) -> Option<Square> {
         let column = usize::from(text.bytes().next()?.checked_sub(b'a')?);
-        let rank = text.get(1..)?.parse::<usize>().ok()?.checked_sub(Self::first_rank(game))?;
+        let rank = text
+            .get(1..)?
+            .parse::<usize>()
+            .ok()?
+            .checked_sub(Self::first_rank(game))?;
         let row = (game.ranks() - 1).checked_sub(rank).filter(|_| column < game.files())?;
         Some(Square(self.turn(game, row * game.files() + column) as u16))
     }
@@ -82,9 +92,17 @@ impl XboardView {
             let squares = (0..game.files()).map(|column| self.turn(game, row * game.files() + column));
             let cells: Vec<Option<Piece>> = squares.map(|square| position.piece_at(Square(square as u16))).collect();
             let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none()).map(|run| {
-                let Some(Piece { side, kind }) = run[0] else { return run.len().to_string() };
-                let letter = letters.as_ref().map_or(game.kinds()[kind].id(), |letters| &letters[kind]);
-                if self.is_white(side) { letter.to_owned() } else { letter.to_ascii_lowercase() }
+                let Some(Piece { side, kind }) = run[0] else {
+                    return run.len().to_string();
+                };
+                let letter = letters
+                    .as_ref()
+                    .map_or(game.kinds()[kind].id(), |letters| &letters[kind]);
+                if self.is_white(side) {
+                    letter.to_owned()
+                } else {
+                    letter.to_ascii_lowercase()
+                }
             });
             runs.collect::<Vec<_>>().join(if letters.is_some() { "" } else { "," })
         };
@@ -98,9 +116,21 @@ fn xboard_letters(game: &Game) -> Option<Vec<String>> {
     let are_letters = game.kinds().iter().all(|kind| plain_id(kind.id()).len() == 1);
     let letter = |id: &str| {
         let name = game.kinds()[game.kind_index(&plain_id(id))?].name();
-        let by_name = || XBOARD_LETTERS.split(',').find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='));
-        let letter = if are_letters { plain_id(id) } else { by_name()?.to_owned() };
-        Some(if id.starts_with('+') { format!("+{letter}") } else { letter })
+        let by_name = || {
+            XBOARD_LETTERS
+                .split(',')
+                .find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))
+        };
+        let letter = if are_letters {
+            plain_id(id)
+        } else {
+            by_name()?.to_owned()
+        };
+        Some(if id.starts_with('+') {
+            format!("+{letter}")
+        } else {
+            letter
+        })
     };
     game.kinds().iter().map(|kind| letter(kind.id())).collect()
 }
@@ -108,7 +138,10 @@ fn xboard_letters(game: &Game) -> Option<Vec<String>> {
 /// Reads the argument of `setboard`: a board, then `w` or `b` for XBoard's side to move.
 pub(crate) fn read_xboard_position(game: &Game, text: &str) -> funjin_env::Result<Position> {
     let mut fields = text.split_whitespace();
-    let (board, side) = (fields.next().unwrap_or_default(), if fields.next() == Some("b") { "w" } else { "b" });
+    let (board, side) = (
+        fields.next().unwrap_or_default(),
+        if fields.next() == Some("b") { "w" } else { "b" },
+    );
     let Some(letters) = xboard_letters(game).filter(|_| !uses_sfen(game) && !board.contains(',')) else {
         return Position::parse(game, &format!("{board} {side}"));
     };
@@ -123,13 +156,23 @@ pub(crate) fn read_xboard_position(game: &Game, text: &str) -> funjin_env::Resul
             }
         }
         let own_cell = |cell: String| {
-            let side = if cell.contains(|c: char| c.is_ascii_uppercase()) { Side::Black } else { Side::White };
+            let side = if cell.contains(|c: char| c.is_ascii_uppercase()) {
+                Side::Black
+            } else {
+                Side::White
+            };
             let kind = letters.iter().position(|letter| letter.eq_ignore_ascii_case(&cell));
             kind.map_or(cell, |kind| game.piece_text(Piece { side, kind }))
         };
         cells.into_iter().map(own_cell).collect::<Vec<_>>().join(",")
     };
-    Position::parse(game, &format!("{} {side}", board.split('/').map(own_rank).collect::<Vec<_>>().join("/")))
+    Position::parse(
+        game,
+        &format!(
+            "{} {side}",
+            board.split('/').map(own_rank).collect::<Vec<_>>().join("/")
+        ),
+    )
 }
 
 #[cfg(test)]
@@ -141,8 +184,10 @@ mod tests {
     #[test]
     fn xboard_text_round_trips_through_random_games() {
         for game in ["chu", "dai", "tenjiku", "tai"].map(|name| Game::load(name).unwrap()) {
-            let (mut episode, mut mover) =
-                (Episode::new(game.start()), Player::parse("random", &game, 0).unwrap().mover(1));
+            let (mut episode, mut mover) = (
+                Episode::new(game.start()),
+                Player::parse("random", &game, 0).unwrap().mover(1),
+            );
             while episode.ending().is_none() && episode.plies() < 300 {
                 let (position, action) = (episode.position(), mover.choose(&episode).unwrap().action);
                 for view in [false, true].map(|turned| XboardView { turned }) {
@@ -158,13 +203,20 @@ mod tests {
 
     #[test]
     fn xboard_counts_from_the_first_movers_left_corner() {
-        let (chu, dai, view) = (Game::load("chu").unwrap(), Game::load("dai").unwrap(), XboardView::default());
+        let (chu, dai, view) = (
+            Game::load("chu").unwrap(),
+            Game::load("dai").unwrap(),
+            XboardView::default(),
+        );
         assert_eq!(view.read_move(&chu, "f4f5").as_deref(), Some("7i7h"));
         assert_eq!(view.read_move(&chu, "a1l12+").as_deref(), Some("12l1a+"));
         assert_eq!(view.read_move(&chu, "f5g6,g6g7").as_deref(), Some("7h6g6f"));
         for junk in ["", "f4", "m1a1", "a0a1", "a13a1", "f5g6,g7g8", "歩f4", "f4歩"] {
             assert_eq!(view.read_move(&chu, junk), None, "{junk}");
         }
-        assert!(view.write_board(&dai.start()).starts_with("lnuicsgkgsciunl/a1c'1f1tet1f1c'1a/1x'1a'1wxl!ow1a'1x'1/"));
+        assert!(
+            view.write_board(&dai.start())
+                .starts_with("lnuicsgkgsciunl/a1c'1f1tet1f1c'1a/1x'1a'1wxl!ow1a'1x'1/")
+        );
     }
 }

@@ -46,7 +46,11 @@ impl Limits {
 
     /// The time for one move, given what is left on the clock.
     pub fn allowance(&self, clock: Option<Clock>) -> Option<Duration> {
-        self.milliseconds.map(Duration::from_millis).into_iter().chain(clock.map(|clock| clock.allowance(None))).min()
+        self.milliseconds
+            .map(Duration::from_millis)
+            .into_iter()
+            .chain(clock.map(|clock| clock.allowance(None)))
+            .min()
     }
 }
 
@@ -80,9 +84,18 @@ impl Player {
 
     /// A network in memory, playing its own game with this search.
     pub fn from_agent(name: &str, agent: Agent, search: SearchConfig) -> Result<Player> {
-        search.validate().map_err(|cause| Error::Player { spec: name.to_owned(), cause })?;
+        search.validate().map_err(|cause| Error::Player {
+            spec: name.to_owned(),
+            cause,
+        })?;
         let (name, game) = (name.to_owned(), agent.game().clone());
-        Ok(Player { name, game, kind: Kind::Network(agent, search), limits: Limits::default(), warning: None })
+        Ok(Player {
+            name,
+            game,
+            kind: Kind::Network(agent, search),
+            limits: Limits::default(),
+            warning: None,
+        })
     }
 
     /// Its label in tables and records.
@@ -92,13 +105,22 @@ impl Player {
 
     /// The same player under another label.
     pub fn named(self, name: &str) -> Player {
-        Player { name: name.to_owned(), ..self }
+        Player {
+            name: name.to_owned(),
+            ..self
+        }
     }
 
     /// The same player with `stop_early` set: whether a network, in a game, moves as soon as no other
     /// move could catch up with its favourite. Every network does by default.
     pub fn stopping_early(self, stops_early: bool) -> Player {
-        Player { limits: Limits { searches_to_the_end: !stops_early, ..self.limits }, ..self }
+        Player {
+            limits: Limits {
+                searches_to_the_end: !stops_early,
+                ..self.limits
+            },
+            ..self
+        }
     }
 
     /// The game that it plays.
@@ -125,11 +147,22 @@ impl Player {
             Kind::Random => "random".to_owned(),
             Kind::Material => "material".to_owned(),
             Kind::Network(agent, search) => {
-                format!("{} {} {}", agent.fingerprint(), serde_json::json!(search), !self.limits.searches_to_the_end)
+                format!(
+                    "{} {} {}",
+                    agent.fingerprint(),
+                    serde_json::json!(search),
+                    !self.limits.searches_to_the_end
+                )
             }
             Kind::Engine(engine) => serde_json::json!(engine).to_string(),
         };
-        let Limits { depth, nodes, milliseconds, clock, .. } = self.limits;
+        let Limits {
+            depth,
+            nodes,
+            milliseconds,
+            clock,
+            ..
+        } = self.limits;
         let identity = serde_json::json!([kind, depth, nodes, milliseconds, clock.map(|clock| clock.to_string())]);
         format!("{:016x}", digest(&identity.to_string()))
     }

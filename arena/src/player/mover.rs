@@ -82,12 +82,22 @@ impl Mover {
             Kind::Network(agent, config) => Brain::Network(Box::new((Search::new(config.clone()), agent.evaluator()))),
             Kind::Engine(spec) => Brain::Engine(Box::new(Engine::new(spec.clone(), player.limits))),
         };
-        Mover { brain, limits: player.limits, rng: Xoshiro256PlusPlus::seed_from_u64(seed), thought: Duration::ZERO }
+        Mover {
+            brain,
+            limits: player.limits,
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+            thought: Duration::ZERO,
+        }
     }
 
     /// Chooses a move in an episode that is still on. It need not follow from the one before.
     pub fn choose(&mut self, episode: &Episode) -> Result<Choice> {
-        let turn = Turn { episode, history: None, clocks: [self.limits.clock; 2], stop: &AtomicBool::new(false) };
+        let turn = Turn {
+            episode,
+            history: None,
+            clocks: [self.limits.clock; 2],
+            stop: &AtomicBool::new(false),
+        };
         self.take_turn(&turn).map_err(Failure::into_error)
     }
 
@@ -110,14 +120,19 @@ impl Mover {
             Brain::Random => turn.episode.legal_actions().choose(&mut self.rng).copied().map(plain),
             Brain::Material(material) => {
                 let depth = self.limits.depth.unwrap_or(Material::MAX_DEPTH);
-                material.search_while(turn.episode, depth, &mut self.rng, |_| go_on()).map(|found| plain(found.action))
+                material
+                    .search_while(turn.episode, depth, &mut self.rng, |_| go_on())
+                    .map(|found| plain(found.action))
             }
             Brain::Network(network) => {
                 let (search, evaluator) = &mut **network;
                 let is_open =
                     |search: &Search| self.limits.searches_to_the_end || !is_settled(search, started, allowance);
                 let found = search.run_while(turn.episode, evaluator, &mut self.rng, |now| go_on() && is_open(now));
-                found.map(|found| Choice { action: found.action, target: Some(Target::new(found.value, found.policy)) })
+                found.map(|found| Choice {
+                    action: found.action,
+                    target: Some(Target::new(found.value, found.policy)),
+                })
             }
         };
         self.thought = started.elapsed();

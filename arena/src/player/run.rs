@@ -27,36 +27,56 @@ impl Player {
     /// Evenly spaced checkpoints of a run, from its newest to its oldest. The spelling is
     /// `RUN[,count=5][,KEY=VALUE...]`, and the other keys apply to each of them.
     pub fn from_run(spec: &str, game: &Game) -> Result<Vec<(Player, Compute)>> {
-        let refuse = |cause| Error::Player { spec: spec.to_owned(), cause };
+        let refuse = |cause| Error::Player {
+            spec: spec.to_owned(),
+            cause,
+        };
         let (folder, mut keys) = split(spec.trim()).map_err(refuse)?;
         let count = keys.count("count", 500).map_err(refuse)?.unwrap_or(DEFAULT_COUNT);
         let folder = Path::new(&folder);
-        let label =
-            keys.take("name").unwrap_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into());
+        let label = keys
+            .take("name")
+            .unwrap_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into());
         let checkpoints = funjin_models::checkpoints(folder)?;
         if checkpoints.is_empty() {
             return Err(refuse("it is not a run folder with checkpoints".into()));
         }
         let metrics = std::fs::read_to_string(folder.join("metrics.jsonl")).unwrap_or_default();
-        let spent: Vec<Compute> = metrics.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        let spent: Vec<Compute> = metrics
+            .lines()
+            .filter_map(|line| serde_json::from_str(line).ok())
+            .collect();
         let generations: Vec<u32> = checkpoints.iter().map(|checkpoint| checkpoint.0).collect();
         let enter = |index: usize| {
             let (generation, path) = &checkpoints[index];
-            let player = build(&format!("{label}@{generation}"), &path.to_string_lossy(), keys.clone(), game, 0);
+            let player = build(
+                &format!("{label}@{generation}"),
+                &path.to_string_lossy(),
+                keys.clone(),
+                game,
+                0,
+            );
             Ok((player.map_err(refuse)?, compute_at(*generation, &spent)))
         };
-        evenly_spaced(&generations, count as usize).into_iter().map(enter).collect()
+        evenly_spaced(&generations, count as usize)
+            .into_iter()
+            .map(enter)
+            .collect()
     }
 }
 
 fn compute_at(generation: u32, spent: &[Compute]) -> Compute {
     let nothing_yet = (generation == 0).then_some(0);
-    spent.iter().copied().rfind(|line| line.generation == generation).unwrap_or(Compute {
-        generation,
-        total_cpu_seconds: nothing_yet.map(|_| 0.0),
-        total_simulations: nothing_yet,
-        total_samples: nothing_yet,
-    })
+    spent
+        .iter()
+        .copied()
+        .rfind(|line| line.generation == generation)
+        .unwrap_or(Compute {
+            generation,
+            total_cpu_seconds: nothing_yet.map(|_| 0.0),
+            total_simulations: nothing_yet,
+            total_samples: nothing_yet,
+        })
 }
 
 /// The indices of `count` of the ascending generations, newest first. A run thins its old

@@ -34,28 +34,45 @@ impl Keys {
     pub fn count(&mut self, key: &str, most: u64) -> Fallible<Option<u64>> {
         let read = |value: String| {
             let number = value.parse().ok().filter(|number| (1..=most).contains(number));
-            number.ok_or_else(|| format!("`{key}` must be a whole number from 1 to {most}, not `{}`", excerpt(&value)))
+            number.ok_or_else(|| {
+                format!(
+                    "`{key}` must be a whole number from 1 to {most}, not `{}`",
+                    excerpt(&value)
+                )
+            })
         };
         self.take(key).map(read).transpose()
     }
 
     fn flag(&mut self, key: &str) -> Fallible<Option<bool>> {
         let read = |value: String| {
-            value.parse().map_err(|_| format!("`{key}` must be true or false, not `{}`", excerpt(&value)))
+            value
+                .parse()
+                .map_err(|_| format!("`{key}` must be true or false, not `{}`", excerpt(&value)))
         };
         self.take(key).map(read).transpose()
     }
 
     fn time_limits(&mut self) -> Fallible<Limits> {
         let clock = self.take("clock").map(|text| text.parse()).transpose()?;
-        Ok(Limits { milliseconds: self.count("ms", MAX_MILLISECONDS)?, clock, ..Limits::default() })
+        Ok(Limits {
+            milliseconds: self.count("ms", MAX_MILLISECONDS)?,
+            clock,
+            ..Limits::default()
+        })
     }
 
     fn finish(&self) -> Fallible<()> {
-        let Some((key, _)) = self.pairs.first() else { return Ok(()) };
+        let Some((key, _)) = self.pairs.first() else {
+            return Ok(());
+        };
         Err(match nearest(key, self.known.iter().map(String::as_str)) {
             Some(meant) => format!("unknown key `{}`; did you mean `{meant}`?", excerpt(key)),
-            None => format!("unknown key `{}`; this player takes {}", excerpt(key), self.known.join(", ")),
+            None => format!(
+                "unknown key `{}`; this player takes {}",
+                excerpt(key),
+                self.known.join(", ")
+            ),
         })
     }
 }
@@ -76,11 +93,13 @@ pub(super) fn split(spec: &str) -> Fallible<(String, Keys)> {
     let in_quotes = |index: usize| engine_command(spec).is_some() && shlex::split(&parts[..index].join(",")).is_none();
     let first_key = match BUILT_IN.contains(&parts[0].trim()) {
         true => 1,
-        false => {
-            (1..parts.len()).find(|&index| as_pair(parts[index]).is_some() && !in_quotes(index)).unwrap_or(parts.len())
-        }
+        false => (1..parts.len())
+            .find(|&index| as_pair(parts[index]).is_some() && !in_quotes(index))
+            .unwrap_or(parts.len()),
     };
-    let existing = (1..=parts.len()).rev().find(|&end| Path::new(&parts[..end].join(",")).exists());
+    let existing = (1..=parts.len())
+        .rev()
+        .find(|&end| Path::new(&parts[..end].join(",")).exists());
     let (head, rest) = parts.split_at(existing.unwrap_or(first_key));
     let mut pairs: Vec<(String, String)> = Vec::new();
     for part in rest.iter().filter(|part| !part.trim().is_empty()) {
@@ -96,20 +115,39 @@ pub(super) fn split(spec: &str) -> Fallible<(String, Keys)> {
             (None, _) => return Err(format!("expected KEY=VALUE, not `{}`", excerpt(part))),
         }
     }
-    Ok((head.join(",").trim().to_owned(), Keys { pairs, known: Vec::new() }))
+    Ok((
+        head.join(",").trim().to_owned(),
+        Keys {
+            pairs,
+            known: Vec::new(),
+        },
+    ))
 }
 
 pub(super) fn parse(spec: &str, game: &Game, seed: u64) -> Result<Player> {
     let spec = spec.trim();
     let player = split(spec).and_then(|(head, keys)| build(spec, &head, keys, game, seed));
-    player.map_err(|cause| Error::Player { spec: spec.to_owned(), cause })
+    player.map_err(|cause| Error::Player {
+        spec: spec.to_owned(),
+        cause,
+    })
 }
 
 pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u64) -> Fallible<Player> {
     let name = keys.take("name").filter(|name| !name.is_empty());
     let mut warning = None;
-    let are_chosen = keys.pairs.iter().any(|pair| ["depth", "sims", "ms", "clock"].contains(&&*pair.0));
-    let mut limits = if head == "random" { Limits::default() } else { Limits { are_chosen, ..keys.time_limits()? } };
+    let are_chosen = keys
+        .pairs
+        .iter()
+        .any(|pair| ["depth", "sims", "ms", "clock"].contains(&&*pair.0));
+    let mut limits = if head == "random" {
+        Limits::default()
+    } else {
+        Limits {
+            are_chosen,
+            ..keys.time_limits()?
+        }
+    };
     let kind = match (head, engine_command(head)) {
         (_, Some((protocol, command))) => {
             let mut engine = engine_spec(protocol, command, &mut keys, &mut limits)?;
@@ -119,7 +157,9 @@ pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u
         }
         ("random", _) => Kind::Random,
         ("material", _) => {
-            limits.depth = keys.count("depth", Material::MAX_DEPTH.into())?.map(|depth| depth as u32);
+            limits.depth = keys
+                .count("depth", Material::MAX_DEPTH.into())?
+                .map(|depth| depth as u32);
             limits.depth = limits.depth.or((!limits.is_timed()).then_some(DEFAULT_DEPTH));
             Kind::Material
         }
@@ -128,30 +168,49 @@ pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u
             let config = search_config(&mut keys, game, limits.is_timed())?;
             keys.finish()?;
             let agent;
-            (agent, warning) = load_agent(head, game, seed)?.for_game(game).map_err(|error| error.to_string())?;
+            (agent, warning) = load_agent(head, game, seed)?
+                .for_game(game)
+                .map_err(|error| error.to_string())?;
             Kind::Network(agent, config)
         }
     };
     keys.finish()?;
-    Ok(Player { name: name.unwrap_or_else(|| spec.to_owned()), game: game.clone(), kind, limits, warning })
+    Ok(Player {
+        name: name.unwrap_or_else(|| spec.to_owned()),
+        game: game.clone(),
+        kind,
+        limits,
+        warning,
+    })
 }
 
 fn engine_command(head: &str) -> Option<(Protocol, &str)> {
     let usi = head.strip_prefix("usi:").map(|command| (Protocol::Usi, command.trim()));
-    usi.or(head.strip_prefix("xboard:").map(|command| (Protocol::Xboard, command.trim())))
+    usi.or(head
+        .strip_prefix("xboard:")
+        .map(|command| (Protocol::Xboard, command.trim())))
 }
 
 fn engine_spec(protocol: Protocol, command: &str, keys: &mut Keys, limits: &mut Limits) -> Fallible<EngineSpec> {
-    let words = if Path::new(command).is_file() { Some(vec![command.to_owned()]) } else { shlex::split(command) };
-    let words =
-        words.filter(|words| !words.is_empty()).ok_or("the command is empty, or a quote in it is not closed")?;
+    let words = if Path::new(command).is_file() {
+        Some(vec![command.to_owned()])
+    } else {
+        shlex::split(command)
+    };
+    let words = words
+        .filter(|words| !words.is_empty())
+        .ok_or("the command is empty, or a quote in it is not closed")?;
     limits.depth = keys.count("depth", MAX_ENGINE_DEPTH)?.map(|depth| depth as u32);
     limits.nodes = keys.count("nodes", u64::MAX)?.or(keys.count("sims", u64::MAX)?);
     if protocol == Protocol::Xboard
-        && [limits.nodes.is_some(), limits.milliseconds.is_some(), limits.clock.is_some()]
-            .iter()
-            .filter(|&&given| given)
-            .count()
+        && [
+            limits.nodes.is_some(),
+            limits.milliseconds.is_some(),
+            limits.clock.is_some(),
+        ]
+        .iter()
+        .filter(|&&given| given)
+        .count()
             > 1
     {
         return Err("the XBoard protocol takes only one of `nodes`, `ms` and `clock`".into());
@@ -160,9 +219,18 @@ fn engine_spec(protocol: Protocol, command: &str, keys: &mut Keys, limits: &mut 
     let variant = keys.take("variant");
     keys.known.push("option.NAME".into());
     let options = keys.pairs.extract_if(.., |pair| pair.0.starts_with("option."));
-    let mut options: Vec<_> = options.map(|(key, value)| (key["option.".len()..].to_owned(), value)).collect();
+    let mut options: Vec<_> = options
+        .map(|(key, value)| (key["option.".len()..].to_owned(), value))
+        .collect();
     options.sort();
-    Ok(EngineSpec { protocol, words, options, variant, timeout, own_name: String::new() })
+    Ok(EngineSpec {
+        protocol,
+        words,
+        options,
+        variant,
+        timeout,
+        own_name: String::new(),
+    })
 }
 
 fn load_agent(head: &str, game: &Game, seed: u64) -> Fallible<Agent> {
@@ -188,13 +256,22 @@ fn search_config(keys: &mut Keys, game: &Game, timed: bool) -> Fallible<SearchCo
     let mut table = fields.clone();
     for key in fields.keys().filter(|key| *key != "simulations") {
         let Some(text) = keys.take(key) else { continue };
-        let number = text.parse::<i64>().map(Into::into).or_else(|_| text.parse::<f64>().map(Into::into));
+        let number = text
+            .parse::<i64>()
+            .map(Into::into)
+            .or_else(|_| text.parse::<f64>().map(Into::into));
         let value = number.or_else(|_| text.parse::<bool>().map(Into::into));
         table.insert(key.clone(), value.unwrap_or_else(|_| toml::Value::from(text.as_str())));
-        config = table.clone().try_into().map_err(|error: toml::de::Error| format!("`{key}`: {}", error.message()))?;
+        config = table
+            .clone()
+            .try_into()
+            .map_err(|error: toml::de::Error| format!("`{key}`: {}", error.message()))?;
     }
     let unlimited = timed.then_some(SearchConfig::MAX_SIMULATIONS);
-    config.simulations = simulations.map(|count| count as u32).or(unlimited).unwrap_or(config.simulations);
+    config.simulations = simulations
+        .map(|count| count as u32)
+        .or(unlimited)
+        .unwrap_or(config.simulations);
     if timed && config.kind == SearchKind::Gumbel {
         return Err("Gumbel search must know its simulations in advance; limit it by `sims`, or use kind=puct".into());
     }

@@ -29,7 +29,13 @@ pub(crate) fn fit(players: usize, meetings: &[Meeting], anchor: usize) -> Vec<Fi
     let meetings: Vec<&Meeting> = meetings.iter().filter(|meeting| meeting.tally.games() > 0).collect();
     let met = closure(players, meetings.iter().flat_map(|m| [(m.a, m.b), (m.b, m.a)]));
     let anchors: Vec<usize> = (0..players)
-        .map(|player| [anchor].into_iter().chain(0..player).find(|&other| met[[player, other]]).unwrap_or(player))
+        .map(|player| {
+            [anchor]
+                .into_iter()
+                .chain(0..player)
+                .find(|&other| met[[player, other]])
+                .unwrap_or(player)
+        })
         .collect();
     let took_points = meetings.iter().flat_map(|m| {
         [
@@ -40,16 +46,30 @@ pub(crate) fn fit(players: usize, meetings: &[Meeting], anchor: usize) -> Vec<Fi
     let scored = closure(players, took_points.flatten());
     let comparable = |a: usize, b: usize| scored[[a, b]] && scored[[b, a]];
     let model = Model {
-        separated: meetings.iter().map(|meeting| !comparable(meeting.a, meeting.b)).collect(),
-        is_anchor: anchors.iter().enumerate().map(|(player, &anchor)| player == anchor).collect(),
+        separated: meetings
+            .iter()
+            .map(|meeting| !comparable(meeting.a, meeting.b))
+            .collect(),
+        is_anchor: anchors
+            .iter()
+            .enumerate()
+            .map(|(player, &anchor)| player == anchor)
+            .collect(),
         meetings,
     };
     let strengths = model.maximise();
     let variances = model.variances(&strengths);
     let place = |player: usize| {
         let anchor = anchors[player];
-        let elo = Estimate::around(strengths[player] * ELO_PER_LOGIT, Z * variances[player].sqrt() * ELO_PER_LOGIT);
-        Fitted { elo: model.head_to_head(player, anchor).unwrap_or(elo), anchor, bounded: comparable(player, anchor) }
+        let elo = Estimate::around(
+            strengths[player] * ELO_PER_LOGIT,
+            Z * variances[player].sqrt() * ELO_PER_LOGIT,
+        );
+        Fitted {
+            elo: model.head_to_head(player, anchor).unwrap_or(elo),
+            anchor,
+            bounded: comparable(player, anchor),
+        }
     };
     (0..players).map(place).collect()
 }
@@ -92,7 +112,10 @@ impl Model<'_> {
             }
             matrix
         };
-        let inverse = pin(inverse(pin(self.laplacian(self.meetings.iter().map(|m| weight(m))), 1.0)), 0.0);
+        let inverse = pin(
+            inverse(pin(self.laplacian(self.meetings.iter().map(|m| weight(m))), 1.0)),
+            0.0,
+        );
         let expectation = |m: &&Meeting| Expectation {
             score: score(m),
             leverage: weight(m) * (inverse[[m.a, m.a]] + inverse[[m.b, m.b]] - 2.0 * inverse[[m.a, m.b]]),
@@ -132,21 +155,42 @@ impl Model<'_> {
         let (inverse, expectations) = self.expect(strengths);
         let meetings = || self.meetings.iter().zip(&expectations);
         let spreads: Vec<(f64, f64)> = meetings().map(|(m, e)| m.tally.spread(e.score, e.leverage)).collect();
-        let (all_seen, all_most) = spreads.iter().fold((0.0, 0.0), |sum, spread| (sum.0 + spread.0, sum.1 + spread.1));
+        let (all_seen, all_most) = spreads
+            .iter()
+            .fold((0.0, 0.0), |sum, spread| (sum.0 + spread.0, sum.1 + spread.1));
         let scatter = self.laplacian(meetings().zip(&spreads).map(|((meeting, expected), (seen, most))| {
             let elsewhere = (all_seen - seen + DOUBT) / (all_most - most + DOUBT);
             let dispersion = (seen + DOUBT * elsewhere) / (most + DOUBT);
             dispersion * meeting.tally.spread(expected.score, 0.0).1
         }));
-        inverse.dot(&scatter).dot(&inverse).diag().mapv(|variance| variance.max(0.0))
+        inverse
+            .dot(&scatter)
+            .dot(&inverse)
+            .diag()
+            .mapv(|variance| variance.max(0.0))
     }
 
     /// For a player that met nobody but its anchor, the match's own interval, which is better at
     /// lopsided scores and agrees with the score's.
     fn head_to_head(&self, player: usize, anchor: usize) -> Option<Estimate> {
-        let own: Vec<&&Meeting> = self.meetings.iter().filter(|m| m.a == player || m.b == player).collect();
+        let own: Vec<&&Meeting> = self
+            .meetings
+            .iter()
+            .filter(|m| m.a == player || m.b == player)
+            .collect();
         let [only] = own[..] else { return None };
-        let elo = only.tally.elo().filter(|_| player != anchor && (only.a == anchor || only.b == anchor))?;
-        Some(if only.a == player { elo } else { Estimate { value: 0.0 - elo.value, low: -elo.high, high: -elo.low } })
+        let elo = only
+            .tally
+            .elo()
+            .filter(|_| player != anchor && (only.a == anchor || only.b == anchor))?;
+        Some(if only.a == player {
+            elo
+        } else {
+            Estimate {
+                value: 0.0 - elo.value,
+                low: -elo.high,
+                high: -elo.low,
+            }
+        })
     }
 }

@@ -51,11 +51,24 @@ impl Sprt {
 
     /// Weighs the [pairs](super::Tally::pairs) so far.
     pub(crate) fn weigh(self, pairs: [u32; 5]) -> SprtState {
-        let [h0, h1] = self.hypotheses().map(|elo| best_log_likelihood(pairs, logistic(elo / ELO_PER_LOGIT)));
+        let [h0, h1] = self
+            .hypotheses()
+            .map(|elo| best_log_likelihood(pairs, logistic(elo / ELO_PER_LOGIT)));
         let llr = if pairs == [0; 5] { 0.0 } else { h1 - h0 };
-        let (lower, upper) = ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln());
-        let verdict = (llr >= upper).then_some(Verdict::H1).or((llr <= lower).then_some(Verdict::H0));
-        SprtState { test: self, llr, lower, upper, verdict }
+        let (lower, upper) = (
+            (self.beta / (1.0 - self.alpha)).ln(),
+            ((1.0 - self.beta) / self.alpha).ln(),
+        );
+        let verdict = (llr >= upper)
+            .then_some(Verdict::H1)
+            .or((llr <= lower).then_some(Verdict::H0));
+        SprtState {
+            test: self,
+            llr,
+            lower,
+            upper,
+            verdict,
+        }
     }
 }
 
@@ -63,15 +76,21 @@ impl Sprt {
 /// score. It gives each kind its observed share over `1 + λ (score - mean)`, for the one λ that makes
 /// the shares sum to 1.
 fn best_log_likelihood(pairs: [u32; 5], mean: f64) -> f64 {
-    let kinds =
-        || pairs.into_iter().zip(0..).map(|(count, kind)| (f64::from(count).max(UNSEEN), f64::from(kind) / 4.0 - mean));
+    let kinds = || {
+        pairs
+            .into_iter()
+            .zip(0..)
+            .map(|(count, kind)| (f64::from(count).max(UNSEEN), f64::from(kind) / 4.0 - mean))
+    };
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..40 {
         let lambda = (low + high) / 2.0;
         let excess: f64 = kinds().map(|(count, gap)| count * gap / (1.0 + lambda * gap)).sum();
         *(if excess > 0.0 { &mut low } else { &mut high }) = lambda;
     }
-    -kinds().map(|(count, gap)| count * ((low + high) / 2.0 * gap).ln_1p()).sum::<f64>()
+    -kinds()
+        .map(|(count, gap)| count * ((low + high) / 2.0 * gap).ln_1p())
+        .sum::<f64>()
 }
 
 impl FromStr for Sprt {
@@ -90,6 +109,11 @@ impl FromStr for Sprt {
         if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
             return Err("ALPHA and BETA must lie between 0 and 0.5".into());
         }
-        Ok(Sprt { elo0, elo1, alpha, beta })
+        Ok(Sprt {
+            elo0,
+            elo1,
+            alpha,
+            beta,
+        })
     }
 }

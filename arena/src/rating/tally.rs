@@ -23,7 +23,11 @@ pub struct Estimate {
 
 impl Estimate {
     pub(super) fn around(value: f64, margin: f64) -> Estimate {
-        Estimate { value, low: value - margin, high: value + margin }
+        Estimate {
+            value,
+            low: value - margin,
+            high: value + margin,
+        }
     }
 }
 
@@ -91,7 +95,11 @@ impl Tally {
     /// Sums a function of each sample's points and games.
     pub(super) fn sum(&self, term: impl Fn(f64, f64) -> f64) -> f64 {
         let over = |counts: &[u32], games: f64| -> f64 {
-            counts.iter().zip(0..).map(|(&count, halves)| f64::from(count) * term(f64::from(halves) / 2.0, games)).sum()
+            counts
+                .iter()
+                .zip(0..)
+                .map(|(&count, halves)| f64::from(count) * term(f64::from(halves) / 2.0, games))
+                .sum()
         };
         over(&self.pairs, 2.0) + over(&self.singles, 1.0)
     }
@@ -117,7 +125,11 @@ impl Tally {
         let pull = Z * Z * dispersion * self.sum(|_, games| games * games) / (games * games);
         let margin = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt();
         let end = |margin: f64| (value + pull / 2.0 + margin) / (1.0 + pull);
-        Estimate { value, low: end(-margin).clamp(0.0, value), high: end(margin).clamp(value, 1.0) }
+        Estimate {
+            value,
+            low: end(-margin).clamp(0.0, value),
+            high: end(margin).clamp(value, 1.0),
+        }
     }
 
     /// Whether one player took every point. The games then bound the Elo difference on one side only.

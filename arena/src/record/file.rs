@@ -45,11 +45,19 @@ impl RecordReader {
     /// Reads `input`, calling it `path` in messages.
     pub(super) fn over(path: &Path, input: impl BufRead + Send + 'static) -> RecordReader {
         let lines = Lines::new(Box::new(input) as Box<dyn BufRead + Send>, MAX_LINE_BYTES);
-        RecordReader { path: path.to_owned(), lines: Some(lines), line: 0, assumed: None }
+        RecordReader {
+            path: path.to_owned(),
+            lines: Some(lines),
+            line: 0,
+            assumed: None,
+        }
     }
 
     pub(super) fn assuming(self, game: &Game) -> RecordReader {
-        RecordReader { assumed: Some(game.clone()), ..self }
+        RecordReader {
+            assumed: Some(game.clone()),
+            ..self
+        }
     }
 }
 
@@ -106,8 +114,15 @@ pub struct RecordWriter {
 impl RecordWriter {
     /// Opens a file to add to its end, creating it if need be.
     pub fn append(path: &Path) -> Result<RecordWriter> {
-        let file = File::options().create(true).append(true).open(path).map_err(FileError::writing(path))?;
-        Ok(RecordWriter { path: path.to_owned(), file })
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .open(path)
+            .map_err(FileError::writing(path))?;
+        Ok(RecordWriter {
+            path: path.to_owned(),
+            file,
+        })
     }
 
     /// As [`append`](RecordWriter::append), after showing `visit` the games that the file holds. A last
@@ -127,8 +142,16 @@ impl RecordWriter {
         let before = self.file.metadata().map_err(FileError::writing(&self.path))?;
         let written = self.file.write_all(line.as_bytes());
         // A pipe or a terminal cannot be synced.
-        let synced = written.and_then(|()| if before.is_file() { self.file.sync_data() } else { Ok(()) });
-        Ok(synced.inspect_err(|_| drop(self.file.set_len(before.len()))).map_err(FileError::writing(&self.path))?)
+        let synced = written.and_then(|()| {
+            if before.is_file() {
+                self.file.sync_data()
+            } else {
+                Ok(())
+            }
+        });
+        Ok(synced
+            .inspect_err(|_| drop(self.file.set_len(before.len())))
+            .map_err(FileError::writing(&self.path))?)
     }
 }
 
@@ -141,5 +164,9 @@ fn mend_last_line(path: &Path, length: u64) -> io::Result<()> {
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
     }
-    if is_line_end(last[0]) { Ok(()) } else { file.write_all(b"\n") }
+    if is_line_end(last[0]) {
+        Ok(())
+    } else {
+        file.write_all(b"\n")
+    }
 }

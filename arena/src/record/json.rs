@@ -49,15 +49,23 @@ impl Record {
     pub fn to_json(&self) -> Result<String> {
         let mut targets = self.targets.iter();
         let spelled = self.spell_moves(|position, action| {
-            let target = targets.next().and_then(Option::as_ref).map(|Target { value, policy }| SpelledTarget {
-                value: *value,
-                policy: policy.iter().map(|&(action, share)| (position.move_text(action), share)).collect(),
-            });
+            let target = targets
+                .next()
+                .and_then(Option::as_ref)
+                .map(|Target { value, policy }| SpelledTarget {
+                    value: *value,
+                    policy: policy
+                        .iter()
+                        .map(|&(action, share)| (position.move_text(action), share))
+                        .collect(),
+                });
             (position.move_text(action), target)
         })?;
         let (moves, targets): (_, Vec<_>) = spelled.into_iter().unzip();
-        let to_microseconds =
-            |player: Participant| Participant { seconds: (player.seconds * 1e6).round() / 1e6, ..player };
+        let to_microseconds = |player: Participant| Participant {
+            seconds: (player.seconds * 1e6).round() / 1e6,
+            ..player
+        };
         let [black, white] = self.players.clone().map(to_microseconds);
         let line = Line {
             format: FORMAT,
@@ -71,7 +79,11 @@ impl Record {
             opening_plies: self.opening_plies,
             start: self.start.to_string(),
             moves,
-            targets: if targets.iter().any(Option::is_some) { targets } else { Vec::new() },
+            targets: if targets.iter().any(Option::is_some) {
+                targets
+            } else {
+                Vec::new()
+            },
         };
         Ok(serde_json::to_string(&line).expect("a record has no map with odd keys"))
     }
@@ -88,7 +100,10 @@ impl Record {
             (Err(cause), None) => return Err(cause),
             (Err(cause), Some(game)) => return plain_json::read(text, game).unwrap_or(Err(cause)),
         };
-        if ![&line.black, &line.white].iter().all(|player| (0.0..=MAX_SECONDS).contains(&player.seconds)) {
+        if ![&line.black, &line.white]
+            .iter()
+            .all(|player| (0.0..=MAX_SECONDS).contains(&player.seconds))
+        {
             return Err(format!("a player's `seconds` must be 0 to {MAX_SECONDS}"));
         }
         let game = line.game.load().map_err(|error| error.to_string())?;
@@ -101,7 +116,11 @@ impl Record {
             ..Record::new(Position::parse(&game, &line.start).map_err(|error| error.to_string())?)
         };
         if !line.targets.is_empty() && line.targets.len() != line.moves.len() {
-            return Err(format!("it has {} moves but {} targets", line.moves.len(), line.targets.len()));
+            return Err(format!(
+                "it has {} moves but {} targets",
+                line.moves.len(),
+                line.targets.len()
+            ));
         }
         let (mut episode, mut targets) = (record.first_episode(), line.targets.into_iter());
         for text in &line.moves {
@@ -140,12 +159,12 @@ pub(super) fn agreed_outcome(
     match (stated, reached.filter(|&ending| ending != Ending::Truncated)) {
         (None, _) => Ok(reached.map(Outcome::Rules)),
         (Some(Outcome::Disputed), _) => Ok(stated),
-        (Some(stated), Some(reached)) if stated != Outcome::Rules(reached) => {
-            Err(format!("its ending is \"{stated}\", but the moves lead to \"{reached}\""))
-        }
-        (Some(Outcome::Rules(ending)), None) if ending != Ending::Truncated => {
-            Err(format!("its ending is \"{ending}\", but after its moves the game is still on"))
-        }
+        (Some(stated), Some(reached)) if stated != Outcome::Rules(reached) => Err(format!(
+            "its ending is \"{stated}\", but the moves lead to \"{reached}\""
+        )),
+        (Some(Outcome::Rules(ending)), None) if ending != Ending::Truncated => Err(format!(
+            "its ending is \"{ending}\", but after its moves the game is still on"
+        )),
         _ => Ok(stated),
     }
 }

@@ -35,15 +35,25 @@ fn remembered<K: PartialEq + Clone, V: Clone>(
 
 impl GameLabel {
     pub fn built_in(name: &str) -> GameLabel {
-        GameLabel { game: name.into(), rules: Vec::new(), definition: None }
+        GameLabel {
+            game: name.into(),
+            rules: Vec::new(),
+            definition: None,
+        }
     }
 
     pub fn of(game: &Game) -> Result<GameLabel> {
         static RECENT: Mutex<Vec<(Game, GameLabel)>> = Mutex::new(Vec::new());
         remembered(&RECENT, game, || {
-            let label = GameLabel { rules: game.rules_in_force().into(), ..GameLabel::built_in(game.name()) };
+            let label = GameLabel {
+                rules: game.rules_in_force().into(),
+                ..GameLabel::built_in(game.name())
+            };
             let built_in = label.load().is_ok_and(|named| named == *game);
-            Ok(GameLabel { definition: (!built_in).then(|| game.definition()), ..label })
+            Ok(GameLabel {
+                definition: (!built_in).then(|| game.definition()),
+                ..label
+            })
         })
     }
 

@@ -53,7 +53,10 @@ pub struct Participant {
 impl Participant {
     /// A player known only by its label.
     pub fn named(name: &str) -> Participant {
-        Participant { name: name.to_owned(), ..Participant::default() }
+        Participant {
+            name: name.to_owned(),
+            ..Participant::default()
+        }
     }
 }
 
@@ -116,7 +119,14 @@ impl Record {
     #[doc(hidden)]
     pub fn without_moves(&self) -> Record {
         let (start, note, players) = (self.start.clone(), self.note.clone(), self.players.clone());
-        Record { start, note, players, moves: Vec::new(), targets: Vec::new(), ..*self }
+        Record {
+            start,
+            note,
+            players,
+            moves: Vec::new(),
+            targets: Vec::new(),
+            ..*self
+        }
     }
 
     /// Adds a move, with the target for the position in which it was played.
@@ -162,12 +172,17 @@ impl Record {
     }
 
     pub(crate) fn opening(&self) -> Opening {
-        Opening::new(self.start.clone(), self.moves.iter().copied().take(self.opening_plies as usize).collect())
+        Opening::new(
+            self.start.clone(),
+            self.moves.iter().copied().take(self.opening_plies as usize).collect(),
+        )
     }
 }
 
 /// Plays a move of a file, and numbers it in any complaint.
 fn play_numbered(episode: &mut Episode, text: &str) -> std::result::Result<Action, String> {
     let number = episode.plies() + 1;
-    episode.play_text(text).map_err(|error| format!("move {number}, {error}"))
+    episode
+        .play_text(text)
+        .map_err(|error| format!("move {number}, {error}"))
 }

@@ -11,7 +11,10 @@ use std::io::{BufRead, Cursor};
 impl Record {
     /// The game as a USI `position` command. For Chu the moves are spelled as lishogi does.
     pub fn to_usi(&self) -> Result<String> {
-        Ok(format!("position {}", usi_position(&self.start, &self.spell_moves(usi_move)?)))
+        Ok(format!(
+            "position {}",
+            usi_position(&self.start, &self.spell_moves(usi_move)?)
+        ))
     }
 }
 
@@ -37,7 +40,8 @@ pub(super) fn read(
                     episode.restart(&start);
                     finished = open.replace(Record::new(start));
                 }
-                open.iter_mut().try_for_each(|record| read_moves(moves, record, &mut episode))
+                open.iter_mut()
+                    .try_for_each(|record| read_moves(moves, record, &mut episode))
             });
             if let Err(cause) = played {
                 (has_failed, open, fault) = (true, None, Some((number, cause)));
@@ -52,7 +56,10 @@ pub(super) fn read(
 
 /// A line without its comment; nothing if it is a header, such as `Event: x` or `[Event "x"]`.
 fn without_remarks(line: &str) -> &str {
-    let line = ["#", "//"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line)).trim();
+    let line = ["#", "//"]
+        .iter()
+        .fold(line, |line, mark| line.split(mark).next().unwrap_or(line))
+        .trim();
     match line.split_once(':') {
         _ if line.starts_with(['*', ';', '[']) => "",
         _ if starts_with_play(line) => line,
@@ -65,9 +72,17 @@ fn without_remarks(line: &str) -> &str {
 /// Whether text starts with a position or with something shaped like a move.
 fn starts_with_play(text: &str) -> bool {
     let word = text.split_whitespace().next().unwrap_or_default();
-    let runs = word.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let runs = word
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let is_move = word.starts_with(|c: char| c.is_ascii_digit())
-        && runs.skip(1).step_by(2).take(2).filter(|run| run[0].is_ascii_lowercase()).count() == 2;
+        && runs
+            .skip(1)
+            .step_by(2)
+            .take(2)
+            .filter(|run| run[0].is_ascii_lowercase())
+            .count()
+            == 2;
     is_move
         || ["position", "startpos", "sfen", "pass"].contains(&word)
         || word.matches('/').count() > 3 && !word.starts_with('/')
@@ -84,18 +99,29 @@ fn split_start<'a>(line: &'a str, game: &Game) -> std::result::Result<(Option<Po
         return Ok((None, line));
     }
     let (position, moves) = line.split_once("moves").unwrap_or((line, ""));
-    Ok((Some(Position::parse(game, position).map_err(|error| error.to_string())?), moves))
+    Ok((
+        Some(Position::parse(game, position).map_err(|error| error.to_string())?),
+        moves,
+    ))
 }
 
 pub(super) fn read_moves(text: &str, record: &mut Record, episode: &mut Episode) -> std::result::Result<(), String> {
     for word in text.split(|c: char| c.is_whitespace() || ",;".contains(c)) {
-        let is_number = |text: &str| text.trim_end_matches(['.', ')', ':']).bytes().all(|byte| byte.is_ascii_digit());
-        let word = word.rsplit_once('.').filter(|(number, _)| is_number(number)).map_or(word, |(_, word)| word);
+        let is_number = |text: &str| {
+            text.trim_end_matches(['.', ')', ':'])
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
+        };
+        let word = word
+            .rsplit_once('.')
+            .filter(|(number, _)| is_number(number))
+            .map_or(word, |(_, word)| word);
         match word {
             "moves" | "1-0" | "0-1" | "1/2-1/2" | "*" => {}
             "resign" => {
-                record.outcome =
-                    record.outcome.or(Some(Outcome::Resigned { winner: episode.side_to_move().opponent() }))
+                record.outcome = record.outcome.or(Some(Outcome::Resigned {
+                    winner: episode.side_to_move().opponent(),
+                }))
             }
             _ if is_number(word) => {}
             _ => {

@@ -39,10 +39,16 @@ pub fn read_openings(path: &Path, game: &Game) -> Result<Vec<Opening>> {
         let record = record?;
         let episode = record.replay()?;
         if record.game() != game {
-            return Err(Error::in_file(path, format!("opening {number} is of {}, not of {game}", record.game())));
+            return Err(Error::in_file(
+                path,
+                format!("opening {number} is of {}, not of {game}", record.game()),
+            ));
         }
         if let Some(ending) = episode.ending() {
-            return Err(Error::in_file(path, format!("opening {number} is already over: {ending}")));
+            return Err(Error::in_file(
+                path,
+                format!("opening {number} is already over: {ending}"),
+            ));
         }
         if seen.insert(episode.position().key()) {
             openings.push(Opening::new(record.start, record.moves));
@@ -51,7 +57,11 @@ pub fn read_openings(path: &Path, game: &Game) -> Result<Vec<Opening>> {
             return Err(Error::in_file(path, format!("it holds over {MAX_OPENINGS} openings")));
         }
     }
-    if openings.is_empty() { Err(Error::in_file(path, "it holds no opening")) } else { Ok(openings) }
+    if openings.is_empty() {
+        Err(Error::in_file(path, "it holds no opening"))
+    } else {
+        Ok(openings)
+    }
 }
 
 fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
@@ -89,14 +99,25 @@ fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, game_a_line: bool
 
 /// Whether the first line that is no comment opens a JSON object, or an array of them.
 fn is_json(text: &str) -> bool {
-    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !is_comment(line.trim_start()));
-    let start: String = lines.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(3).collect();
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .split(['\n', '\r'])
+        .filter(|line| !is_comment(line.trim_start()));
+    let start: String = lines
+        .flat_map(str::chars)
+        .filter(|c| !c.is_whitespace())
+        .take(3)
+        .collect();
     start.trim_start_matches('[').starts_with("{\"")
 }
 
 /// Whatever a byte-order mark says; else UTF-8 if it is valid, else Shift-JIS, which KIF began in.
 fn decode(bytes: &[u8]) -> String {
-    let encoding = if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::SHIFT_JIS };
+    let encoding = if std::str::from_utf8(bytes).is_ok() {
+        encoding_rs::UTF_8
+    } else {
+        encoding_rs::SHIFT_JIS
+    };
     encoding.decode(bytes).0.into_owned()
 }
 

@@ -30,7 +30,12 @@ impl<W: Write> Console<W> {
                 }
             }
         });
-        Console { input: received, deferred: VecDeque::new(), output, failure: None }
+        Console {
+            input: received,
+            deferred: VecDeque::new(),
+            output,
+            failure: None,
+        }
     }
 
     pub fn say(&mut self, line: impl Display) {
@@ -40,7 +45,8 @@ impl<W: Write> Console<W> {
     }
 
     fn fail(&mut self, what: &str, error: io::Error) {
-        self.failure.get_or_insert_with(|| io::Error::new(error.kind(), format!("{what}: {error}")));
+        self.failure
+            .get_or_insert_with(|| io::Error::new(error.kind(), format!("{what}: {error}")));
     }
 
     fn accept(&mut self, line: io::Result<String>) -> Option<String> {

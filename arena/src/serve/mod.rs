@@ -32,14 +32,22 @@ struct Thinker {
 
 impl Thinker {
     fn name(&self) -> String {
-        let player = self.analyst.player.name().replace(|c: char| c == '"' || c.is_control(), " ");
+        let player = self
+            .analyst
+            .player
+            .name()
+            .replace(|c: char| c == '"' || c.is_control(), " ");
         format!("funjin {} ({player})", env!("CARGO_PKG_VERSION"))
     }
 
     /// Sets an option by its USI name, in any case.
     fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
         let number = |least: u32, most: u32| {
-            let number = value.trim().parse().ok().filter(|number| (least..=most).contains(number));
+            let number = value
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number| (least..=most).contains(number));
             number.ok_or_else(|| format!("{name} must be {least} to {most}, not `{}`", excerpt(value)))
         };
         match name.to_ascii_lowercase().trim_start_matches("usi_") {

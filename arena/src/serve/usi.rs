@@ -15,7 +15,13 @@ use std::time::Instant;
 /// failure to read or write is an error, and a line of over 1 MB, whose kind is `InvalidData`.
 pub fn serve_usi(analyst: Analyst, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
     let game = analyst.player.game().clone();
-    let (mut console, mut thinker) = (Console::new(input, output), Thinker { analyst, resign_below: 0 });
+    let (mut console, mut thinker) = (
+        Console::new(input, output),
+        Thinker {
+            analyst,
+            resign_below: 0,
+        },
+    );
     // After a bad position there is none, since a move in the one before would be a wrong answer.
     let mut episode = Some(Episode::new(game.start()));
     while let Some(line) = console.next() {
@@ -44,13 +50,20 @@ pub fn serve_usi(analyst: Analyst, input: impl Read + Send + 'static, output: im
                 None
             }
         };
-        complaint.into_iter().for_each(|complaint| console.say(format_args!("info string error: {complaint}")));
+        complaint
+            .into_iter()
+            .for_each(|complaint| console.say(format_args!("info string error: {complaint}")));
     }
     console.close()
 }
 
 fn introduce(console: &mut Console<impl Write>, thinker: &Thinker) {
-    let Analyst { threads, tree_mb, lines, .. } = &thinker.analyst;
+    let Analyst {
+        threads,
+        tree_mb,
+        lines,
+        ..
+    } = &thinker.analyst;
     console.say(format_args!(
         "id name {}\n\
          id author the funjin project\n\
@@ -67,8 +80,14 @@ fn introduce(console: &mut Console<impl Write>, thinker: &Thinker) {
 fn read_budget(words: &[&str], side: Side) -> Budget {
     let after = |key: &str| words.iter().skip_while(|word| **word != key).nth(1).copied();
     let time = |key: &str| read_time(after(key)?, 1e-3);
-    let (left, increment) = (time(&format!("{}time", side.letter())), time(&format!("{}inc", side.letter())));
-    let clock = Clock { left: left.unwrap_or_default(), increment: increment.unwrap_or_default() };
+    let (left, increment) = (
+        time(&format!("{}time", side.letter())),
+        time(&format!("{}inc", side.letter())),
+    );
+    let clock = Clock {
+        left: left.unwrap_or_default(),
+        increment: increment.unwrap_or_default(),
+    };
     let by_clock = left.or(increment).or(time("byoyomi")).map(|_| {
         let moves_to_go = after("movestogo").and_then(|text| text.parse().ok());
         clock.allowance(moves_to_go) + less_overhead(time("byoyomi").unwrap_or_default())
@@ -88,14 +107,23 @@ fn go(console: &mut Console<impl Write>, thinker: &mut Thinker, episode: Option<
     let given = Some(read_budget(&words, episode.side_to_move())).filter(|budget| *budget != Budget::default());
     let limited = given.unwrap_or(thinker.analyst.own_budget());
     let open_ended = words.contains(&"infinite") || words.contains(&"ponder");
-    let mut watch = Watch { unseen: console.take_deferred(), open_ended, deadline: None, ponder_hit: false };
+    let mut watch = Watch {
+        unseen: console.take_deferred(),
+        open_ended,
+        deadline: None,
+        ponder_hit: false,
+    };
     let mut search = |watch: &mut Watch, console: &mut Console<_>, budget| {
         thinker.analyst.think(episode, budget, &mut |news| {
             news.into_iter().for_each(|analysis| report(console, episode, analysis));
             watch.go_on(console)
         })
     };
-    let mut analysis = search(&mut watch, console, if open_ended { Budget::default() } else { limited });
+    let mut analysis = search(
+        &mut watch,
+        console,
+        if open_ended { Budget::default() } else { limited },
+    );
     analysis.iter().for_each(|analysis| report(console, episode, analysis));
     // The protocol forbids an answer to an open-ended search before the GUI asks for it.
     while open_ended && watch.go_on(console) {
@@ -111,9 +139,10 @@ fn go(console: &mut Console<impl Write>, thinker: &mut Thinker, episode: Option<
     }
     console.deferred.extend(watch.unseen);
     match analysis.filter(|analysis| !thinker.resigns(analysis)) {
-        Some(analysis) => {
-            console.say(format_args!("bestmove {}", usi_move(episode.position(), analysis.lines[0].moves[0])))
-        }
+        Some(analysis) => console.say(format_args!(
+            "bestmove {}",
+            usi_move(episode.position(), analysis.lines[0].moves[0])
+        )),
         None => {
             episode
                 .ending()
@@ -161,10 +190,20 @@ impl Watch {
 }
 
 fn report(console: &mut Console<impl Write>, episode: &Episode, analysis: &Analysis) {
-    let Analysis { lines, depth, nodes, elapsed } = analysis;
-    let (time, rate) = (elapsed.as_millis(), (*nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64);
+    let Analysis {
+        lines,
+        depth,
+        nodes,
+        elapsed,
+    } = analysis;
+    let (time, rate) = (
+        elapsed.as_millis(),
+        (*nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64,
+    );
     for (line, rank) in lines.iter().zip(1..) {
-        let score = line.plies_to_mate().map_or(format!("cp {}", line.lead), |plies| format!("mate {plies}"));
+        let score = line
+            .plies_to_mate()
+            .map_or(format!("cp {}", line.lead), |plies| format!("mate {plies}"));
         let moves = spell_line(episode, &line.moves, usi_move).join(" ");
         console.say(format_args!(
             "info depth {depth} multipv {rank} score {score} nodes {nodes} nps {rate} time {time} pv {moves}"

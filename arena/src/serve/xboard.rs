@@ -22,7 +22,10 @@ pub fn serve_xboard(analyst: Analyst, input: impl Read + Send + 'static, output:
     let game = analyst.player.game().clone();
     let mut server = Server {
         console: Console::new(input, output),
-        thinker: Thinker { analyst, resign_below: 0 },
+        thinker: Thinker {
+            analyst,
+            resign_below: 0,
+        },
         board: Some(Board::new(game.start())),
         game,
         mode: Mode::Play(Side::White),
@@ -56,7 +59,11 @@ struct Board {
 
 impl Board {
     fn new(start: Position) -> Board {
-        Board { episode: Episode::new(start.clone()), start, moves: Vec::new() }
+        Board {
+            episode: Episode::new(start.clone()),
+            start,
+            moves: Vec::new(),
+        }
     }
 
     fn play(&mut self, action: Action) {
@@ -77,7 +84,9 @@ struct TimeControl {
 
 impl TimeControl {
     fn read_level(&mut self, text: &str) -> Option<()> {
-        let [moves, base, increment] = text.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+        let [moves, base, increment] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
+        };
         let (minutes, seconds) = base.split_once(':').unwrap_or((base, "0"));
         let base = read_time(minutes, 60.0)? + read_time(seconds, 1.0)?;
         (self.level, self.per_move, self.left) = ((moves.parse().ok()?, read_time(increment, 1.0)?), None, Some(base));
@@ -90,10 +99,16 @@ impl TimeControl {
         let fixed = self.per_move.map(|time| self.left.map_or(time, |left| time.min(left)));
         let by_clock = self.left.map(|left| Clock { left, increment }.allowance(moves_to_go));
         match self.nodes_per_second.zip(fixed.or(by_clock)) {
-            Some((rate, time)) => {
-                Budget { depth: self.depth, nodes: Some((rate * time.as_secs_f64()) as u64), time: None }
-            }
-            None => Budget { depth: self.depth, nodes: None, time: fixed.map(less_overhead).or(by_clock) },
+            Some((rate, time)) => Budget {
+                depth: self.depth,
+                nodes: Some((rate * time.as_secs_f64()) as u64),
+                time: None,
+            },
+            None => Budget {
+                depth: self.depth,
+                nodes: None,
+                time: fixed.map(less_overhead).or(by_clock),
+            },
         }
     }
 }
@@ -118,20 +133,27 @@ impl<W: Write> Server<W> {
             "new" => {
                 self.thinker.analyst.clear();
                 (self.board, self.control.depth) = (Some(Board::new(self.game.start())), None);
-                self.mode = if self.mode == Mode::Analyze { Mode::Analyze } else { Mode::Play(Side::White) };
+                self.mode = if self.mode == Mode::Analyze {
+                    Mode::Analyze
+                } else {
+                    Mode::Play(Side::White)
+                };
             }
             "variant" if text == self.game.name() => {}
             "variant" => {
                 self.board = None;
-                return Err(format!("this engine plays {}; start it with another --game", self.game.name()));
+                return Err(format!(
+                    "this engine plays {}; start it with another --game",
+                    self.game.name()
+                ));
             }
             "setboard" => {
                 let position = read_xboard_position(&self.game, text);
                 self.board = position.clone().ok().map(Board::new);
-                position
-                    .err()
-                    .into_iter()
-                    .for_each(|error| self.console.say(format_args!("tellusererror Illegal position: {error}")));
+                position.err().into_iter().for_each(|error| {
+                    self.console
+                        .say(format_args!("tellusererror Illegal position: {error}"))
+                });
             }
             "force" | "result" | "exit" => self.mode = Mode::Force,
             "analyze" => self.mode = Mode::Analyze,
@@ -150,7 +172,10 @@ impl<W: Write> Server<W> {
             "nps" => self.control.nodes_per_second = Some(text.parse().map_err(|_| bad())?).filter(|&rate| rate > 0.0),
             "cores" => self.thinker.set("Threads", text)?,
             "memory" => self.thinker.set("Hash", text)?,
-            "option" => text.split_once('=').ok_or_else(bad).and_then(|(name, value)| self.thinker.set(name, value))?,
+            "option" => text
+                .split_once('=')
+                .ok_or_else(bad)
+                .and_then(|(name, value)| self.thinker.set(name, value))?,
             "usermove" => self.hear_move(text),
             _ if VIEW.read_move(&self.game, command).is_some() => self.hear_move(command),
             _ if IGNORED.split(' ').any(|ignored| ignored == command) => {}
@@ -185,15 +210,20 @@ impl<W: Write> Server<W> {
     fn hear_move(&mut self, text: &str) {
         let own_text = VIEW.read_move(&self.game, text).ok_or("not a move".to_owned());
         let played = self.board().and_then(|board| {
-            let action = board.episode.parse_move(&own_text?).map_err(|error| error.to_string())?;
+            let action = board
+                .episode
+                .parse_move(&own_text?)
+                .map_err(|error| error.to_string())?;
             board.play(action);
             Ok(())
         });
         match played {
             Ok(()) => self.reply(),
-            Err(cause) => {
-                self.console.say(format_args!("Illegal move ({}): {}", cause.replace(['(', ')'], ""), excerpt(text)))
-            }
+            Err(cause) => self.console.say(format_args!(
+                "Illegal move ({}): {}",
+                cause.replace(['(', ')'], ""),
+                excerpt(text)
+            )),
         }
     }
 
@@ -204,16 +234,26 @@ impl<W: Write> Server<W> {
         if given == Budget::default() {
             return own;
         }
-        let own = if self.thinker.analyst.player.limits.are_chosen { own } else { Budget::default() };
+        let own = if self.thinker.analyst.player.limits.are_chosen {
+            own
+        } else {
+            Budget::default()
+        };
         // A network cannot stop at a depth, so it keeps its simulations, whatever time comes with that.
         let by_depth = given.depth.and(self.thinker.analyst.own_budget().nodes);
         let time = given.time.into_iter().chain(own.time).min();
-        Budget { depth: given.depth.or(own.depth), nodes: given.nodes.or(own.nodes).or(by_depth), time }
+        Budget {
+            depth: given.depth.or(own.depth),
+            nodes: given.nodes.or(own.nodes).or(by_depth),
+            time,
+        }
     }
 
     /// Moves if it is the engine's turn, and announces the result once the game is over.
     fn reply(&mut self) {
-        let (Mode::Play(side), Some(board)) = (self.mode, &self.board) else { return };
+        let (Mode::Play(side), Some(board)) = (self.mode, &self.board) else {
+            return;
+        };
         if side == board.episode.side_to_move() && board.episode.ending().is_none() {
             let episode = board.episode.clone();
             let Some(analysis) = self.think(&episode) else { return };
@@ -227,7 +267,9 @@ impl<W: Write> Server<W> {
             self.board.iter_mut().for_each(|board| board.play(action));
         }
         if let Some(ending) = self.board.as_ref().and_then(|board| board.episode.ending()) {
-            let result = ending.winner().map_or("1/2-1/2", |winner| if VIEW.is_white(winner) { "1-0" } else { "0-1" });
+            let result = ending
+                .winner()
+                .map_or("1/2-1/2", |winner| if VIEW.is_white(winner) { "1-0" } else { "0-1" });
             self.console.say(format_args!("{result} {{{}}}", ending.reason()));
         }
     }
@@ -237,7 +279,9 @@ impl<W: Write> Server<W> {
         let (budget, console, post) = (self.budget(episode.plies()), &mut self.console, self.post);
         let (mut unseen, mut deadline, mut abandoned) = (console.take_deferred(), None, false);
         let analysis = self.thinker.analyst.think(episode, budget, &mut |news| {
-            news.into_iter().filter(|_| post).for_each(|analysis| report(console, episode, analysis));
+            news.into_iter()
+                .filter(|_| post)
+                .for_each(|analysis| report(console, episode, analysis));
             while let Some(line) = unseen.pop_front().or_else(|| console.poll().ok()) {
                 match command_of(&line).0 {
                     "?" => deadline = Some(Instant::now()),
@@ -259,7 +303,9 @@ impl<W: Write> Server<W> {
 
     /// Searches without a limit, until a command other than a request for news arrives.
     fn analyze(&mut self) {
-        let (Some(Board { episode, .. }), console) = (&self.board, &mut self.console) else { return };
+        let (Some(Board { episode, .. }), console) = (&self.board, &mut self.console) else {
+            return;
+        };
         let analysis = self.thinker.analyst.think(episode, Budget::default(), &mut |news| {
             news.into_iter().for_each(|analysis| report(console, episode, analysis));
             match console.poll() {
@@ -274,10 +320,23 @@ impl<W: Write> Server<W> {
 }
 
 fn report(console: &mut Console<impl Write>, episode: &Episode, analysis: &Analysis) {
-    let Analysis { lines, depth, nodes, elapsed } = analysis;
+    let Analysis {
+        lines,
+        depth,
+        nodes,
+        elapsed,
+    } = analysis;
     for line in lines {
-        let score = line.plies_to_mate().map_or(line.lead, |plies| plies.signum() * (MATE + (plies.abs() + 1) / 2));
-        let moves = spell_line(episode, &line.moves, |position, action| VIEW.write_move(position, action));
-        console.say(format_args!("{depth} {score} {} {nodes} {}", elapsed.as_millis() / 10, moves.join(" ")));
+        let score = line
+            .plies_to_mate()
+            .map_or(line.lead, |plies| plies.signum() * (MATE + (plies.abs() + 1) / 2));
+        let moves = spell_line(episode, &line.moves, |position, action| {
+            VIEW.write_move(position, action)
+        });
+        console.say(format_args!(
+            "{depth} {score} {} {nodes} {}",
+            elapsed.as_millis() / 10,
+            moves.join(" ")
+        ));
     }
 }

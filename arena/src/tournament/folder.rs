@@ -28,7 +28,13 @@ pub(super) struct Conditions {
 
 impl Conditions {
     pub fn new(game: GameLabel, seed: u64, max_plies: u32, adjudicate: bool) -> Conditions {
-        Conditions { format: FORMAT, game, seed, max_plies, adjudicate }
+        Conditions {
+            format: FORMAT,
+            game,
+            seed,
+            max_plies,
+            adjudicate,
+        }
     }
 
     /// How the `saved` conditions differ from these, if they do.
@@ -36,7 +42,10 @@ impl Conditions {
         let (game, saved_game) = (self.game.load()?, saved.game.load()?);
         Ok(Some(if game != saved_game {
             let edited = game.to_string() == saved_game.to_string();
-            format!("of {}{saved_game}, not of {game}", if edited { "another definition of " } else { "" })
+            format!(
+                "of {}{saved_game}, not of {game}",
+                if edited { "another definition of " } else { "" }
+            )
         } else if self.seed != saved.seed {
             format!("with --seed {}, not {}", saved.seed, self.seed)
         } else if self.max_plies != saved.max_plies {
@@ -75,15 +84,21 @@ impl Folder {
             let text = serde_json::to_string_pretty(conditions).expect("conditions are plain data") + "\n";
             write_atomically(&conditions_path, text.as_bytes())?;
         }
-        Ok(Folder { writer: RecordWriter::resume(&games_path, visit)?, _lock: lock })
+        Ok(Folder {
+            writer: RecordWriter::resume(&games_path, visit)?,
+            _lock: lock,
+        })
     }
 }
 
 /// Refuses a folder that a newer version wrote.
 pub(super) fn check_formats(folder: &Path) -> Result<()> {
-    VERSIONED_FILES.map(|name| folder.join(name)).iter().try_for_each(|path| {
-        check_format(&read_text(path).unwrap_or_default()).map_err(|cause| Error::in_file(path, cause))
-    })
+    VERSIONED_FILES
+        .map(|name| folder.join(name))
+        .iter()
+        .try_for_each(|path| {
+            check_format(&read_text(path).unwrap_or_default()).map_err(|cause| Error::in_file(path, cause))
+        })
 }
 
 fn read_text(path: &Path) -> io::Result<String> {

@@ -8,9 +8,21 @@ impl Standings {
     /// What `funjin tournament --json` prints. `compute` gives, for each player that is a run's
     /// checkpoint, what it cost; it may be empty.
     pub fn to_json(&self, compute: &[Option<Compute>]) -> Value {
-        let Standings { players, pairings, sprt } = self;
+        let Standings {
+            players,
+            pairings,
+            sprt,
+        } = self;
         let rated = players.iter().enumerate().map(|(index, player)| {
-            let Standing { name, id, elo, bounded, games, points, .. } = player;
+            let Standing {
+                name,
+                id,
+                elo,
+                bounded,
+                games,
+                points,
+                ..
+            } = player;
             let rating = json!({
                 "name": name, "id": id, "elo": elo.value, "elo_low": elo.low, "elo_high": elo.high,
                 "anchor": players[player.anchor].name, "bounded": bounded, "games": games, "points": points,
@@ -18,7 +30,11 @@ impl Standings {
             merged(rating, json!(compute.get(index)))
         });
         let scored = pairings.iter().map(|pairing| {
-            let (a, b, score) = (&players[pairing.a].name, &players[pairing.b].name, pairing.tally.score());
+            let (a, b, score) = (
+                &players[pairing.a].name,
+                &players[pairing.b].name,
+                pairing.tally.score(),
+            );
             let score = json!({"a": a, "b": b, "score": score.value, "score_low": score.low, "score_high": score.high});
             merged(score, json!(pairing.tally))
         });

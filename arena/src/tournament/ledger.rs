@@ -21,10 +21,17 @@ impl Entry {
         let first_mover = record.start.side_to_move().index();
         let effort = |side: usize| {
             let plies = record.opening_plies as usize..record.moves.len();
-            (plies.filter(|ply| (first_mover + ply) % 2 == side).count() as u64, record.players[side].seconds)
+            (
+                plies.filter(|ply| (first_mover + ply) % 2 == side).count() as u64,
+                record.players[side].seconds,
+            )
         };
         let course = digest(&format!("{} {:?}", record.start, record.moves));
-        Some(Entry { outcome: record.outcome?, course, effort: [0, 1].map(effort) })
+        Some(Entry {
+            outcome: record.outcome?,
+            course,
+            effort: [0, 1].map(effort),
+        })
     }
 }
 
@@ -39,7 +46,11 @@ impl Slot {
     /// The two players in order, and the side of the first.
     fn pairing(self) -> ((usize, usize), Side) {
         let [black, white] = self.players;
-        if black < white { ((black, white), Side::Black) } else { ((white, black), Side::White) }
+        if black < white {
+            ((black, white), Side::Black)
+        } else {
+            ((white, black), Side::White)
+        }
     }
 }
 
@@ -64,7 +75,8 @@ impl Ledger {
 
     pub fn contains(&self, slot: Slot) -> bool {
         let (pairing, side) = slot.pairing();
-        self.round(pairing, slot.round).is_some_and(|round| round[side.index()].is_some())
+        self.round(pairing, slot.round)
+            .is_some_and(|round| round[side.index()].is_some())
     }
 
     pub fn pairings(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
@@ -75,7 +87,9 @@ impl Ledger {
         let (mut tally, mut seen) = (Tally::default(), HashSet::new());
         for round in self.pairings.get(&pairing).into_iter().flat_map(BTreeMap::values) {
             tally.add(&outcomes(round));
-            tally.duplicates += games(round).filter(|(side, entry)| !seen.insert((*side, entry.course))).count() as u32;
+            tally.duplicates += games(round)
+                .filter(|(side, entry)| !seen.insert((*side, entry.course)))
+                .count() as u32;
         }
         tally
     }
@@ -85,19 +99,27 @@ impl Ledger {
         let own = self.pairings.iter().filter(|((a, b), _)| *a == player || *b == player);
         let efforts = own.flat_map(|(&(first, _), rounds)| {
             let side = move |side: Side| if first == player { side } else { side.opponent() };
-            rounds.values().flat_map(games).map(move |(first_side, entry)| entry.effort[side(first_side).index()])
+            rounds
+                .values()
+                .flat_map(games)
+                .map(move |(first_side, entry)| entry.effort[side(first_side).index()])
         });
         efforts.fold((0, 0.0), |sum, effort| (sum.0 + effort.0, sum.1 + effort.1))
     }
 
     /// Forgets the rounds from `first` on.
     pub fn drop_rounds_from(&mut self, first: u64) {
-        self.pairings.values_mut().for_each(|rounds| drop(rounds.split_off(&first)));
+        self.pairings
+            .values_mut()
+            .for_each(|rounds| drop(rounds.split_off(&first)));
     }
 }
 
 fn games(round: &Round) -> impl Iterator<Item = (Side, &Entry)> {
-    Side::BOTH.into_iter().zip(round).filter_map(|(side, entry)| Some((side, entry.as_ref()?)))
+    Side::BOTH
+        .into_iter()
+        .zip(round)
+        .filter_map(|(side, entry)| Some((side, entry.as_ref()?)))
 }
 
 fn outcomes(round: &Round) -> Vec<(Side, Outcome)> {
@@ -115,7 +137,11 @@ pub(super) struct RunningTest {
 
 impl RunningTest {
     pub fn new(test: Sprt) -> RunningTest {
-        RunningTest { state: test.weigh([0; 5]), rounds: 0, tally: Tally::default() }
+        RunningTest {
+            state: test.weigh([0; 5]),
+            rounds: 0,
+            tally: Tally::default(),
+        }
     }
 
     pub fn catch_up(&mut self, ledger: &Ledger) {

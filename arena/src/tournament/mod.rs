@@ -114,8 +114,15 @@ impl Tournament {
         }
         let game = players[0].game();
         let max_plies = config.referee.max_plies.unwrap_or(game.max_plies());
-        if let Some(long) = config.openings.iter().find(|opening| opening.moves.len() >= max_plies as usize) {
-            return refuse(format!("an opening of {} plies fills the ply cap; raise --max-plies", long.moves.len()));
+        if let Some(long) = config
+            .openings
+            .iter()
+            .find(|opening| opening.moves.len() >= max_plies as usize)
+        {
+            return refuse(format!(
+                "an opening of {} plies fills the ply cap; raise --max-plies",
+                long.moves.len()
+            ));
         }
         let openings = match config.openings.is_empty() {
             true => Openings::generate(game, config.opening_plies.min(max_plies / 2), config.seed),
@@ -123,10 +130,18 @@ impl Tournament {
         };
         let names = distinguish(players.iter().map(|player| player.name().to_owned()));
         let ids = distinguish(players.iter().map(Player::id));
-        let entrants: Vec<Entrant> = names.into_iter().zip(ids).map(|(name, id)| Entrant { name, id }).collect();
+        let entrants: Vec<Entrant> = names
+            .into_iter()
+            .zip(ids)
+            .map(|(name, id)| Entrant { name, id })
+            .collect();
         let hosts = if config.gauntlet { 1 } else { count };
         Ok(Tournament {
-            players: players.into_iter().zip(&entrants).map(|(player, entrant)| player.named(&entrant.name)).collect(),
+            players: players
+                .into_iter()
+                .zip(&entrants)
+                .map(|(player, entrant)| player.named(&entrant.name))
+                .collect(),
             pairings: (0..hosts).flat_map(|a| (a + 1..count).map(move |b| (a, b))).collect(),
             anchor: find_anchor(&entrants, config.anchor.as_deref())?,
             entrants,
@@ -145,7 +160,10 @@ impl Tournament {
 
     /// The games of the schedule that need no more playing.
     pub fn finished_games(&self) -> u64 {
-        self.pairings.iter().map(|&pairing| u64::from(self.ledger.tally(pairing).games())).sum()
+        self.pairings
+            .iter()
+            .map(|&pairing| u64::from(self.ledger.tally(pairing).games()))
+            .sum()
     }
 
     /// Saves each game in `folder/games.jsonl`, and takes over those of the schedule that are already
@@ -173,11 +191,21 @@ impl Tournament {
 
     /// Where a saved game stands in the schedule, if it does.
     fn slot_of(&self, record: &Record) -> Option<Slot> {
-        let number = |side: usize| self.entrants.iter().position(|entrant| entrant.id == record.players[side].id);
+        let number = |side: usize| {
+            self.entrants
+                .iter()
+                .position(|entrant| entrant.id == record.players[side].id)
+        };
         let (black, white, round) = (number(0)?, number(1)?, u64::from(record.round?));
-        let paired = self.pairings.binary_search(&(black.min(white), black.max(white))).is_ok();
+        let paired = self
+            .pairings
+            .binary_search(&(black.min(white), black.max(white)))
+            .is_ok();
         let wanted = 2 * round + u64::from(black > white) < u64::from(self.config.games);
-        (paired && wanted).then_some(Slot { players: [black, white], round })
+        (paired && wanted).then_some(Slot {
+            players: [black, white],
+            round,
+        })
     }
 
     /// Plays the games that are missing. If `stop` is set, it returns soon with what is finished.
@@ -185,12 +213,22 @@ impl Tournament {
         let mut test = self.config.sprt.map(RunningTest::new);
         test.iter_mut().for_each(|test| test.catch_up(&self.ledger));
         let (finished, total) = (self.finished_games(), self.total_games());
-        let desk = Mutex::new(Desk { ledger: self.ledger, folder: self.folder, test, finished, total, progress });
+        let desk = Mutex::new(Desk {
+            ledger: self.ledger,
+            folder: self.folder,
+            test,
+            finished,
+            total,
+            progress,
+        });
         let desk_now = || desk.lock().expect("nothing panics at the desk");
         let (config, pairings) = (&self.config, &self.pairings);
         // Round by round, so that a tournament cut short is still an even one.
         let slots = (0..u64::from(config.games)).flat_map(|game| {
-            let slot = move |&(a, b)| Slot { players: if game % 2 == 0 { [a, b] } else { [b, a] }, round: game / 2 };
+            let slot = move |&(a, b)| Slot {
+                players: if game % 2 == 0 { [a, b] } else { [b, a] },
+                round: game / 2,
+            };
             pairings.iter().map(slot)
         });
         slots
@@ -203,9 +241,15 @@ impl Tournament {
                 let ids = slot.players.map(|player| self.entrants[player].id.clone());
                 let seed = digest(&format!("{} {} {} {}", config.seed, slot.round, ids[0], ids[1]));
                 let players = slot.players.map(|player| &self.players[player]);
-                let Some(mut record) = config.referee.play(players, &opening, seed, stop)? else { return Ok(()) };
+                let Some(mut record) = config.referee.play(players, &opening, seed, stop)? else {
+                    return Ok(());
+                };
                 record.round = Some(slot.round as u32);
-                record.players.iter_mut().zip(ids).for_each(|(player, id)| player.id = id);
+                record
+                    .players
+                    .iter_mut()
+                    .zip(ids)
+                    .for_each(|(player, id)| player.id = id);
                 desk_now().hand_in(slot, &record)
             })?;
         let Desk { mut ledger, test, .. } = desk.into_inner().expect("nothing panics at the desk");
@@ -213,7 +257,10 @@ impl Tournament {
             ledger.drop_rounds_from(test.rounds);
         }
         let standings = Standings::new(&self.entrants, pairings, &ledger, self.anchor);
-        Ok(Standings { sprt: test.map(|test| test.state), ..standings })
+        Ok(Standings {
+            sprt: test.map(|test| test.state),
+            ..standings
+        })
     }
 }
 
@@ -242,7 +289,12 @@ impl<F: FnMut(&Progress)> Desk<F> {
         self.test.iter_mut().for_each(|test| test.catch_up(&self.ledger));
         self.finished += 1;
         let sprt = self.test.as_ref().map(|test| test.state);
-        (self.progress)(&Progress { record, finished: self.finished, total: self.total, sprt });
+        (self.progress)(&Progress {
+            record,
+            finished: self.finished,
+            total: self.total,
+            sprt,
+        });
         Ok(())
     }
 }

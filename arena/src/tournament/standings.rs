@@ -71,30 +71,55 @@ pub(super) struct Entrant {
 
 impl Standings {
     pub(super) fn new(entrants: &[Entrant], pairings: &[(usize, usize)], ledger: &Ledger, anchor: usize) -> Standings {
-        let pairings: Vec<Pairing> =
-            pairings.iter().map(|&(a, b)| Pairing { a, b, tally: ledger.tally((a, b)) }).collect();
-        let meetings: Vec<Meeting> = pairings.iter().map(|p| Meeting { a: p.a, b: p.b, tally: &p.tally }).collect();
+        let pairings: Vec<Pairing> = pairings
+            .iter()
+            .map(|&(a, b)| Pairing {
+                a,
+                b,
+                tally: ledger.tally((a, b)),
+            })
+            .collect();
+        let meetings: Vec<Meeting> = pairings
+            .iter()
+            .map(|p| Meeting {
+                a: p.a,
+                b: p.b,
+                tally: &p.tally,
+            })
+            .collect();
         let places = fit(entrants.len(), &meetings, anchor);
-        let players = entrants.iter().zip(places).enumerate().map(|(index, (entrant, place))| {
-            let own = || pairings.iter().filter(|pairing| pairing.a == index || pairing.b == index);
-            let points = |Pairing { a, tally, .. }: &Pairing| match *a == index {
-                true => tally.points(),
-                false => f64::from(tally.games()) - tally.points(),
-            };
-            let (moves, seconds) = ledger.effort(index);
-            Standing {
-                name: entrant.name.clone(),
-                id: entrant.id.clone(),
-                elo: place.elo,
-                anchor: place.anchor,
-                bounded: place.bounded,
-                games: own().map(|pairing| pairing.tally.games()).sum(),
-                points: own().map(points).sum(),
-                moves,
-                seconds,
-            }
-        });
-        Standings { players: players.collect(), pairings, sprt: None }
+        let players = entrants
+            .iter()
+            .zip(places)
+            .enumerate()
+            .map(|(index, (entrant, place))| {
+                let own = || {
+                    pairings
+                        .iter()
+                        .filter(|pairing| pairing.a == index || pairing.b == index)
+                };
+                let points = |Pairing { a, tally, .. }: &Pairing| match *a == index {
+                    true => tally.points(),
+                    false => f64::from(tally.games()) - tally.points(),
+                };
+                let (moves, seconds) = ledger.effort(index);
+                Standing {
+                    name: entrant.name.clone(),
+                    id: entrant.id.clone(),
+                    elo: place.elo,
+                    anchor: place.anchor,
+                    bounded: place.bounded,
+                    games: own().map(|pairing| pairing.tally.games()).sum(),
+                    points: own().map(points).sum(),
+                    moves,
+                    seconds,
+                }
+            });
+        Standings {
+            players: players.collect(),
+            pairings,
+            sprt: None,
+        }
     }
 }
 
@@ -103,7 +128,11 @@ pub(super) fn distinguish(words: impl Iterator<Item = String>) -> Vec<String> {
     let (mut taken, mut counts) = (HashSet::new(), HashMap::new());
     let spell = |word: String| loop {
         let count = *counts.entry(word.clone()).and_modify(|count| *count += 1).or_insert(1);
-        let spelling = if count == 1 { word.clone() } else { format!("{word}#{count}") };
+        let spelling = if count == 1 {
+            word.clone()
+        } else {
+            format!("{word}#{count}")
+        };
         if taken.insert(spelling.clone()) {
             break spelling;
         }
@@ -113,9 +142,17 @@ pub(super) fn distinguish(words: impl Iterator<Item = String>) -> Vec<String> {
 
 /// The index of the player with this name, or of the last.
 pub(super) fn find_anchor(entrants: &[Entrant], name: Option<&str>) -> crate::Result<usize> {
-    let Some(name) = name else { return Ok(entrants.len().saturating_sub(1)) };
-    entrants.iter().position(|entrant| entrant.name == name.trim()).ok_or_else(|| {
-        let names: Vec<String> = entrants.iter().map(|entrant| format!("`{}`", entrant.name)).collect();
-        crate::Error::Request(format!("the anchor `{name}` is none of the players: {}", names.join(", ")))
-    })
+    let Some(name) = name else {
+        return Ok(entrants.len().saturating_sub(1));
+    };
+    entrants
+        .iter()
+        .position(|entrant| entrant.name == name.trim())
+        .ok_or_else(|| {
+            let names: Vec<String> = entrants.iter().map(|entrant| format!("`{}`", entrant.name)).collect();
+            crate::Error::Request(format!(
+                "the anchor `{name}` is none of the players: {}",
+                names.join(", ")
+            ))
+        })
 }

@@ -24,7 +24,10 @@ pub struct Env {
 impl Env {
     pub(super) fn run(self, global: &Global) -> anyhow::Result<Report> {
         let (game, duration) = (self.common.game.load()?, self.common.duration()?);
-        let (cap, mut rng) = (self.common.cap.for_game(&game), Xoshiro256PlusPlus::seed_from_u64(global.seed()));
+        let (cap, mut rng) = (
+            self.common.cap.for_game(&game),
+            Xoshiro256PlusPlus::seed_from_u64(global.seed()),
+        );
         let mut config = BatchConfig::new(self.envs);
         (config.seed, config.threads, config.max_plies) = (global.seed(), global.threads(), Some(cap));
         let mut batch = BatchEnv::new(&game, config)?;
@@ -34,7 +37,9 @@ impl Env {
         step_for(&mut batch, duration.mul_f64(0.05))?;
         let (steps, cpu, wall) = timed(|| step_for(&mut batch, duration));
         let steps = steps?;
-        let legal = (0..self.envs).map(|env| batch.episode(env).legal_actions().len()).sum::<usize>();
+        let legal = (0..self.envs)
+            .map(|env| batch.episode(env).legal_actions().len())
+            .sum::<usize>();
 
         let (plain_steps, plain_cpu, _) = timed(|| play_for(positions, cap, duration.mul_f64(STAGE_SHARE), &mut rng));
         let generating = plain_cpu / plain_steps?;
@@ -89,8 +94,10 @@ fn step_for(batch: &mut BatchEnv, duration: Duration) -> funjin_env::Result<f64>
 /// The same play with no planes or masks, which leaves making moves and listing them.
 fn play_for(positions: Vec<Position>, cap: u32, duration: Duration, rng: &mut impl Rng) -> funjin_env::Result<f64> {
     let start = positions[0].game().start();
-    let mut episodes: Vec<Episode> =
-        positions.into_iter().map(|position| Episode::with_max_plies(position, cap)).collect();
+    let mut episodes: Vec<Episode> = positions
+        .into_iter()
+        .map(|position| Episode::with_max_plies(position, cap))
+        .collect();
     let (began, mut steps) = (Instant::now(), 0.0);
     while steps == 0.0 || began.elapsed() < duration {
         for episode in &mut episodes {

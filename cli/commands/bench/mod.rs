@@ -77,7 +77,9 @@ impl Bench {
             return say_json(&report);
         }
         say!("{game}, threads: {}", global.threads())?;
-        figures.iter().try_for_each(|(name, value)| say!("  {:<32}{value:>12.0}", name.replace('_', " ")))?;
+        figures
+            .iter()
+            .try_for_each(|(name, value)| say!("  {:<32}{value:>12.0}", name.replace('_', " ")))?;
         say!("time by stage")?;
         Ok(shares
             .into_iter()

@@ -36,8 +36,12 @@ impl SelfPlay {
         let duration = self.common.duration()?;
         let mut overrides = Overrides::default();
         overrides.rules = self.common.game.rules.clone();
-        overrides.sets.extend(self.width.map(|width| format!("model.width={width}")));
-        overrides.sets.extend(self.sims.map(|sims| format!("search.simulations={sims}")));
+        overrides
+            .sets
+            .extend(self.width.map(|width| format!("model.width={width}")));
+        overrides
+            .sets
+            .extend(self.sims.map(|sims| format!("search.simulations={sims}")));
         let (game, mut config) = Setup::preset(&self.common.game.game, &overrides)?;
         config.max_plies = self.common.cap.for_game(&game);
         let agent = Agent::untrained(&game, &config.model, global.seed())?;
@@ -87,11 +91,20 @@ fn play(
     duration: Duration,
 ) -> funjin_env::Result<Played> {
     let (began, start) = (Instant::now(), agent.game().start());
-    let (mut search, mut rng) = (Search::new(config.search.clone()), Xoshiro256PlusPlus::seed_from_u64(seed));
-    let (mut episode, mut played) = (Episode::with_max_plies(start.clone(), config.max_plies), Played::default());
+    let (mut search, mut rng) = (
+        Search::new(config.search.clone()),
+        Xoshiro256PlusPlus::seed_from_u64(seed),
+    );
+    let (mut episode, mut played) = (
+        Episode::with_max_plies(start.clone(), config.max_plies),
+        Played::default(),
+    );
     while let Some(found) = search.run_while(&episode, evaluator, &mut rng, |_| began.elapsed() < duration) {
         let sample = Sample::new(episode.timeline(), found.value, &found.policy);
-        match played.samples.get_mut(played.plies as usize % config.learner.batch as usize) {
+        match played
+            .samples
+            .get_mut(played.plies as usize % config.learner.batch as usize)
+        {
             Some(oldest) => *oldest = sample,
             None => played.samples.push(sample),
         }
@@ -155,8 +168,14 @@ impl Stopwatch {
         let began = Instant::now();
         let result = evaluate(&mut self.evaluator);
         let evaluated = Instant::now();
-        let map = if expands { AttackMap::map_all } else { AttackMap::map_pieces };
-        Side::BOTH.into_iter().for_each(|side| map(&mut self.attacks, timeline.position(), side));
+        let map = if expands {
+            AttackMap::map_all
+        } else {
+            AttackMap::map_pieces
+        };
+        Side::BOTH
+            .into_iter()
+            .for_each(|side| map(&mut self.attacks, timeline.position(), side));
         self.encoding += evaluated.elapsed();
         if expands {
             self.timeline.copy_from(timeline);

@@ -43,11 +43,22 @@ impl SelfPlay {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let game = self.game.load()?;
         let player = Player::parse(&self.player, &game, global.seed())?;
-        player.warning().into_iter().for_each(|warning| note!("warning: {warning}"));
+        player
+            .warning()
+            .into_iter()
+            .for_each(|warning| note!("warning: {warning}"));
         let (mut referee, cap) = (Referee::default(), self.cap.for_game(&game));
         (referee.max_plies, referee.keep_targets) = (Some(cap), true);
         let opening_plies = self.opening_plies.min(cap / 2);
-        let conditions = (game.definition(), player.id(), player.name(), global.seed(), cap, opening_plies, self.games);
+        let conditions = (
+            game.definition(),
+            player.id(),
+            player.name(),
+            global.seed(),
+            cap,
+            opening_plies,
+            self.games,
+        );
         let mut summary = Summary::default();
         let mut output = Output::open(&self.out, conditions, |record| summary.add(record))?;
         if summary.games > 0 {
@@ -56,14 +67,24 @@ impl SelfPlay {
         let mut openings = Openings::generate(&game, opening_plies, global.seed());
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(global.seed());
         let mut seeds = std::iter::repeat_with(|| rng.next_u64()).skip(summary.games);
-        let (stop, bar) = (interrupt::catch(), progress_bar(self.games.into()).with_position(summary.games as u64));
+        let (stop, bar) = (
+            interrupt::catch(),
+            progress_bar(self.games.into()).with_position(summary.games as u64),
+        );
         while summary.games < self.games as usize && !interrupt::requested() {
             let round = summary.games..(summary.games + GAMES_PER_THREAD * global.threads()).min(self.games as usize);
             let prepare = |(index, seed)| Ok((openings.get(if opening_plies == 0 { 0 } else { index })?.clone(), seed));
-            let starts = round.zip(&mut seeds).map(prepare).collect::<funjin_arena::Result<Vec<_>>>()?;
+            let starts = round
+                .zip(&mut seeds)
+                .map(prepare)
+                .collect::<funjin_arena::Result<Vec<_>>>()?;
             let play =
                 |(opening, seed): &(_, u64)| referee.play([&player; 2], opening, *seed, stop).inspect(|_| bar.inc(1));
-            let records = starts.par_iter().with_max_len(1).map(play).collect::<funjin_arena::Result<Vec<_>>>()?;
+            let records = starts
+                .par_iter()
+                .with_max_len(1)
+                .map(play)
+                .collect::<funjin_arena::Result<Vec<_>>>()?;
             for record in records.iter().flatten() {
                 output.writer.write(record)?;
                 summary.add(record);
@@ -75,8 +96,15 @@ impl SelfPlay {
             return say_json(&summary);
         }
         let Summary { games, plies, endings } = summary;
-        let endings: Vec<String> = endings.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
-        Ok(say!("Wrote {games} games, {plies} plies, to {}: {}.", self.out.display(), endings.join(", "))?)
+        let endings: Vec<String> = endings
+            .iter()
+            .map(|(reason, count)| format!("{count} {reason}"))
+            .collect();
+        Ok(say!(
+            "Wrote {games} games, {plies} plies, to {}: {}.",
+            self.out.display(),
+            endings.join(", ")
+        )?)
     }
 }
 
@@ -91,6 +119,9 @@ impl Summary {
     fn add(&mut self, record: &Record) {
         self.games += 1;
         self.plies += record.moves.len();
-        *self.endings.entry(record.outcome.map_or("unfinished", |outcome| outcome.reason())).or_default() += 1;
+        *self
+            .endings
+            .entry(record.outcome.map_or("unfinished", |outcome| outcome.reason()))
+            .or_default() += 1;
     }
 }

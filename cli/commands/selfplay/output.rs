@@ -20,7 +20,11 @@ impl Output {
     pub fn open(path: &Path, conditions: impl Hash, mut visit: impl FnMut(&Record)) -> anyhow::Result<Output> {
         refuse_to_overwrite(path)?;
         if is_device_or_link(path) {
-            return Ok(Output { path: path.to_owned(), partial: None, writer: RecordWriter::append(path)? });
+            return Ok(Output {
+                path: path.to_owned(),
+                partial: None,
+                writer: RecordWriter::append(path)?,
+            });
         }
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).map_err(FileError::writing(folder))?;
@@ -28,7 +32,11 @@ impl Output {
         let mut hasher = DefaultHasher::new();
         conditions.hash(&mut hasher);
         let partial = path.with_added_extension(format!("{:08x}.partial", hasher.finish() as u32));
-        let lock = File::options().create(true).append(true).open(&partial).map_err(FileError::writing(path))?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .open(&partial)
+            .map_err(FileError::writing(path))?;
         // On Windows a lock would keep out our own writer too.
         if cfg!(unix) && matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(FileError::InUse(partial).into());
@@ -37,12 +45,18 @@ impl Output {
             visit(&record);
             Ok(())
         })?;
-        Ok(Output { path: path.to_owned(), partial: Some((partial, lock)), writer })
+        Ok(Output {
+            path: path.to_owned(),
+            partial: Some((partial, lock)),
+            writer,
+        })
     }
 
     /// Gives the file its name.
     pub fn finish(self) -> anyhow::Result<()> {
-        let Some((partial, _lock)) = self.partial else { return Ok(()) };
+        let Some((partial, _lock)) = self.partial else {
+            return Ok(());
+        };
         refuse_to_overwrite(&self.path)?;
         Ok(fs::rename(partial, &self.path).map_err(FileError::writing(&self.path))?)
     }
@@ -50,7 +64,10 @@ impl Output {
 
 fn refuse_to_overwrite(path: &Path) -> Result<(), BadInput> {
     match path.metadata().is_ok_and(|file| file.is_dir() || file.len() > 0) {
-        true => Err(BadInput(format!("{} exists already; remove it or choose another --out", path.display()))),
+        true => Err(BadInput(format!(
+            "{} exists already; remove it or choose another --out",
+            path.display()
+        ))),
         false => Ok(()),
     }
 }

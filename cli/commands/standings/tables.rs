@@ -24,14 +24,21 @@ impl Report {
             let (a, b) = (&players[a], &players[b]);
             a.anchor.cmp(&b.anchor).then(b.elo.value.total_cmp(&a.elo.value))
         });
-        let opponents = if (3..=MOST_COLUMNS).contains(&order.len()) { &order[..] } else { &[] };
+        let opponents = if (3..=MOST_COLUMNS).contains(&order.len()) {
+            &order[..]
+        } else {
+            &[]
+        };
         let mut rows = vec![words("#|player|Elo|95% interval|games|score|ms/move")];
         rows[0].extend((1..=opponents.len()).map(|place| format!("#{place}")));
         for (&index, place) in order.iter().zip(1..) {
             let player = &players[index];
             let mut row = vec![place.to_string(), player.name.clone()];
             row.extend(rating_cells(player, index));
-            row.extend([player.games.to_string(), percent(player.points / f64::from(player.games.max(1)))]);
+            row.extend([
+                player.games.to_string(),
+                percent(player.points / f64::from(player.games.max(1))),
+            ]);
             row.push(format!("{:.1}", player.ms_per_move()));
             let results = opponents.iter().map(|&other| self.against(index, other));
             row.extend(results.map(|met| met.map_or("-".into(), |(points, games)| format!("{points}/{games}"))));
@@ -57,7 +64,10 @@ impl Report {
             ("disputed", |t| t.disputed),
             ("duplicates", |t| t.duplicates),
         ];
-        counts.extend(rare.into_iter().filter(|(_, count)| pairings.iter().any(|pairing| count(&pairing.tally) > 0)));
+        counts.extend(
+            rare.into_iter()
+                .filter(|(_, count)| pairings.iter().any(|pairing| count(&pairing.tally) > 0)),
+        );
         let mut rows = vec![words("player|against|score|95% interval")];
         rows[0].extend(counts.iter().map(|(title, _)| title.to_string()));
         for Pairing { a, b, tally, .. } in pairings {
@@ -71,7 +81,9 @@ impl Report {
     }
 
     fn compute_table(&self) -> String {
-        let mut rows = vec![words("checkpoint|generation|CPU seconds|simulations|samples|Elo|95% interval")];
+        let mut rows = vec![words(
+            "checkpoint|generation|CPU seconds|simulations|samples|Elo|95% interval",
+        )];
         for (index, (player, compute)) in self.standings.players.iter().zip(&self.compute).enumerate().rev() {
             let Some(compute) = compute else { continue };
             let cells = [player.name.clone()].into_iter().chain(compute_cells(compute));
@@ -86,7 +98,10 @@ fn rating_cells(player: &Standing, index: usize) -> [String; 2] {
     match player.games {
         0 => ["-".into(), "no games".into()],
         _ if player.anchor == index => ["0".into(), "anchor".into()],
-        _ => [format!("{elo:+}"), format!("{}{low:+} to {high:+}", if player.bounded { "" } else { "* " })],
+        _ => [
+            format!("{elo:+}"),
+            format!("{}{low:+} to {high:+}", if player.bounded { "" } else { "* " }),
+        ],
     }
 }
 
@@ -97,7 +112,10 @@ fn test_line(state: SprtState) -> String {
         Some(Verdict::H0) => format!("H0 accepted: the first player is {elo0:+} Elo rather than {elo1:+}"),
         None => "undecided; more games are needed".into(),
     };
-    format!("SPRT: LLR {:.2} ({:.2}, {:.2}), {verdict}", state.llr, state.lower, state.upper)
+    format!(
+        "SPRT: LLR {:.2} ({:.2}, {:.2}), {verdict}",
+        state.llr, state.lower, state.upper
+    )
 }
 
 fn percent(share: f64) -> String {
@@ -114,8 +132,15 @@ fn aligned(rows: &[Vec<String>], left: usize) -> String {
     let widths: Vec<usize> = (0..rows[0].len()).map(widest).collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            let (padding, cell) = (" ".repeat(width.saturating_sub(cell.width())), cell.replace(char::is_control, " "));
-            if column < left { cell + &padding } else { padding + &cell }
+            let (padding, cell) = (
+                " ".repeat(width.saturating_sub(cell.width())),
+                cell.replace(char::is_control, " "),
+            );
+            if column < left {
+                cell + &padding
+            } else {
+                padding + &cell
+            }
         });
         cells.collect::<Vec<_>>().join("  ")
     };

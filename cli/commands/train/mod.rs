@@ -16,10 +16,12 @@ use std::time::Instant;
 const BAR_LENGTH: f64 = 1000.0;
 
 #[derive(clap::Args)]
-#[command(after_help = "Running the same command again resumes.\n\nExamples:\n  funjin train chu --minutes 10\n  \
+#[command(
+    after_help = "Running the same command again resumes.\n\nExamples:\n  funjin train chu --minutes 10\n  \
                         funjin train tai-standard --init pretrained --minutes 10\n  \
                         funjin train chu --device gpu --ray auto --set selfplay.ahead=true\n  \
-                        funjin train my-game.toml --generations 50 --set search.simulations=64")]
+                        funjin train my-game.toml --generations 50 --set search.simulations=64"
+)]
 pub struct Train {
     /// A rule set's name, a game file or a config file
     #[arg(value_name = "GAME_OR_CONFIG", required_unless_present = "game")]
@@ -69,7 +71,10 @@ enum Goal {
 impl Train {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let began = Instant::now();
-        if self.minutes.is_some_and(|minutes| !(minutes > 0.0 && minutes.is_finite())) {
+        if self
+            .minutes
+            .is_some_and(|minutes| !(minutes > 0.0 && minutes.is_finite()))
+        {
             return Err(BadInput("--minutes must be more than 0".into()).into());
         }
         let (setup, init) = self.setup(global)?;
@@ -88,7 +93,10 @@ impl Train {
         };
         match first {
             0 => note!("Training {} in {folder} on {place}.", setup.game),
-            _ => note!("Resuming {} in {folder} after generation {first}, on {place}.", setup.game),
+            _ => note!(
+                "Resuming {} in {folder} after generation {first}, on {place}.",
+                setup.game
+            ),
         }
         run.notes().iter().for_each(|text| note!("note: {text}"));
 
@@ -105,13 +113,28 @@ impl Train {
                 "Stopped after generation {}, which is saved. To resume, run the same command again, or:",
                 run.generation()
             );
-            let device = if setup.device.is_cpu() { String::new() } else { format!(" --device {}", self.device) };
+            let device = if setup.device.is_cpu() {
+                String::new()
+            } else {
+                format!(" --device {}", self.device)
+            };
             let ray = self.ray.map_or(String::new(), |address| format!(" --ray {address}"));
-            let workers = self.worker_device.map_or(String::new(), |device| format!(" --worker-device {device}"));
-            note!("  funjin train {target} --out {}{device}{ray}{workers}", quoted(folder.to_string()));
+            let workers = self
+                .worker_device
+                .map_or(String::new(), |device| format!(" --worker-device {device}"));
+            note!(
+                "  funjin train {target} --out {}{device}{ray}{workers}",
+                quoted(folder.to_string())
+            );
             return Ok(());
         }
-        report(&setup, run.generation(), last.as_ref(), standings.unwrap_or_default(), global.json)
+        report(
+            &setup,
+            run.generation(),
+            last.as_ref(),
+            standings.unwrap_or_default(),
+            global.json,
+        )
     }
 
     /// The run's set-up, and the agent to begin from.
@@ -119,7 +142,9 @@ impl Train {
         let mut overrides = Overrides::default();
         (overrides.sets, overrides.rules) = (self.sets.clone(), self.rules.clone());
         overrides.sets.extend(global.seed.map(|seed| format!("seed={seed}")));
-        overrides.sets.extend(self.max_plies.map(|plies| format!("max_plies={plies}")));
+        overrides
+            .sets
+            .extend(self.max_plies.map(|plies| format!("max_plies={plies}")));
         overrides.device = Device::open(&self.device)?;
         let target = self.target.as_deref().or(self.game.as_deref()).unwrap_or_default();
         let mut setup = Setup::resolve(target, self.out.as_deref(), &overrides)?;
@@ -137,7 +162,10 @@ impl Train {
             setup = Setup::resolve(target, self.out.as_deref(), &overrides)?;
         }
         if setup.device.is_cpu() && !overrides.device.is_cpu() {
-            note!("note: this run's network is sparse, and made for the CPU, so {} is not used", overrides.device);
+            note!(
+                "note: this run's network is sparse, and made for the CPU, so {} is not used",
+                overrides.device
+            );
         }
         Ok((setup, init))
     }
@@ -177,15 +205,23 @@ fn advance(run: &mut Run, goal: Goal, began: Instant, stop: &AtomicBool) -> anyh
             Goal::Generations(total) => run.generation() < total,
         };
         let show = |part: f64| bar.set_position((BAR_LENGTH * share_at(done + part)) as u64);
-        let Some(metrics) = goes_on.then(|| run.advance(stop, &show)).transpose()?.flatten() else { break };
-        let left = began.elapsed().mul_f64((1.0 / share_at(done + 1.0) - 1.0).clamp(0.0, 1e9));
+        let Some(metrics) = goes_on.then(|| run.advance(stop, &show)).transpose()?.flatten() else {
+            break;
+        };
+        let left = began
+            .elapsed()
+            .mul_f64((1.0 / share_at(done + 1.0) - 1.0).clamp(0.0, 1e9));
         match bar.is_hidden() {
             true => note!("{}, {} left", summary(&metrics), indicatif::HumanDuration(left)),
             false => bar.set_message(summary(&metrics)),
         }
         bar.suspend(|| {
             for (opponent, standing) in &metrics.evaluation {
-                note!("generation {} against {}", metrics.generation, describe(opponent, standing));
+                note!(
+                    "generation {} against {}",
+                    metrics.generation,
+                    describe(opponent, standing)
+                );
             }
             metrics.warnings.iter().for_each(|warning| note!("warning: {warning}"));
         });

@@ -7,13 +7,25 @@ use serde_json::json;
 use std::collections::BTreeMap;
 
 pub fn summary(metrics: &Metrics) -> String {
-    let Metrics { generation, decisive_games, games, value_loss, policy_loss, timings, .. } = metrics;
+    let Metrics {
+        generation,
+        decisive_games,
+        games,
+        value_loss,
+        policy_loss,
+        timings,
+        ..
+    } = metrics;
     let speed = match timings.simulations_per_second {
         speed @ ..1e4 => format!("{speed:.0}"),
         speed => format!("{:.0}k", speed / 1000.0),
     };
     let batches = metrics.batch_fill.map_or(String::new(), |fill| {
-        format!(", batches {:.0}% full, {:.1} s waiting", 100.0 * fill, timings.waiting_seconds)
+        format!(
+            ", batches {:.0}% full, {:.1} s waiting",
+            100.0 * fill,
+            timings.waiting_seconds
+        )
     });
     format!(
         "generation {generation}: {decisive_games} of {games} games decisive, loss {value_loss:.3} value \

@@ -20,8 +20,12 @@ impl Rows {
     pub fn new(envs: usize, width: usize) -> Result<Rows> {
         // Even rows of no width get a byte each, so that they can be dealt out like the others.
         let bytes = envs * width.max(1);
-        let memory = MmapMut::map_anon(bytes)
-            .map_err(|error| Error::Batch(format!("cannot get {} MB for {envs} environments: {error}", bytes >> 20)))?;
+        let memory = MmapMut::map_anon(bytes).map_err(|error| {
+            Error::Batch(format!(
+                "cannot get {} MB for {envs} environments: {error}",
+                bytes >> 20
+            ))
+        })?;
         // A step writes a few bytes all over the rows, so with small pages it mostly misses the TLB.
         #[cfg(target_os = "linux")]
         drop(memory.advise(memmap2::Advice::HugePage));

@@ -16,7 +16,10 @@ pub(super) struct MaskPainter {
 impl MaskPainter {
     /// A painter for a mask that is all zero, and lists of up to `most` actions.
     pub fn new(most: usize) -> MaskPainter {
-        MaskPainter { shown: Vec::with_capacity(most), added: Vec::with_capacity(most) }
+        MaskPainter {
+            shown: Vec::with_capacity(most),
+            added: Vec::with_capacity(most),
+        }
     }
 
     #[inline(always)]

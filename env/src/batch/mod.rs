@@ -62,7 +62,11 @@ impl BatchEnv {
         if config.staged {
             observation_bytes += PartialMove::observation_bytes(game, config.observation);
         }
-        let actions = if config.staged { game.staged_action_count() } else { game.action_count() };
+        let actions = if config.staged {
+            game.staged_action_count()
+        } else {
+            game.action_count()
+        };
         let mask_bytes = if config.masks { actions } else { 0 };
         let max_plies = config.max_plies.unwrap_or(game.max_plies());
         if max_plies == 0 {
@@ -79,14 +83,28 @@ impl BatchEnv {
         let slot_bytes = Slot::estimated_bytes(game, max_plies, most_moves, &config);
         let most_envs = MAX_ENVS.min((MAX_BYTES / (2 * (observation_bytes + mask_bytes) + slot_bytes) as u64) as usize);
         if !(1..=most_envs).contains(&envs) {
-            return Err(Error::Batch(format!("this batch of {game} holds 1 to {most_envs} environments, not {envs}")));
+            return Err(Error::Batch(format!(
+                "this batch of {game} holds 1 to {most_envs} environments, not {envs}"
+            )));
         }
-        let frame =
-            || Ok(Frame { observations: Rows::new(envs, observation_bytes)?, masks: Rows::new(envs, mask_bytes)? });
+        let frame = || {
+            Ok(Frame {
+                observations: Rows::new(envs, observation_bytes)?,
+                masks: Rows::new(envs, mask_bytes)?,
+            })
+        };
         let (pool, frames) = (thread_pool(config.threads)?, [frame()?, frame()?]);
         // Slots are many small allocations, which abort when memory runs out. One large one can be refused.
         drop(Rows::new(envs, slot_bytes)?);
-        let slot = |_| Slot::new(&config.starts[0], max_plies, most_moves, &config, SeedableRng::seed_from_u64(0));
+        let slot = |_| {
+            Slot::new(
+                &config.starts[0],
+                max_plies,
+                most_moves,
+                &config,
+                SeedableRng::seed_from_u64(0),
+            )
+        };
         let mut batch = BatchEnv {
             game: game.clone(),
             pool,
@@ -129,7 +147,11 @@ impl BatchEnv {
     /// Restarts each environment from its own position, or leaves it as it is for `None`.
     pub fn reset_to(&mut self, positions: &[Option<Position>]) -> Result<()> {
         self.check_length(positions.len(), "positions")?;
-        for (index, start) in positions.iter().enumerate().filter_map(|(index, start)| Some((index, start.as_ref()?))) {
+        for (index, start) in positions
+            .iter()
+            .enumerate()
+            .filter_map(|(index, start)| Some((index, start.as_ref()?)))
+        {
             check_start(&self.game, start).map_err(|cause| Error::Batch(format!("environment {index}: {cause}")))?;
         }
         self.update(|index, slot, _| {
@@ -159,8 +181,10 @@ impl BatchEnv {
         match episode.ending() {
             Some(_) if self.config.auto_reset == AutoReset::NextStep => Ok(()),
             Some(ending) => Err(format!("its episode has ended, {ending}; reset it first")),
-            None => (partial.as_ref().map_or_else(|| episode.check(action), |partial| partial.check(episode, action)))
-                .map_err(|error| error.to_string()),
+            None => (partial
+                .as_ref()
+                .map_or_else(|| episode.check(action), |partial| partial.check(episode, action)))
+            .map_err(|error| error.to_string()),
         }
         .map_err(|reason| Error::IllegalAction { env, reason })
     }
@@ -181,7 +205,9 @@ impl BatchEnv {
             (frame.observations.strided(), frame.masks.strided());
         type Share<'a> = (&'a mut [Slot], &'a mut [Report], &'a mut [u8], &'a mut [u8]);
         let run = |first: usize, (slots, reports, observations, masks): Share| {
-            let rows = observations.chunks_mut(observation_bytes).zip(masks.chunks_mut(mask_bytes));
+            let rows = observations
+                .chunks_mut(observation_bytes)
+                .zip(masks.chunks_mut(mask_bytes));
             for (index, (slot, (observation, mask))) in slots.iter_mut().zip(rows).enumerate() {
                 slot.warm(front);
                 reports[index] = change(first + index, slot, &config.starts);
@@ -194,10 +220,20 @@ impl BatchEnv {
             // One share a thread, so that a game tends to stay in one core's cache.
             Some(pool) => pool.install(|| {
                 let share = slots.len().div_ceil(pool.current_num_threads());
-                let rows =
-                    (observations.par_chunks_mut(share * observation_bytes), masks.par_chunks_mut(share * mask_bytes));
-                let shares = (slots.par_chunks_mut(share), reports.par_chunks_mut(share), rows.0, rows.1);
-                shares.into_par_iter().enumerate().for_each(|(index, part)| run(index * share, part));
+                let rows = (
+                    observations.par_chunks_mut(share * observation_bytes),
+                    masks.par_chunks_mut(share * mask_bytes),
+                );
+                let shares = (
+                    slots.par_chunks_mut(share),
+                    reports.par_chunks_mut(share),
+                    rows.0,
+                    rows.1,
+                );
+                shares
+                    .into_par_iter()
+                    .enumerate()
+                    .for_each(|(index, part)| run(index * share, part));
             }),
         }
         for (index, report) in self.reports.iter().enumerate() {
@@ -211,14 +247,20 @@ impl BatchEnv {
     /// whose episode has ended gets the pass.
     pub fn sample_legal(&mut self, actions: &mut [Action]) {
         let sample = |(slots, actions): (&mut [Slot], &mut [Action])| {
-            slots.iter_mut().zip(actions).for_each(|(slot, action)| *action = slot.sample());
+            slots
+                .iter_mut()
+                .zip(actions)
+                .for_each(|(slot, action)| *action = slot.sample());
         };
         // Waking the pool costs more than sampling, but a thread that is in it has company awake.
         match self.pool.as_ref().filter(|pool| pool.current_thread_index().is_some()) {
             None => sample((&mut self.slots, actions)),
             Some(pool) => {
                 let share = self.slots.len().div_ceil(pool.current_num_threads());
-                self.slots.par_chunks_mut(share).zip(actions.par_chunks_mut(share)).for_each(sample);
+                self.slots
+                    .par_chunks_mut(share)
+                    .zip(actions.par_chunks_mut(share))
+                    .for_each(sample);
             }
         }
     }
@@ -275,8 +317,16 @@ impl BatchEnv {
 
     /// The planes: environments, planes, ranks, files. With [`Observation::Board`] there are none.
     pub fn planes(&self) -> ArrayView4<'_, u8> {
-        let (rows, ranks, files) = (&self.frames[self.front].observations, self.game.ranks(), self.game.files());
-        let planes = if self.config.observation == Observation::Planes { rows.width / (ranks * files) } else { 0 };
+        let (rows, ranks, files) = (
+            &self.frames[self.front].observations,
+            self.game.ranks(),
+            self.game.files(),
+        );
+        let planes = if self.config.observation == Observation::Planes {
+            rows.width / (ranks * files)
+        } else {
+            0
+        };
         let bytes = &rows.all()[..self.envs() * planes * ranks * files];
         ArrayView4::from_shape((self.envs(), planes, ranks, files), bytes).expect("sized from this shape")
     }
@@ -318,7 +368,9 @@ fn check_start(game: &Game, start: &Position) -> std::result::Result<(), String>
     if start.game() != game {
         return Err(format!("the position is of {}, not {game}", start.game()));
     }
-    Episode::new(start.clone()).ending().map_or(Ok(()), |ending| Err(format!("the game is over already: {ending}")))
+    Episode::new(start.clone())
+        .ending()
+        .map_or(Ok(()), |ending| Err(format!("the game is over already: {ending}")))
 }
 
 fn thread_pool(threads: usize) -> Result<Option<Arc<ThreadPool>>> {
@@ -328,6 +380,8 @@ fn thread_pool(threads: usize) -> Result<Option<Arc<ThreadPool>>> {
             Ok(pool) => Ok(Some(Arc::new(pool))),
             Err(error) => Err(Error::Batch(format!("cannot start {threads} threads: {error}"))),
         },
-        _ => Err(Error::Batch(format!("a batch runs on at most {MAX_THREADS} threads, not {threads}"))),
+        _ => Err(Error::Batch(format!(
+            "a batch runs on at most {MAX_THREADS} threads, not {threads}"
+        ))),
     }
 }

@@ -54,7 +54,13 @@ impl Slot {
         let previous = (config.auto_reset == AutoReset::SameStep).then(|| Box::new(episode()));
         let episode = episode();
         let partial = config.staged.then(|| Box::new(PartialMove::new(&episode)));
-        Slot { episode, previous, partial, rng, shown: [shown(), shown()] }
+        Slot {
+            episode,
+            previous,
+            partial,
+            rng,
+            shown: [shown(), shown()],
+        }
     }
 
     /// About how much memory [`new`](Slot::new) sets aside.
@@ -118,12 +124,21 @@ impl Slot {
         let mover = self.episode.side_to_move();
         self.episode.play_unchecked(action);
         self.begin_move();
-        let Some(ending) = self.episode.ending() else { return Report { played, ..Report::default() } };
+        let Some(ending) = self.episode.ending() else {
+            return Report {
+                played,
+                ..Report::default()
+            };
+        };
         if let Some(previous) = &mut self.previous {
             std::mem::swap(&mut self.episode, previous);
             self.restart(starts);
         }
-        Report { reward: ending.reward(mover), ending: Some(ending), played }
+        Report {
+            reward: ending.reward(mover),
+            ending: Some(ending),
+            played,
+        }
     }
 
     /// Brings the slot's rows of one frame up to date.
@@ -162,7 +177,9 @@ fn show(
 ) {
     match config.observation {
         Observation::Planes => {
-            shown.painter.paint(episode.timeline(), episode.plies(), episode.max_plies(), observation)
+            shown
+                .painter
+                .paint(episode.timeline(), episode.plies(), episode.max_plies(), observation)
         }
         Observation::Board => episode.position().write_board(bytemuck::cast_slice_mut(observation)),
     }

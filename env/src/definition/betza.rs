@@ -59,9 +59,18 @@ fn add_atom(betza: &mut Betza, prefix: &str, atom: char, digits: &str) -> Result
         _ if digits.is_empty() => 1,
         _ if !slides => return Err(format!("the leap `{atom}` takes no range")),
         Ok(range @ 1..=UNLIMITED) => range,
-        _ => return Err(format!("the range of `{atom}{}` must be 1 to {UNLIMITED}", excerpt(digits))),
+        _ => {
+            return Err(format!(
+                "the range of `{atom}{}` must be 1 to {UNLIMITED}",
+                excerpt(digits)
+            ));
+        }
     };
-    let chosen: Vec<Offset> = shapes.iter().flat_map(|&shape| turns(shape)).filter(|&to| selects(prefix, to)).collect();
+    let chosen: Vec<Offset> = shapes
+        .iter()
+        .flat_map(|&shape| turns(shape))
+        .filter(|&to| selects(prefix, to))
+        .collect();
     for offset in chosen {
         match DIRECTIONS.iter().position(|&step| step == offset) {
             Some(direction) => betza.ranges[direction] = betza.ranges[direction].max(range),

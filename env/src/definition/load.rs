@@ -48,21 +48,33 @@ impl Chain {
         let (source, own) = &self.0[0];
         // A game with other rules must not pass for the one that it extends.
         if !own.contains_key("name") {
-            let stem = Path::new(&source.label).file_stem().unwrap_or_default().to_string_lossy();
-            merged.insert("name".into(), stem.trim_start_matches('.').replace(|c| !fits_in_name(c), "_").into());
+            let stem = Path::new(&source.label)
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy();
+            merged.insert(
+                "name".into(),
+                stem.trim_start_matches('.').replace(|c| !fits_in_name(c), "_").into(),
+            );
         }
         if !own.contains_key("title") {
             merged.insert("title".into(), merged["name"].clone());
         }
         merged.remove("extends");
         merged.insert("format".into(), FORMAT.into());
-        let definition = merged.try_into().map_err(|error: toml::de::Error| source.error_at(0, error.message()))?;
+        let definition = merged
+            .try_into()
+            .map_err(|error: toml::de::Error| source.error_at(0, error.message()))?;
         options::apply(definition, rules)
     }
 
     /// Points at the line of a fault, in the nearest file that spells out most of its path.
     pub fn explain(&self, fault: Fault) -> Error {
-        let places = self.0.iter().rev().map(|(source, _)| (source.locate(&fault.path), source));
+        let places = self
+            .0
+            .iter()
+            .rev()
+            .map(|(source, _)| (source.locate(&fault.path), source));
         let ((_, byte), source) = places.max_by_key(|((depth, _), _)| *depth).expect("a chain has a file");
         source.error_at(byte, fault.cause)
     }

@@ -154,7 +154,13 @@ pub(crate) struct Repetition {
 
 impl Default for Repetition {
     fn default() -> Repetition {
-        Repetition { count: 4, forbidden: false, blame: Blame::Nobody, quiet_plies: 0, irreversible: Vec::new() }
+        Repetition {
+            count: 4,
+            forbidden: false,
+            blame: Blame::Nobody,
+            quiet_plies: 0,
+            irreversible: Vec::new(),
+        }
     }
 }
 
@@ -217,6 +223,9 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub fn at(path: &[&str], cause: impl Into<String>) -> Fault {
-        Fault { path: path.iter().map(|&key| key.to_owned()).collect(), cause: cause.into() }
+        Fault {
+            path: path.iter().map(|&key| key.to_owned()).collect(),
+            cause: cause.into(),
+        }
     }
 }

@@ -17,7 +17,9 @@ pub(super) fn apply(mut definition: Definition, rules: &[&str]) -> Result<Defini
         }
         let mut table = Table::try_from(&definition).map_err(|error| fail(&error.to_string()))?;
         merge(&mut table, &changes);
-        definition = table.try_into().map_err(|error: toml::de::Error| fail(error.message()))?;
+        definition = table
+            .try_into()
+            .map_err(|error: toml::de::Error| fail(error.message()))?;
         definition.in_force.retain(|earlier| key(earlier) != key(&rule));
         definition.in_force.push(rule);
     }
@@ -33,8 +35,13 @@ fn changes(definition: &Definition, rule: &str) -> Result<Table> {
     let options = &definition.options;
     if let Some(path) = options.get(key(rule)).and_then(|option| option.number.as_ref()) {
         let number = rule.split_once('=').and_then(|(_, value)| value.parse::<u32>().ok());
-        let number = number
-            .ok_or_else(|| Error::Rule(format!("rule `{}` takes a whole number: {}=N", excerpt(rule), key(rule))))?;
+        let number = number.ok_or_else(|| {
+            Error::Rule(format!(
+                "rule `{}` takes a whole number: {}=N",
+                excerpt(rule),
+                key(rule)
+            ))
+        })?;
         let mut keys = path.rsplitn(2, '.').map(str::to_owned);
         let innermost = Table::from_iter([(keys.next().unwrap_or_default(), number.into())]);
         return Ok(keys.fold(innermost, |inner, key| Table::from_iter([(key, Value::Table(inner))])));

@@ -23,7 +23,10 @@ pub fn check_toml_nesting(text: &str) -> Result<(), (usize, String)> {
             _ => {}
         }
         if depth > MAX_DEPTH {
-            return Err((token.span().start(), format!("keys and brackets are nested over {MAX_DEPTH} deep")));
+            return Err((
+                token.span().start(),
+                format!("keys and brackets are nested over {MAX_DEPTH} deep"),
+            ));
         }
     }
     Ok(())
@@ -34,7 +37,10 @@ pub fn check_toml_nesting(text: &str) -> Result<(), (usize, String)> {
 pub(super) fn check_entries(table: &Table) -> Result<(), (Vec<String>, String)> {
     table.iter().try_for_each(|(key, value)| match key.len() {
         ..=MAX_KEY_BYTES => check_value(value).map_err(|(path, cause)| ([vec![key.clone()], path].concat(), cause)),
-        _ => Err((vec![key.clone()], format!("the key `{}` is over {MAX_KEY_BYTES} bytes long", excerpt(key)))),
+        _ => Err((
+            vec![key.clone()],
+            format!("the key `{}` is over {MAX_KEY_BYTES} bytes long", excerpt(key)),
+        )),
     })
 }
 

@@ -38,7 +38,11 @@ pub(crate) struct Source {
 impl Source {
     pub fn from_text(label: &str, text: &str) -> Source {
         let text = text.trim_start_matches('\u{feff}').to_owned();
-        Source { label: label.to_owned(), path: None, text }
+        Source {
+            label: label.to_owned(),
+            path: None,
+            text,
+        }
     }
 
     pub fn built_in(name: &str) -> Option<Source> {
@@ -63,17 +67,26 @@ impl Source {
         let label = path.display().to_string();
         let text =
             read_text(&path).map_err(|cause| Error::UnknownGame(format!("cannot read game file {label}: {cause}")))?;
-        Ok(Source { path: path.canonicalize().ok(), ..Source::from_text(&label, &text) })
+        Ok(Source {
+            path: path.canonicalize().ok(),
+            ..Source::from_text(&label, &text)
+        })
     }
 
     pub fn error_at(&self, byte: usize, cause: impl Into<String>) -> Error {
         let line = 1 + self.text.bytes().take(byte).filter(|&b| b == b'\n').count();
-        Error::GameFile { file: self.label.clone(), line, cause: cause.into() }
+        Error::GameFile {
+            file: self.label.clone(),
+            line,
+            cause: cause.into(),
+        }
     }
 
     /// How many keys of `path` the file holds, and the byte at which the last of them stands.
     pub fn locate(&self, path: &[String]) -> (usize, usize) {
-        let Ok(root) = DeTable::parse(&self.text) else { return (0, 0) };
+        let Ok(root) = DeTable::parse(&self.text) else {
+            return (0, 0);
+        };
         let root = DeValue::Table(root.into_inner());
         let (mut value, mut found) = (&root, (0, 0));
         for key in path {

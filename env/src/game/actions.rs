@@ -65,7 +65,10 @@ impl Route {
     /// The squares captured in passing, in the order visited.
     #[inline(always)]
     pub fn via(&self) -> impl Iterator<Item = usize> + use<> {
-        self.via.into_iter().take_while(|&square| square != NO_SQUARE).map(usize::from)
+        self.via
+            .into_iter()
+            .take_while(|&square| square != NO_SQUARE)
+            .map(usize::from)
     }
 
     /// Whether it captures in passing.
@@ -114,13 +117,16 @@ impl ActionTable {
         };
         let empty = Seat::empty(geometry);
         let sight = Sight::new(geometry, kinds, &empty);
-        let used: Vec<bool> =
-            (0..patterns.len()).map(|p| kinds.iter().any(|k| k.movement.patterns().any(|q| q == p))).collect();
+        let used: Vec<bool> = (0..patterns.len())
+            .map(|p| kinds.iter().any(|k| k.movement.patterns().any(|q| q == p)))
+            .collect();
         let ranges = std::array::from_fn(|d| kinds.iter().map(|k| k.movement.ranges[d]).max().unwrap_or(0));
         let specials: Vec<&Movement> = kinds.iter().map(|k| &k.movement).filter(|m| m.special).collect();
         for from in 0..squares {
             let mut targets = SquareSet::EMPTY;
-            specials.iter().for_each(|movement| sight.add_all_targets(from, movement, &mut targets));
+            specials
+                .iter()
+                .for_each(|movement| sight.add_all_targets(from, movement, &mut targets));
             table.add_plain(geometry, from, ranges, &targets);
             for (pattern, &used) in patterns.iter().zip(&used) {
                 let route = place(pattern, from, geometry).filter(|_| used);
@@ -171,12 +177,19 @@ impl ActionTable {
                 actions.push(self.plain(from, to, geometry.squares()));
             }
         });
-        actions.extend(kind.movement.patterns().filter_map(|pattern| self.passing(from, pattern)));
+        actions.extend(
+            kind.movement
+                .patterns()
+                .filter_map(|pattern| self.passing(from, pattern)),
+        );
         self.twins.resize(self.routes.len(), Action::PASS);
         for action in actions {
             let route = self.routes[action.index()];
             if self.twins[action.index()] == Action::PASS && rules.in_zone(from.min(route.to())) {
-                self.twins[action.index()] = self.add(Route { to: route.to | PROMOTES, ..route });
+                self.twins[action.index()] = self.add(Route {
+                    to: route.to | PROMOTES,
+                    ..route
+                });
             }
         }
     }
@@ -203,7 +216,8 @@ impl ActionTable {
     pub fn find(&self, route: Route) -> Option<Action> {
         let first = self.origins[route.from()].slides[0] as usize;
         let mut own = self.routes[first..].iter().take_while(|other| other.from == route.from);
-        own.position(|&other| other == route).map(|offset| Action((first + offset) as u32))
+        own.position(|&other| other == route)
+            .map(|offset| Action((first + offset) as u32))
     }
 }
 

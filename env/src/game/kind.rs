@@ -45,12 +45,20 @@ impl PieceKind {
 
     /// The English name of what it moves as.
     pub fn name(&self) -> &str {
-        if self.entry.name.is_empty() { &self.id } else { &self.entry.name }
+        if self.entry.name.is_empty() {
+            &self.id
+        } else {
+            &self.entry.name
+        }
     }
 
     /// The kanji of what it moves as, or its id if the game file gives none.
     pub fn kanji(&self) -> &str {
-        if self.entry.kanji.is_empty() { &self.id } else { &self.entry.kanji }
+        if self.entry.kanji.is_empty() {
+            &self.id
+        } else {
+            &self.entry.kanji
+        }
     }
 
     /// Whether a side stays in the game as long as it has this piece.
@@ -104,7 +112,15 @@ impl PieceKind {
     pub fn powers(&self) -> [bool; 7] {
         let m = &self.movement;
         let leaps = !m.leaps.is_empty() || m.ski != [0; 8];
-        [leaps, !m.passing.is_empty(), m.hook != 0, m.jump != 0, m.area > 0, m.burns, m.emperor]
+        [
+            leaps,
+            !m.passing.is_empty(),
+            m.hook != 0,
+            m.jump != 0,
+            m.area > 0,
+            m.burns,
+            m.emperor,
+        ]
     }
 
     /// Its moves as the game file spells them, such as `BbsR, sting fW`.
@@ -120,7 +136,11 @@ impl PieceKind {
             ("igui", &e.igui),
         ];
         let mut parts = vec![e.moves.clone()];
-        parts.extend(lines.iter().filter_map(|(key, text)| text.as_ref().map(|t| format!("{key} {t}"))));
+        parts.extend(
+            lines
+                .iter()
+                .filter_map(|(key, text)| text.as_ref().map(|t| format!("{key} {t}"))),
+        );
         let numbers = [("area", e.area), ("rank", e.rank)];
         parts.extend(numbers.iter().filter(|n| n.1 > 0).map(|(key, n)| format!("{key} {n}")));
         let flags = [("burns", e.burns), ("emperor", e.emperor), ("royal", e.royal)];
@@ -174,7 +194,10 @@ pub(super) fn compile(
 ) -> Result<Vec<PieceKind>, Fault> {
     let entries = &definition.pieces;
     if entries.is_empty() || entries.len() > MAX_ENTRIES {
-        return Err(Fault::at(&["pieces"], format!("`[pieces]` must list 1 to {MAX_ENTRIES} pieces")));
+        return Err(Fault::at(
+            &["pieces"],
+            format!("`[pieces]` must list 1 to {MAX_ENTRIES} pieces"),
+        ));
     }
     let mut forms = Vec::new();
     for (id, entry) in entries {
@@ -186,8 +209,13 @@ pub(super) fn compile(
     let by_choice = definition.promotion.when != PromotionTrigger::Capture;
     for index in 0..kinds.len() {
         let promotes = kinds[index].entry.promotes.as_ref();
-        let Some(form) = forms.iter().find(|form| Some(&form.id) == promotes) else { continue };
-        kinds.push(PieceKind { id: format!("+{}", kinds[index].id), ..form.clone() });
+        let Some(form) = forms.iter().find(|form| Some(&form.id) == promotes) else {
+            continue;
+        };
+        kinds.push(PieceKind {
+            id: format!("+{}", kinds[index].id),
+            ..form.clone()
+        });
         let promoted = Some(kinds.len() as u16 - 1);
         let kind = &mut kinds[index];
         (kind.promoted, kind.chooses_promotion) = (promoted, by_choice);
@@ -198,7 +226,12 @@ pub(super) fn compile(
     for index in 0..kinds.len() {
         if definition.promotion.armed && kinds[index].chooses_promotion {
             let id = format!("{}*", kinds[index].id);
-            kinds.push(PieceKind { id, armed: true, twin: Some(index as u16), ..kinds[index].clone() });
+            kinds.push(PieceKind {
+                id,
+                armed: true,
+                twin: Some(index as u16),
+                ..kinds[index].clone()
+            });
             kinds[index].twin = Some(kinds.len() as u16 - 1);
         }
     }
@@ -229,11 +262,14 @@ fn mark_listed(kinds: &mut [PieceKind], d: &Definition) -> Result<(), Fault> {
     let mut mark = |path: [&str; 2], ids: &[String], set: fn(&mut PieceKind)| {
         ids.iter().try_for_each(|id| {
             let kind = kinds.iter_mut().find(|kind| kind.id == *id);
-            kind.map(set).ok_or_else(|| Fault::at(&path, format!("`{}` lists `{id}`, an unknown piece", path[1])))
+            kind.map(set)
+                .ok_or_else(|| Fault::at(&path, format!("`{}` lists `{id}`, an unknown piece", path[1])))
         })
     };
     let too_weak = d.endings.too_weak_to_win.as_deref().unwrap_or(&[]);
-    mark(["promotion", "last_rank"], &d.promotion.last_rank, |kind| kind.last_rank = true)?;
+    mark(["promotion", "last_rank"], &d.promotion.last_rank, |kind| {
+        kind.last_rank = true
+    })?;
     mark(["promotion", "waits"], &d.promotion.waits, |kind| kind.waits = true)?;
     mark(["lions", "protected"], &d.lions.protected, |kind| {
         kind.lion = true;
@@ -241,8 +277,16 @@ fn mark_listed(kinds: &mut [PieceKind], d: &Definition) -> Result<(), Fault> {
         kind.movement.far |= kind.movement.ranges.iter().any(|&range| range > 1);
         kind.movement.special |= kind.movement.far;
     })?;
-    mark(["lions", "poor_bridges"], &d.lions.poor_bridges, |kind| kind.poor_bridge = true)?;
-    mark(["endings", "outside_army"], &d.endings.outside_army, |kind| kind.in_army = false)?;
-    mark(["endings", "too_weak_to_win"], too_weak, |kind| kind.too_weak_to_win = true)?;
-    mark(["repetition", "irreversible"], &d.repetition.irreversible, |kind| kind.irreversible = true)
+    mark(["lions", "poor_bridges"], &d.lions.poor_bridges, |kind| {
+        kind.poor_bridge = true
+    })?;
+    mark(["endings", "outside_army"], &d.endings.outside_army, |kind| {
+        kind.in_army = false
+    })?;
+    mark(["endings", "too_weak_to_win"], too_weak, |kind| {
+        kind.too_weak_to_win = true
+    })?;
+    mark(["repetition", "irreversible"], &d.repetition.irreversible, |kind| {
+        kind.irreversible = true
+    })
 }

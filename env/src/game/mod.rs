@@ -122,17 +122,26 @@ impl Game {
         let game = Game(Arc::new(Tables {
             camp: setup::black_camp(&definition, &kinds)?,
             actions: ActionTable::build(&geometry, &kinds, &patterns, &rules),
-            kinds_by_id: kinds.iter().enumerate().map(|(index, kind)| (kind.id.clone(), index)).collect(),
+            kinds_by_id: kinds
+                .iter()
+                .enumerate()
+                .map(|(index, kind)| (kind.id.clone(), index))
+                .collect(),
             definition,
             geometry,
             kinds,
             rules,
         }));
-        game.start().check_possible().map_err(|cause| Fault::at(&["setup"], cause))?;
+        game.start()
+            .check_possible()
+            .map_err(|cause| Fault::at(&["setup"], cause))?;
         // Records and checkpoints hold this text, and must be able to load it again.
         let whole = game.definition();
         if whole.len() > MAX_FILE_BYTES {
-            return Err(Fault::at(&[], format!("written out whole, it is over the limit of {MAX_FILE_BYTES} bytes")));
+            return Err(Fault::at(
+                &[],
+                format!("written out whole, it is over the limit of {MAX_FILE_BYTES} bytes"),
+            ));
         }
         check_toml_nesting(&whole).map_err(|(_, cause)| Fault::at(&["options"], cause))?;
         Ok(game)
@@ -220,7 +229,12 @@ impl Game {
     /// The squares of an action; `None` for the pass, or a number beyond the table.
     #[inline(always)]
     pub fn route(&self, action: Action) -> Option<Route> {
-        self.0.actions.routes.get(action.index()).copied().filter(|_| action != Action::PASS)
+        self.0
+            .actions
+            .routes
+            .get(action.index())
+            .copied()
+            .filter(|_| action != Action::PASS)
     }
 
     /// Whether planes and actions mean the same in both games, so that one network serves both.
@@ -245,15 +259,31 @@ impl Game {
 fn check_numbers(d: &Definition) -> std::result::Result<(), Fault> {
     let within = |path: &[&str], value: usize, least: usize, most: usize| match (least..=most).contains(&value) {
         true => Ok(()),
-        false => Err(Fault::at(path, format!("`{}` must be {least} to {most}, not {value}", path.join(".")))),
+        false => Err(Fault::at(
+            path,
+            format!("`{}` must be {least} to {most}, not {value}", path.join(".")),
+        )),
     };
     within(&["files"], d.files, 1, MAX_EDGE)?;
     within(&["ranks"], d.ranks, 2, MAX_EDGE)?;
     within(&["max_plies"], d.max_plies.unwrap_or(1) as usize, 1, u32::MAX as usize)?;
-    within(&["repetition", "count"], d.repetition.count as usize, 2, MAX_REPETITION_COUNT as usize)?;
-    within(&["promotion", "zone"], d.promotion.zone, d.promotion.when.needs_zone().into(), d.ranks)?;
+    within(
+        &["repetition", "count"],
+        d.repetition.count as usize,
+        2,
+        MAX_REPETITION_COUNT as usize,
+    )?;
+    within(
+        &["promotion", "zone"],
+        d.promotion.zone,
+        d.promotion.when.needs_zone().into(),
+        d.ranks,
+    )?;
     if d.name.is_empty() || d.name.starts_with('.') || !d.name.chars().all(fits_in_name) {
-        return Err(Fault::at(&["name"], "`name` also names a folder: use letters, digits, `-` and `_`"));
+        return Err(Fault::at(
+            &["name"],
+            "`name` also names a folder: use letters, digits, `-` and `_`",
+        ));
     }
     Ok(())
 }

@@ -52,7 +52,11 @@ pub(crate) struct Movement {
 }
 
 fn near_bit(offset: Offset) -> u64 {
-    if king_steps(offset) > 3 { 0 } else { 1 << ((offset.0 + 3) * 7 + offset.1 + 3) }
+    if king_steps(offset) > 3 {
+        0
+    } else {
+        1 << ((offset.0 + 3) * 7 + offset.1 + 3)
+    }
 }
 
 fn times(direction: usize, distance: i8) -> Offset {
@@ -76,7 +80,10 @@ impl Movement {
             if leaps.is_empty() {
                 Ok(ranges)
             } else {
-                Err(fault(key, format!("`{key}` takes directions, such as K or fW, not leaps")))
+                Err(fault(
+                    key,
+                    format!("`{key}` takes directions, such as K or fW, not leaps"),
+                ))
             }
         };
         let mask = |key: &str, text: &Option<String>| {
@@ -88,7 +95,10 @@ impl Movement {
         let plain = read("moves", &entry.moves)?;
         let (lion, sting) = (mask("lion", &entry.lion)?, mask("sting", &entry.sting)?);
         let (dog, igui) = (mask("dog", &entry.dog)?, mask("igui", &entry.igui)?);
-        let mut powers = Powers { leaps: plain.leaps.into_iter().collect(), shapes: BTreeSet::new() };
+        let mut powers = Powers {
+            leaps: plain.leaps.into_iter().collect(),
+            shapes: BTreeSet::new(),
+        };
         powers.lion(lion, second_step);
         powers.lines(sting, dog, igui);
 
@@ -118,7 +128,11 @@ impl Movement {
     fn add(&mut self, powers: Powers, patterns: &mut Vec<Pattern>) {
         for offset in powers.leaps {
             let (direction, distance) = along_line(offset).unwrap_or((0, u8::MAX));
-            self.leaps.push(Leap { offset, direction: direction as u8, distance });
+            self.leaps.push(Leap {
+                offset,
+                direction: direction as u8,
+                distance,
+            });
             self.near |= near_bit(offset);
         }
         let mut groups: BTreeMap<Offset, Vec<u16>> = BTreeMap::new();
@@ -150,7 +164,10 @@ impl Movement {
     }
 
     pub fn patterns(&self) -> impl Iterator<Item = usize> + '_ {
-        self.passing.iter().flat_map(|(_, group)| group).map(|&index| usize::from(index))
+        self.passing
+            .iter()
+            .flat_map(|(_, group)| group)
+            .map(|&index| usize::from(index))
     }
 
     /// On how many of the farthest ranks the piece can never move again.
@@ -159,7 +176,9 @@ impl Movement {
             return 0;
         }
         let steps = (0..8).filter(|&d| self.ranges[d] > 0).map(|d| DIRECTIONS[d]);
-        let advances = steps.chain(self.leaps.iter().map(|leap| leap.offset)).map(|(rows, _)| -rows);
+        let advances = steps
+            .chain(self.leaps.iter().map(|leap| leap.offset))
+            .map(|(rows, _)| -rows);
         advances.min().unwrap_or(0).max(0) as u8
     }
 }
@@ -173,7 +192,11 @@ struct Powers {
 impl Powers {
     fn lion(&mut self, mask: u8, second_step: SecondStep) {
         for first in directions(mask).map(|d| DIRECTIONS[d]) {
-            self.shapes.insert(Pattern { first, second: None, to: (0, 0) });
+            self.shapes.insert(Pattern {
+                first,
+                second: None,
+                to: (0, 0),
+            });
             for step in directions(mask).map(|d| DIRECTIONS[d]) {
                 let to = (first.0 + step.0, first.1 + step.1);
                 let is_step = directions(mask).any(|d| DIRECTIONS[d] == to);
@@ -181,7 +204,11 @@ impl Powers {
                     self.leaps.insert(to);
                 }
                 if second_step == SecondStep::Any || king_steps(to) == 2 {
-                    self.shapes.insert(Pattern { first, second: None, to });
+                    self.shapes.insert(Pattern {
+                        first,
+                        second: None,
+                        to,
+                    });
                 }
             }
         }

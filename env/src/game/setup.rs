@@ -6,9 +6,15 @@ use crate::excerpt;
 
 /// Black's pieces at the start, as squares and kinds.
 pub(super) fn black_camp(definition: &Definition, kinds: &[PieceKind]) -> Result<Vec<(usize, usize)>, Fault> {
-    let Definition { files, ranks, setup, .. } = definition;
+    let Definition {
+        files, ranks, setup, ..
+    } = definition;
     if setup.is_empty() || setup.len() > ranks / 2 {
-        let cause = format!("`setup` lists Black's camp alone: 1 to {} ranks, not {}", ranks / 2, setup.len());
+        let cause = format!(
+            "`setup` lists Black's camp alone: 1 to {} ranks, not {}",
+            ranks / 2,
+            setup.len()
+        );
         return Err(Fault::at(&["setup"], cause));
     }
     let mut camp = Vec::new();
@@ -32,7 +38,10 @@ pub(super) fn black_camp(definition: &Definition, kinds: &[PieceKind]) -> Result
         }
     }
     if !camp.iter().any(|&(_, kind)| kinds[kind].royal) {
-        return Err(Fault::at(&["setup"], "the set-up has no royal; give a piece in it `royal = true`"));
+        return Err(Fault::at(
+            &["setup"],
+            "the set-up has no royal; give a piece in it `royal = true`",
+        ));
     }
     Ok(camp)
 }

@@ -36,7 +36,9 @@ pub(super) fn estimate(movement: &Movement, royal: bool, geometry: &Geometry) ->
         value((rows * distance as i8, columns * distance as i8))
     };
     let slide = |direction: usize, first: u8, last: u8| -> f64 {
-        (first..=last).map(|n| at(direction, n) * OPEN.powi(i32::from(n - first))).sum()
+        (first..=last)
+            .map(|n| at(direction, n) * OPEN.powi(i32::from(n - first)))
+            .sum()
     };
     let far = MAX_EDGE as u8;
     let mut mobility = 0.0;
@@ -53,7 +55,9 @@ pub(super) fn estimate(movement: &Movement, royal: bool, geometry: &Geometry) ->
     }
     mobility += movement.leaps.iter().map(|leap| value(leap.offset)).sum::<f64>();
     mobility += PASSING_MOVE * movement.patterns().count() as f64;
-    mobility += (1..=movement.area).map(|ring| 6.0 * f64::from(ring) * OPEN.powi(ring.into())).sum::<f64>();
+    mobility += (1..=movement.area)
+        .map(|ring| 6.0 * f64::from(ring) * OPEN.powi(ring.into()))
+        .sum::<f64>();
     mobility += if movement.emperor { EMPEROR_MOBILITY } else { 0.0 };
     mobility *= if movement.burns { BURN_FACTOR } else { 1.0 };
     (SCALE * mobility.powf(SYNERGY)).round().max(1.0) as u32 + if royal { ROYAL_BONUS } else { 0 }
@@ -61,5 +65,8 @@ pub(super) fn estimate(movement: &Movement, royal: bool, geometry: &Geometry) ->
 
 /// Groups values into eight tiers, so that "attacked by something cheaper" is one comparison.
 pub(super) fn tier(worth: u32) -> u8 {
-    [80, 160, 280, 480, 800, 1300, 2400].iter().filter(|&&least| worth >= least).count() as u8
+    [80, 160, 280, 480, 800, 1300, 2400]
+        .iter()
+        .filter(|&&least| worth >= least)
+        .count() as u8
 }

@@ -90,7 +90,11 @@ pub(super) fn fill_on_any_cpu<const ALL: bool>(position: &Position, side: Side, 
             let kind = sight.kind_at(from);
             if kind.movement.special | kind.movement.burns {
                 // A piece that burns is counted in a way of its own.
-                let passing = if kind.movement.burns { &[] } else { &kind.movement.passing[..] };
+                let passing = if kind.movement.burns {
+                    &[]
+                } else {
+                    &kind.movement.passing[..]
+                };
                 for next in passing.iter().filter_map(|(first, _)| geometry.shift(from, *first)) {
                     map[next].0 |= IN_PASSING;
                 }
@@ -129,12 +133,21 @@ fn add_far<const ALL: bool>(position: &Position, side: Side, from: usize, map: &
     let (geometry, kind) = (sight.geometry, sight.kind_at(from));
     let mut targets = SquareSet::EMPTY;
     sight.add_targets::<true>(from, &kind.movement, &mut targets);
-    for next in kind.movement.passing.iter().filter_map(|(first, _)| geometry.shift(from, *first)) {
+    for next in kind
+        .movement
+        .passing
+        .iter()
+        .filter_map(|(first, _)| geometry.shift(from, *first))
+    {
         targets.insert(&geometry.spots[next]);
     }
     if kind.movement.emperor {
-        let royals = position.seats[side.opponent().index()].royals().map(|royal| geometry.turn(royal));
-        royals.filter(|&royal| !position.is_shielded(side, from, royal)).for_each(|royal| map[royal].add_if(true, 0));
+        let royals = position.seats[side.opponent().index()]
+            .royals()
+            .map(|royal| geometry.turn(royal));
+        royals
+            .filter(|&royal| !position.is_shielded(side, from, royal))
+            .for_each(|royal| map[royal].add_if(true, 0));
     }
     if kind.movement.burns {
         (0..geometry.ranks).for_each(|row| targets.rows[row] &= !sight.seat.row(row, geometry).own);

@@ -11,18 +11,32 @@ use rand::seq::IndexedRandom;
 fn rebuilt(position: &Position) -> Position {
     let mut plain = Position::empty(position.game());
     (plain.side, plain.mark) = (position.side, position.mark);
-    let (empty, occupied): (Vec<_>, Vec<_>) =
-        position.cells().iter().enumerate().partition(|(_, cell)| cell.is_empty());
-    empty.iter().step_by(10).for_each(|&(square, _)| plain.toggle::<true>(position.side, square, Cell::own(0)));
-    occupied.iter().for_each(|&(square, &cell)| plain.toggle::<true>(position.side, square, cell));
-    empty.iter().step_by(10).for_each(|&(square, _)| plain.toggle::<false>(position.side, square, Cell::own(0)));
+    let (empty, occupied): (Vec<_>, Vec<_>) = position
+        .cells()
+        .iter()
+        .enumerate()
+        .partition(|(_, cell)| cell.is_empty());
+    empty
+        .iter()
+        .step_by(10)
+        .for_each(|&(square, _)| plain.toggle::<true>(position.side, square, Cell::own(0)));
+    occupied
+        .iter()
+        .for_each(|&(square, &cell)| plain.toggle::<true>(position.side, square, cell));
+    empty
+        .iter()
+        .step_by(10)
+        .for_each(|&(square, _)| plain.toggle::<false>(position.side, square, Cell::own(0)));
     plain
 }
 
 #[test]
 fn moves_attacks_and_threats_do_not_depend_on_the_instruction_set() {
     for game in Game::names().map(|name| Game::load(name).unwrap()) {
-        let (mut rng, mut episode) = (Xoshiro256PlusPlus::seed_from_u64(1), Episode::with_max_plies(game.start(), 500));
+        let (mut rng, mut episode) = (
+            Xoshiro256PlusPlus::seed_from_u64(1),
+            Episode::with_max_plies(game.start(), 500),
+        );
         while let Some(&action) = episode.legal_actions().choose(&mut rng) {
             let (position, plain, mut moves) = (episode.position(), rebuilt(episode.position()), MoveList::new());
             moves.fill(plain.seat().tally.most_moves as usize, |out| plain.write_moves(out));

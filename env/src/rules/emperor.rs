@@ -12,7 +12,10 @@ impl Position {
         let geometry = &self.game.0.geometry;
         let royal = self.sight(side).kind_at(from).royal;
         let (lifted, target) = ([geometry.turn(from)], geometry.turn(target));
-        let sight = Sight { lifted: &lifted, ..self.sight(side.opponent()) };
+        let sight = Sight {
+            lifted: &lifted,
+            ..self.sight(side.opponent())
+        };
         if self.game.0.definition.emperor.protectors == Protectors::All {
             let other_emperors = sight.seat.tally.emperors - u32::from(sight.kind_at(target).movement.emperor);
             return other_emperors > 0 || sight.attacks(target, royal);

@@ -8,7 +8,9 @@ impl Position {
     /// Whether a royal of `side` is attacked.
     pub(crate) fn in_check(&self, side: Side) -> bool {
         let attacker = self.sight(side.opponent());
-        self.seats[side.index()].royals().any(|royal| attacker.attacks(attacker.geometry.turn(royal), true))
+        self.seats[side.index()]
+            .royals()
+            .any(|royal| attacker.attacks(attacker.geometry.turn(royal), true))
     }
 
     /// The endings that come before having no move: lost royals and a bare king.
@@ -22,8 +24,9 @@ impl Position {
         if tally(self.side.opponent()).royals == 0 && endings.royals_tested == RoyalsTested::Both {
             return Some(self.win(self.side, WinReason::RoyalsLost));
         }
-        let bare =
-            Side::BOTH.into_iter().find(|&side| endings.bare_king && self.is_lone(side) && self.is_beaten(side))?;
+        let bare = Side::BOTH
+            .into_iter()
+            .find(|&side| endings.bare_king && self.is_lone(side) && self.is_beaten(side))?;
         Some(self.win(bare.opponent(), WinReason::BareKing))
     }
 
@@ -67,7 +70,10 @@ impl Position {
     fn win(&self, winner: Side, by: WinReason) -> Ending {
         if self.game.0.definition.endings.too_weak_to_win.is_some() {
             let sight = self.sight(winner);
-            let pieces = sight.seat.squares(|squad| squad.all).map(|square| sight.kind_at(square));
+            let pieces = sight
+                .seat
+                .squares(|squad| squad.all)
+                .map(|square| sight.kind_at(square));
             if sight.seat.tally.royals == 0 || pieces.filter(|kind| kind.royal || !kind.too_weak_to_win).count() < 2 {
                 return Ending::Drawn(DrawReason::TooWeakToWin);
             }
@@ -86,7 +92,9 @@ impl Position {
     }
 
     fn count_sequences(&mut self, lists: &mut [MoveList]) -> u64 {
-        let Some((moves, deeper)) = lists.split_first_mut() else { return 1 };
+        let Some((moves, deeper)) = lists.split_first_mut() else {
+            return 1;
+        };
         if self.material_ending().or_else(|| self.lone_royals_ending()).is_some() {
             return 0;
         }

@@ -32,7 +32,9 @@ impl Position {
                 let kind = &kinds[cells[from].kind()];
                 let slides = self.view(self.side, from).slides(kind.movement.ranges);
                 let advance = usize::from(slides[0].max(slides[1]).max(slides[7]));
-                let near_zone = tables.rules.in_zone(from.saturating_sub(advance * tables.geometry.files));
+                let near_zone = tables
+                    .rules
+                    .in_zone(from.saturating_sub(advance * tables.geometry.files));
                 staged[count % 64] = (from, slides, (kind.chooses_promotion & near_zone).then_some(kind));
                 count += 1;
             }
@@ -67,7 +69,10 @@ impl Position {
         let mut may_take_lion = movement.far;
         if movement.only_jumps {
             self.for_each_jump::<false>(self.side, from, |to| {
-                out.push_if(seat.cells[to].is_enemy(), tables.actions.plain(from, to, seat.cells.len()));
+                out.push_if(
+                    seat.cells[to].is_enemy(),
+                    tables.actions.plain(from, to, seat.cells.len()),
+                );
             });
         } else if movement.far {
             out.len = start;
@@ -77,7 +82,10 @@ impl Position {
             for leap in &movement.leaps {
                 let to = tables.geometry.shift(from, leap.offset).unwrap_or(from);
                 let slid_there = slides[usize::from(leap.direction & 7)] >= leap.distance;
-                out.push_if(!seat.cells[to].is_own() & !slid_there, Action(first + u32::from(row[to])));
+                out.push_if(
+                    !seat.cells[to].is_own() & !slid_there,
+                    Action(first + u32::from(row[to])),
+                );
                 may_take_lion |= kind.lion && tables.kinds.get(seat.cells[to].kind()).is_some_and(|kind| kind.lion);
             }
         }
@@ -103,7 +111,10 @@ impl Position {
                     (0..sight.clear(over, direction)).for_each(|gap| visit(geometry.walk(over, direction, gap + 1)));
                 }
                 reached = next(over);
-                reached.into_iter().filter(|&to| !sight.kind_at(to).royal).for_each(&mut visit);
+                reached
+                    .into_iter()
+                    .filter(|&to| !sight.kind_at(to).royal)
+                    .for_each(&mut visit);
             }
         }
     }
@@ -141,7 +152,10 @@ fn add_captures_in_passing(tables: &Tables, seat: &Seat, from: usize, movement: 
         if !seat.cells[tables.geometry.shift(from, *first).unwrap_or(from)].is_enemy() {
             continue;
         }
-        for action in patterns.iter().filter_map(|&pattern| tables.actions.passing(from, pattern.into())) {
+        for action in patterns
+            .iter()
+            .filter_map(|&pattern| tables.actions.passing(from, pattern.into()))
+        {
             let route = tables.actions.routes[action.index()];
             let lands = route.to() == from || !seat.cells[route.to()].is_own();
             out.push_if(lands && route.via().all(|square| seat.cells[square].is_enemy()), action);

@@ -17,13 +17,19 @@ pub struct Effects {
 }
 
 impl Effects {
-    const NONE: Effects =
-        Effects { victims: [(0, Cell::EMPTY); MAX_VICTIMS], count: 0, mover: Cell::EMPTY, arrives: Cell::EMPTY };
+    const NONE: Effects = Effects {
+        victims: [(0, Cell::EMPTY); MAX_VICTIMS],
+        count: 0,
+        mover: Cell::EMPTY,
+        arrives: Cell::EMPTY,
+    };
 
     /// The enemy pieces removed, by capture or burn, each with its cell number.
     #[inline]
     pub fn victims(&self) -> impl ExactSizeIterator<Item = (usize, Cell)> + '_ {
-        self.victims[..self.count.into()].iter().map(|&(square, cell)| (square.into(), cell))
+        self.victims[..self.count.into()]
+            .iter()
+            .map(|&(square, cell)| (square.into(), cell))
     }
 
     /// The piece that moves; empty for a pass.
@@ -58,7 +64,9 @@ impl Position {
     #[inline]
     pub fn effects(&self, action: Action) -> Effects {
         let mut effects = Effects::NONE;
-        let Some(route) = self.game.route(action) else { return effects };
+        let Some(route) = self.game.route(action) else {
+            return effects;
+        };
         let cells = self.cells();
         route.via().for_each(|square| effects.remove(square, cells[square]));
         if cells[route.to()].is_enemy() {
@@ -87,7 +95,8 @@ impl Position {
         if self.is_scorched(route) {
             effects.arrives = Cell::EMPTY;
         } else if self.kind_of(effects.arrives).movement.burns {
-            self.enemies_around(route).for_each(|square| effects.remove(square, self.cells()[square]));
+            self.enemies_around(route)
+                .for_each(|square| effects.remove(square, self.cells()[square]));
         }
     }
 
@@ -113,7 +122,11 @@ impl Position {
     /// Plays an action that the caller knows to be legal.
     #[inline]
     pub(crate) fn make(&mut self, action: Action) -> Played {
-        let played = Played { action, effects: self.effects(action), mark: self.mark };
+        let played = Played {
+            action,
+            effects: self.effects(action),
+            mark: self.mark,
+        };
         let (side, effects) = (self.side, &played.effects);
         self.mark = None;
         if let Some(route) = self.game.route(action) {
@@ -139,7 +152,9 @@ impl Position {
             if !effects.arrives.is_empty() {
                 self.lift(side, route.to());
             }
-            effects.victims().for_each(|(square, cell)| self.put(side, square, cell));
+            effects
+                .victims()
+                .for_each(|(square, cell)| self.put(side, square, cell));
             self.put(side, route.from(), effects.mover);
         }
     }

@@ -20,7 +20,11 @@ impl Position {
         let on_last_rank = route.to() < tables.geometry.files;
         let any_move = tables.definition.promotion.when == PromotionTrigger::Zone;
         let from_inside = any_move | self.route_captures(route) | kind.armed & to_zone | kind.last_rank & on_last_rank;
-        let allowed = if from_zone { from_inside & (on_last_rank | !kind.waits) } else { to_zone };
+        let allowed = if from_zone {
+            from_inside & (on_last_rank | !kind.waits)
+        } else {
+            to_zone
+        };
         allowed && !(tables.rules.has_burners && self.is_scorched(route))
     }
 
@@ -30,10 +34,15 @@ impl Position {
         let tables = &*self.game.0;
         for index in start..out.len {
             let action = out.buffer[index].index();
-            out.push_if(self.may_promote(kind, tables.actions.routes[action]), tables.actions.twins[action]);
+            out.push_if(
+                self.may_promote(kind, tables.actions.routes[action]),
+                tables.actions.twins[action],
+            );
         }
         if tables.definition.promotion.forced_when_dead {
-            out.retain_since(start, |action| !self.declines_into_death(kind, tables.actions.routes[action.index()]));
+            out.retain_since(start, |action| {
+                !self.declines_into_death(kind, tables.actions.routes[action.index()])
+            });
         }
     }
 
@@ -55,7 +64,11 @@ impl Position {
         }
         let Some(twin) = kind.twin else { return index };
         let in_zone = tables.rules.in_zone(route.to());
-        let switches = if kind.armed { !in_zone } else { in_zone && captures && self.may_promote(kind, route) };
+        let switches = if kind.armed {
+            !in_zone
+        } else {
+            in_zone && captures && self.may_promote(kind, route)
+        };
         if switches { twin.into() } else { index }
     }
 }

@@ -28,8 +28,16 @@ impl Position {
         }
         self.ply = ply;
         // Under `Attack` a check is no worse than any other attack.
-        let guilt = least.map(|level| if blame == Blame::Attack { level.min(Pressure::Chase) } else { level });
-        let Some(loser) = crate::Side::BOTH.into_iter().find(|side| guilt[side.index()] > guilt[1 - side.index()])
+        let guilt = least.map(|level| {
+            if blame == Blame::Attack {
+                level.min(Pressure::Chase)
+            } else {
+                level
+            }
+        });
+        let Some(loser) = crate::Side::BOTH
+            .into_iter()
+            .find(|side| guilt[side.index()] > guilt[1 - side.index()])
         else {
             return Ending::Drawn(DrawReason::Repetition);
         };
@@ -37,7 +45,10 @@ impl Position {
             Pressure::Check => WinReason::PerpetualCheck,
             _ => WinReason::PerpetualChase,
         };
-        Ending::Won { winner: loser.opponent(), by }
+        Ending::Won {
+            winner: loser.opponent(),
+            by,
+        }
     }
 
     fn make_and_grade(&mut self, action: Action, blame: Blame, scratch: &mut MoveList) -> Pressure {
@@ -45,7 +56,10 @@ impl Position {
         self.make(action);
         let (checks, chases) = self.with_turn_passed(|again| match blame {
             Blame::Nobody => (false, false),
-            Blame::Attack => (again.in_check(again.side.opponent()), again.mover_attacks(action, scratch)),
+            Blame::Attack => (
+                again.in_check(again.side.opponent()),
+                again.mover_attacks(action, scratch),
+            ),
             Blame::Check | Blame::CheckOrChase => {
                 let (after, checks) = again.removable(scratch);
                 let is_new = |before: SquareSet| after.rows.iter().zip(before.rows).any(|(now, then)| now & !then != 0);
@@ -65,7 +79,9 @@ impl Position {
         let royals = self.seats[self.side.opponent().index()].tally.royals as usize;
         let (mut squares, mut all_royals) = (SquareSet::EMPTY, false);
         for effects in scratch.iter().map(|&action| self.effects(action)) {
-            effects.victims().for_each(|(square, _)| squares.insert(&self.game.0.geometry.spots[square]));
+            effects
+                .victims()
+                .for_each(|(square, _)| squares.insert(&self.game.0.geometry.spots[square]));
             all_royals |= effects.victims().filter(|&(_, cell)| self.kind_of(cell).royal).count() == royals;
         }
         (squares, all_royals)
@@ -83,7 +99,11 @@ impl Position {
             Some(route) => captures(route.to()),
             None => {
                 let sight = self.sight(self.side);
-                sight.seat.squares(|squad| squad.special).filter(|&from| sight.can_pass(from)).all(captures)
+                sight
+                    .seat
+                    .squares(|squad| squad.special)
+                    .filter(|&from| sight.can_pass(from))
+                    .all(captures)
             }
         }
     }

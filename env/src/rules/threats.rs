@@ -45,7 +45,10 @@ pub(super) fn in_danger_on_any_cpu(position: &Position, side: Side) -> bool {
     let attacker = position.sight(side.opponent());
     let geometry = attacker.geometry;
     let may_be_burned = |royal: usize| {
-        let mut burners = attacker.seat.squares(|squad| squad.special).filter(|&from| attacker.kind_at(from).may_burn);
+        let mut burners = attacker
+            .seat
+            .squares(|squad| squad.special)
+            .filter(|&from| attacker.kind_at(from).may_burn);
         burners.any(|from| {
             // A piece that is next to the royal already may promote into a burner by igui.
             let stops_on = |next| next == from || !attacker.cell(next).is_own() && attacker.reaches(from, next, false);

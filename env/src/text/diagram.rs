@@ -29,12 +29,17 @@ impl Position {
             (Some(piece), Script::Letters) => game.piece_text(piece),
             (Some(piece), Script::Kanji) => {
                 let side = if piece.side == Side::White { 'v' } else { ' ' };
-                std::iter::once(side).chain(game.kinds()[piece.kind].kanji().chars().take(2)).collect()
+                std::iter::once(side)
+                    .chain(game.kinds()[piece.kind].kanji().chars().take(2))
+                    .collect()
             }
         };
         let labels: Vec<String> = (0..game.squares()).map(label).collect();
         let width = labels.iter().map(|label| label.width()).max().unwrap_or(0).max(2) + 1;
-        let mut text: String = (1..=game.files()).rev().map(|file| pad(&file.to_string(), width)).collect();
+        let mut text: String = (1..=game.files())
+            .rev()
+            .map(|file| pad(&file.to_string(), width))
+            .collect();
         for (row, rank) in labels.chunks(game.files()).enumerate() {
             text += "\n";
             text.extend(rank.iter().map(|label| pad(label, width)));
@@ -73,19 +78,33 @@ impl PieceKind {
     /// How it moves on an open board.
     pub fn move_chart(&self) -> MoveChart {
         let movement = &self.movement;
-        let limited = movement.ranges.into_iter().chain(movement.ski).filter(|&range| !is_unlimited(range));
+        let limited = movement
+            .ranges
+            .into_iter()
+            .chain(movement.ski)
+            .filter(|&range| !is_unlimited(range));
         let radius = limited.chain([3, movement.area + 1]).max().unwrap_or(3) as i8;
         let sign_at = |offset: Offset| if offset == (0, 0) { '@' } else { sign(self, offset) };
-        let rows: Vec<String> =
-            (-radius..=radius).map(|row| (-radius..=radius).map(|column| sign_at((row, column))).collect()).collect();
+        let rows: Vec<String> = (-radius..=radius)
+            .map(|row| (-radius..=radius).map(|column| sign_at((row, column))).collect())
+            .collect();
         let used = rows.concat().replace(['-', '/', '\\'], "|");
         let notes = [
-            (movement.pass != 0, "It can pass, by stepping to an empty square and back."),
-            (movement.burns, "It burns every enemy next to where it stops, and any that stops next to it."),
+            (
+                movement.pass != 0,
+                "It can pass, by stepping to an empty square and back.",
+            ),
+            (
+                movement.burns,
+                "It burns every enemy next to where it stops, and any that stops next to it.",
+            ),
         ];
         MoveChart {
             key: LEGEND.into_iter().filter(|(sign, _)| used.contains(*sign)).collect(),
-            notes: notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect(),
+            notes: notes
+                .into_iter()
+                .filter_map(|(applies, note)| applies.then_some(note))
+                .collect(),
             rows,
         }
     }
@@ -101,7 +120,10 @@ impl Game {
         }
         text += &format!("\n  @  {}", kind.name());
         for (sign, meaning) in key {
-            text += &format!("\n  {sign}  {meaning}{}", if sign == '|' { " (also - / \\)" } else { "" });
+            text += &format!(
+                "\n  {sign}  {meaning}{}",
+                if sign == '|' { " (also - / \\)" } else { "" }
+            );
         }
         text.extend(notes.into_iter().flat_map(|note| ["\n  ", note]));
         text

@@ -12,13 +12,20 @@ pub(crate) fn rank_name(row: usize) -> String {
 impl Game {
     /// A square's file number and rank letter, such as `7i`.
     pub fn square_name(&self, square: Square) -> String {
-        format!("{}{}", self.files() - square.index() % self.files(), rank_name(square.index() / self.files()))
+        format!(
+            "{}{}",
+            self.files() - square.index() % self.files(),
+            rank_name(square.index() / self.files())
+        )
     }
 
     /// The square with this name, if the board has one.
     pub fn parse_square(&self, text: &str) -> Option<Square> {
         let (file, rank) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
-        let file = file.parse::<usize>().ok().filter(|file| (1..=self.files()).contains(file))?;
+        let file = file
+            .parse::<usize>()
+            .ok()
+            .filter(|file| (1..=self.files()).contains(file))?;
         let row = (0..self.ranks()).find(|&row| rank_name(row) == rank)?;
         Some(Square((row * self.files() + self.files() - file) as u16))
     }
@@ -31,7 +38,9 @@ impl Position {
 
     /// The canonical text of an action, if the side to move played it here.
     pub fn move_text(&self, action: Action) -> String {
-        let Some(route) = self.game.route(action) else { return "pass".into() };
+        let Some(route) = self.game.route(action) else {
+            return "pass".into();
+        };
         let squares = [route.from()].into_iter().chain(route.via()).chain([route.to()]);
         squares.map(|cell| self.cell_name(cell)).collect::<String>() + if route.promotes() { "+" } else { "" }
     }
@@ -42,7 +51,10 @@ impl Position {
         let sight = self.sight(self.side);
         sight.seat.squares(|squad| squad.special).find_map(|from| {
             let direction = directions(sight.kind_at(from).movement.pass).find(|&d| sight.clear(from, d) > 0)?;
-            Some((self.square_of_cell(from), self.square_of_cell(sight.geometry.walk(from, direction, 1))))
+            Some((
+                self.square_of_cell(from),
+                self.square_of_cell(sight.geometry.walk(from, direction, 1)),
+            ))
         })
     }
 
@@ -75,7 +87,10 @@ impl Position {
             {
                 return Err(malformed());
             }
-            let square = self.game.parse_square(name).ok_or_else(|| format!("the board has no square {name}"))?;
+            let square = self
+                .game
+                .parse_square(name)
+                .ok_or_else(|| format!("the board has no square {name}"))?;
             cells.push(self.seat_square(self.side, square));
             rest = after_rank;
         }
@@ -99,7 +114,9 @@ impl Position {
             let step = along_line(tables.geometry.offset(from, via));
             return step.is_some_and(|(direction, distance)| distance == 1 && movement.pass >> direction & 1 == 1);
         }
-        let mut actions = movement.patterns().filter_map(|pattern| tables.actions.passing(from, pattern));
+        let mut actions = movement
+            .patterns()
+            .filter_map(|pattern| tables.actions.passing(from, pattern));
         actions.any(|action| tables.actions.routes[action.index()] == Route::new(from, &[via], to, false))
     }
 }

@@ -24,7 +24,9 @@ impl Position {
     /// ```
     pub fn parse(game: &Game, text: &str) -> Result<Position> {
         if text.len() > MAX_TEXT_BYTES {
-            return Err(Error::Position(format!("its text is over the limit of {MAX_TEXT_BYTES} bytes")));
+            return Err(Error::Position(format!(
+                "its text is over the limit of {MAX_TEXT_BYTES} bytes"
+            )));
         }
         let text = text.trim_start_matches('\u{feff}');
         let mut fields: Vec<&str> = text.split_whitespace().collect();
@@ -47,9 +49,16 @@ impl Position {
             .ok_or_else(|| Error::Position(format!("the side to move is `b` or `w`, not `{}`", excerpt(side))))?;
         let mut position = Position::from_pieces(game, read_board(game, board).map_err(Error::Position)?, side)?;
         position.mark = read_mark(game, mark).map_err(Error::Position)?;
-        position.ply = ply.parse().ok().filter(|ply| (1..=MAX_PLY).contains(ply)).ok_or_else(|| {
-            Error::Position(format!("the ply is a number from 1 to {MAX_PLY}, not `{}`", excerpt(ply)))
-        })?;
+        position.ply = ply
+            .parse()
+            .ok()
+            .filter(|ply| (1..=MAX_PLY).contains(ply))
+            .ok_or_else(|| {
+                Error::Position(format!(
+                    "the ply is a number from 1 to {MAX_PLY}, not `{}`",
+                    excerpt(ply)
+                ))
+            })?;
         Ok(position)
     }
 }
@@ -58,14 +67,23 @@ impl Game {
     /// A piece as position text has it: upper case for Black and lower case for White.
     pub fn piece_text(&self, piece: Piece) -> String {
         let id = self.kinds()[piece.kind].id();
-        if piece.side == Side::Black { id.to_owned() } else { id.to_ascii_lowercase() }
+        if piece.side == Side::Black {
+            id.to_owned()
+        } else {
+            id.to_ascii_lowercase()
+        }
     }
 }
 
 fn read_board(game: &Game, text: &str) -> std::result::Result<Vec<(Square, Piece)>, String> {
     let ranks: Vec<&str> = text.split('/').collect();
     if ranks.len() != game.ranks() {
-        return Err(format!("{} has {} ranks, but the board here has {}", game.name(), game.ranks(), ranks.len()));
+        return Err(format!(
+            "{} has {} ranks, but the board here has {}",
+            game.name(),
+            game.ranks(),
+            ranks.len()
+        ));
     }
     let mut pieces = Vec::new();
     for (row, rank) in ranks.into_iter().enumerate() {
@@ -110,7 +128,10 @@ fn split_sfen(rank: &str) -> Vec<&str> {
 
 fn read_piece(game: &Game, text: &str) -> Option<Piece> {
     let kind = game.kind_index(text)?;
-    Side::BOTH.into_iter().map(|side| Piece { side, kind }).find(|&piece| game.piece_text(piece) == text)
+    Side::BOTH
+        .into_iter()
+        .map(|side| Piece { side, kind })
+        .find(|&piece| game.piece_text(piece) == text)
 }
 
 fn read_mark(game: &Game, text: &str) -> std::result::Result<Option<Mark>, String> {
@@ -118,9 +139,11 @@ fn read_mark(game: &Game, text: &str) -> std::result::Result<Option<Mark>, Strin
     let (square, by_lion) = text.strip_suffix('!').map_or((text, false), |square| (square, true));
     match game.parse_square(square) {
         _ if text == "-" => Ok(None),
-        _ if rule == CounterStrike::Off => {
-            Err(format!("{} has no lion mark, so the third field is `-`, not `{}`", game.name(), excerpt(text)))
-        }
+        _ if rule == CounterStrike::Off => Err(format!(
+            "{} has no lion mark, so the third field is `-`, not `{}`",
+            game.name(),
+            excerpt(text)
+        )),
         Some(_) if by_lion && rule != CounterStrike::Any => {
             Err(format!("the mark `{text}` needs the rule `counter-strike=any`"))
         }
@@ -133,7 +156,11 @@ fn read_mark(game: &Game, text: &str) -> std::result::Result<Option<Mark>, Strin
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let game = &self.game;
-        let joint = if game.0.definition.notation == Notation::Commas { "," } else { "" };
+        let joint = if game.0.definition.notation == Notation::Commas {
+            ","
+        } else {
+            ""
+        };
         for row in 0..game.ranks() {
             let squares = row * game.files()..(row + 1) * game.files();
             let rank: Vec<Option<Piece>> = squares.map(|square| self.piece_at(Square(square as u16))).collect();
@@ -151,8 +178,9 @@ impl fmt::Display for Position {
                 }
             }
         }
-        let mark =
-            self.mark.map_or("-".into(), |mark| game.square_name(mark.square) + if mark.by_lion { "!" } else { "" });
+        let mark = self.mark.map_or("-".into(), |mark| {
+            game.square_name(mark.square) + if mark.by_lion { "!" } else { "" }
+        });
         write!(f, " {} {mark} {}", self.side.letter(), self.ply)
     }
 }

@@ -21,7 +21,9 @@ impl Episode {
         let Some(route) = route else {
             return "no piece can pass: that takes a lion-like move and an empty square to step to".into();
         };
-        position.wrong_squares(route).unwrap_or_else(|| position.broken_rule(route, &moves))
+        position
+            .wrong_squares(route)
+            .unwrap_or_else(|| position.broken_rule(route, &moves))
     }
 }
 
@@ -32,13 +34,24 @@ impl Position {
             return Some(format!("there is no piece on {from}"));
         }
         if cells[route.from()].is_enemy() {
-            return Some(format!("the piece on {from} is {}'s, and {} is to move", self.side.opponent(), self.side));
+            return Some(format!(
+                "the piece on {from} is {}'s, and {} is to move",
+                self.side.opponent(),
+                self.side
+            ));
         }
         if route.to() != route.from() && cells[route.to()].is_own() {
-            return Some(format!("{}'s own piece stands on {}", self.side, self.cell_name(route.to())));
+            return Some(format!(
+                "{}'s own piece stands on {}",
+                self.side,
+                self.cell_name(route.to())
+            ));
         }
         let via = route.via().find(|&via| !cells[via].is_enemy())?;
-        Some(format!("there is no enemy to capture in passing on {}", self.cell_name(via)))
+        Some(format!(
+            "there is no enemy to capture in passing on {}",
+            self.cell_name(via)
+        ))
     }
 
     fn broken_rule(&self, route: Route, moves: &[Action]) -> String {
@@ -51,7 +64,10 @@ impl Position {
             return format!("{piece} {}", self.promotion_refusal(route));
         }
         let can_move_so = |action: &Action| match route.has_via() {
-            true => kind.movement.patterns().any(|pattern| tables.actions.passing(from, pattern) == Some(*action)),
+            true => kind
+                .movement
+                .patterns()
+                .any(|pattern| tables.actions.passing(from, pattern) == Some(*action)),
             false => sight.reaches(from, to, false),
         };
         let target = self.cell_name(to);
@@ -76,7 +92,10 @@ impl Position {
         } else if is_next && sight.cell(to).is_empty() {
             format!("{piece} does not move that way")
         } else if is_next {
-            format!("{piece} captures next to itself only without moving: {0}{target}{0}", self.cell_name(from))
+            format!(
+                "{piece} captures next to itself only without moving: {0}{target}{0}",
+                self.cell_name(from)
+            )
         } else if sight.cell(to).is_empty() {
             format!("{piece} may jump over pieces only to capture")
         } else {

@@ -16,7 +16,12 @@ impl Position {
     pub fn svg(&self, script: Script, marked: &[Square]) -> String {
         let (files, ranks) = (self.game.files(), self.game.ranks());
         let (width, height) = (files * CELL, ranks * CELL);
-        let corner = |square: Square| (MARGIN + square.index() % files * CELL, MARGIN + square.index() / files * CELL);
+        let corner = |square: Square| {
+            (
+                MARGIN + square.index() % files * CELL,
+                MARGIN + square.index() / files * CELL,
+            )
+        };
         let (full_width, full_height) = (width + 2 * MARGIN, height + 2 * MARGIN);
         let mut svg = format!(
             "<svg xmlns='http://www.w3.org/2000/svg' width='{full_width}' height='{full_height}' \
@@ -35,8 +40,15 @@ impl Position {
         // As on a real board, four stars show where the promotion zones end.
         let zone = self.game.promotion_zone();
         if zone > 0 && 2 * zone < files.min(ranks) {
-            for (column, row) in [zone, files - zone].into_iter().flat_map(|x| [(x, zone), (x, ranks - zone)]) {
-                svg += &format!("<circle cx='{}' cy='{}' r='2.2'/>", MARGIN + column * CELL, MARGIN + row * CELL);
+            for (column, row) in [zone, files - zone]
+                .into_iter()
+                .flat_map(|x| [(x, zone), (x, ranks - zone)])
+            {
+                svg += &format!(
+                    "<circle cx='{}' cy='{}' r='2.2'/>",
+                    MARGIN + column * CELL,
+                    MARGIN + row * CELL
+                );
             }
         }
         let middle = |index: usize| MARGIN + index * CELL + CELL / 2;
@@ -59,7 +71,12 @@ impl Position {
         };
         let is_promoted = kind.id().starts_with('+');
         let ink = if is_promoted { red } else { plain };
-        let kanji: Vec<String> = kind.kanji().chars().take(2).map(|sign| escape(&sign.to_string())).collect();
+        let kanji: Vec<String> = kind
+            .kanji()
+            .chars()
+            .take(2)
+            .map(|sign| escape(&sign.to_string()))
+            .collect();
         let turned = format!("transform='rotate({turn})' font-family='{KANJI_FONTS}' font-weight='bold'");
         let label = match (script == Script::Kanji && !kind.kanji().is_ascii(), &kanji[..]) {
             (true, [top, bottom]) => {
@@ -69,7 +86,11 @@ impl Position {
             // Letters stay upright, and shrink to fit.
             _ => {
                 let size = (33.0 / kind.id().len() as f32).min(15.0);
-                format!("<text font-size='{size:.1}' y='{:.1}'>{}</text>", 0.36 * size, escape(kind.id()))
+                format!(
+                    "<text font-size='{size:.1}' y='{:.1}'>{}</text>",
+                    0.36 * size,
+                    escape(kind.id())
+                )
             }
         };
         let bar = format!("<path d='M-12 14.4h24' transform='rotate({turn})' stroke='{ink}' stroke-width='1.4'/>");
@@ -89,5 +110,9 @@ fn text(x: usize, y: usize, words: &str) -> String {
 
 /// Names come from users' game files.
 fn escape(words: &str) -> String {
-    words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ")
+    words
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(char::is_control, " ")
 }

@@ -14,9 +14,12 @@ fn config(envs: usize, change: impl FnOnce(&mut BatchConfig)) -> BatchConfig {
 
 /// Crowded corners of Chu, for each side to move, where games end soon and Lions are taken.
 fn skirmishes(game: &Game) -> Vec<Position> {
-    ["kg10/2N9/nR10/1K10/12/12/12/12/12/12/12/12 b - 1", "12/12/12/12/12/12/12/12/9rNk/8n3/9K1B/12 w 3k 9"]
-        .map(|text| Position::parse(game, text).unwrap())
-        .into()
+    [
+        "kg10/2N9/nR10/1K10/12/12/12/12/12/12/12/12 b - 1",
+        "12/12/12/12/12/12/12/12/9rNk/8n3/9K1B/12 w 3k 9",
+    ]
+    .map(|text| Position::parse(game, text).unwrap())
+    .into()
 }
 
 fn assert_shows(batch: &BatchEnv, env: usize, episode: &Episode) {
@@ -24,11 +27,17 @@ fn assert_shows(batch: &BatchEnv, env: usize, episode: &Episode) {
     assert_eq!(batch.episode(env).legal_actions(), episode.legal_actions());
     match batch.boards() {
         Some(boards) => assert_eq!(boards.slice(s![env, .., ..]), episode.position().board()),
-        None => assert!(batch.planes().slice(s![env, .., .., ..]) == episode.planes(), "{episode:?}"),
+        None => assert!(
+            batch.planes().slice(s![env, .., .., ..]) == episode.planes(),
+            "{episode:?}"
+        ),
     }
     if batch.masks().ncols() > 0 {
         let mut mask = vec![0; episode.game().action_count()];
-        episode.legal_actions().iter().for_each(|action| mask[action.index()] = 1);
+        episode
+            .legal_actions()
+            .iter()
+            .for_each(|action| mask[action.index()] = 1);
         assert!(batch.masks().row(env).as_slice() == Some(&mask[..]), "{episode:?}");
     }
 }
@@ -55,8 +64,14 @@ fn shadow(game: &Game, config: BatchConfig, steps: usize) -> Vec<(Action, Option
             let ending = episode.ending();
             assert_eq!(batch.rewards()[env], ending.map_or(0.0, |ending| ending.reward(mover)));
             assert_eq!(batch.truncated()[env], ending == Some(Ending::Truncated));
-            assert_eq!(batch.terminated()[env], ending.is_some_and(|ending| ending != Ending::Truncated));
-            assert_eq!(batch.finished(env).map(Episode::position), ending.map(|_| episode.position()));
+            assert_eq!(
+                batch.terminated()[env],
+                ending.is_some_and(|ending| ending != Ending::Truncated)
+            );
+            assert_eq!(
+                batch.finished(env).map(Episode::position),
+                ending.map(|_| episode.position())
+            );
             if ending.is_some() && config.auto_reset == AutoReset::SameStep {
                 *episode = restarted(&batch, env);
             }
@@ -78,7 +93,9 @@ fn shadow(game: &Game, config: BatchConfig, steps: usize) -> Vec<(Action, Option
 }
 
 fn skirmish_config(game: &Game, auto_reset: AutoReset) -> BatchConfig {
-    config(5, |config| (config.auto_reset, config.max_plies, config.starts) = (auto_reset, Some(9), skirmishes(game)))
+    config(5, |config| {
+        (config.auto_reset, config.max_plies, config.starts) = (auto_reset, Some(9), skirmishes(game))
+    })
 }
 
 #[test]
@@ -87,7 +104,10 @@ fn each_mode_of_restarting_equals_separate_episodes() {
     for mode in MODES {
         let log = shadow(&chu, skirmish_config(&chu, mode), 200);
         for result in ["b", "w", "truncated"] {
-            assert!(log.iter().any(|(_, ending)| ending.is_some_and(|ending| ending.result() == result)));
+            assert!(
+                log.iter()
+                    .any(|(_, ending)| ending.is_some_and(|ending| ending.result() == result))
+            );
         }
     }
 }
@@ -104,10 +124,19 @@ fn the_repetition_planes_fill_and_empty() {
     let chu = game("chu");
     let start = position(&chu, "K 12l, k 1a, N 6j, n 6c");
     let mut batch = BatchEnv::new(&chu, config(1, |config| config.starts = vec![start.clone()])).unwrap();
-    let first = chu.planes().iter().position(|plane| plane.name == "repeated-once").unwrap();
+    let first = chu
+        .planes()
+        .iter()
+        .position(|plane| plane.name == "repeated-once")
+        .unwrap();
     for passes in (1..=14).map(|step| step % 12) {
         batch.step(&[Action::PASS]).unwrap();
-        let filled = batch.planes().slice(s![0, first..first + 3, .., ..]).iter().filter(|&&cell| cell == 1).count();
+        let filled = batch
+            .planes()
+            .slice(s![0, first..first + 3, .., ..])
+            .iter()
+            .filter(|&&cell| cell == 1)
+            .count();
         assert_eq!(filled, 144 * (passes / 2).min(3));
     }
 }
@@ -124,7 +153,10 @@ fn threads_and_the_form_of_the_arrays_change_nothing() {
         let plain = run(|_| {});
         assert_eq!(run(|config| config.threads = 2), plain);
         assert_eq!(run(|config| config.threads = 7), plain);
-        assert_eq!(run(|config| (config.observation, config.masks) = (Observation::Board, false)), plain);
+        assert_eq!(
+            run(|config| (config.observation, config.masks) = (Observation::Board, false)),
+            plain
+        );
         assert_ne!(run(|config| config.seed = 100), plain);
     }
 }
@@ -133,7 +165,11 @@ fn threads_and_the_form_of_the_arrays_change_nothing() {
 fn an_environment_behaves_as_a_batch_of_one_with_its_own_seed() {
     let chu = game("chu");
     let mut config = skirmish_config(&chu, AutoReset::SameStep);
-    let fourth: Vec<_> = shadow(&chu, config.clone(), 30).into_iter().skip(3).step_by(5).collect();
+    let fourth: Vec<_> = shadow(&chu, config.clone(), 30)
+        .into_iter()
+        .skip(3)
+        .step_by(5)
+        .collect();
     (config.envs, config.seed) = (1, 3);
     assert_eq!(shadow(&chu, config, 30), fourth);
 }
@@ -145,7 +181,10 @@ fn a_win_on_the_last_ply_is_no_truncation() {
     let mut batch = BatchEnv::new(&chu, config(2, |c| (c.max_plies, c.starts) = (Some(1), vec![start]))).unwrap();
     let actions = ["1h1a", "1h2h"].map(|text| batch.episode(0).parse_move(text).unwrap());
     batch.step(&actions).unwrap();
-    assert_eq!((batch.terminated().to_vec(), batch.truncated().to_vec()), (vec![true, false], vec![false, true]));
+    assert_eq!(
+        (batch.terminated().to_vec(), batch.truncated().to_vec()),
+        (vec![true, false], vec![false, true])
+    );
     assert_eq!(batch.rewards().to_vec(), [1.0, 0.0]);
     assert_eq!(batch.finished(1).unwrap().outcome(), "truncated ply-cap");
 }
@@ -166,10 +205,21 @@ fn an_illegal_action_changes_no_game() {
         let mut batch = BatchEnv::new(&chu, config(3, |config| config.masks = masks)).unwrap();
         let episode = Episode::with_max_plies(chu.start(), chu.max_plies());
         let legal = episode.legal_actions()[0];
-        for illegal in [Action::PASS, Action(1), Action(chu.action_count() as u32), Action(u32::MAX)] {
-            assert!(matches!(batch.step(&[legal, legal, illegal]), Err(Error::IllegalAction { env: 2, .. })));
+        for illegal in [
+            Action::PASS,
+            Action(1),
+            Action(chu.action_count() as u32),
+            Action(u32::MAX),
+        ] {
+            assert!(matches!(
+                batch.step(&[legal, legal, illegal]),
+                Err(Error::IllegalAction { env: 2, .. })
+            ));
         }
-        assert_mentions(&batch.step(&[legal; 2]).unwrap_err().to_string(), "got 2 actions for 3 environments");
+        assert_mentions(
+            &batch.step(&[legal; 2]).unwrap_err().to_string(),
+            "got 2 actions for 3 environments",
+        );
         (0..3).for_each(|env| assert_shows(&batch, env, &episode));
     }
 }
@@ -192,9 +242,15 @@ fn an_impossible_batch_is_refused() {
     for (config, cause) in [
         (BatchConfig::new(0), "environments, not 0"),
         (BatchConfig::new(usize::MAX), "holds 1 to"),
-        (config(1, |config| config.max_plies = Some(0)), "the ply cap must be at least 1"),
+        (
+            config(1, |config| config.max_plies = Some(0)),
+            "the ply cap must be at least 1",
+        ),
         (config(1, |config| config.threads = usize::MAX), "at most 1024 threads"),
-        (config(1, |config| config.starts = vec![game("dai").start()]), "the position is of dai, not chu"),
+        (
+            config(1, |config| config.starts = vec![game("dai").start()]),
+            "the position is of dai, not chu",
+        ),
     ] {
         assert_mentions(&BatchEnv::new(&game("chu"), config).err().unwrap().to_string(), cause);
     }

@@ -33,7 +33,11 @@ fn check_moves(case: &Value, position: Position) {
     let name = format!("{} {}", case["game"], case["name"]);
     assert_eq!(position.to_string(), text(&case["position"]), "{name}");
     let episode = Episode::new(position);
-    assert_eq!(episode.ending().map(|ending| ending.result()), case["winner"].as_str(), "{name}");
+    assert_eq!(
+        episode.ending().map(|ending| ending.result()),
+        case["winner"].as_str(),
+        "{name}"
+    );
     let mut after = BTreeMap::new();
     for &action in episode.legal_actions() {
         let (written, mut next) = (episode.position().move_text(action), episode.clone());
@@ -41,7 +45,11 @@ fn check_moves(case: &Value, position: Position) {
         assert_eq!(after.insert(written, next.position().to_string()), None, "{name}");
     }
     if let Some(moves) = case["moves"].as_array() {
-        assert_eq!(after.keys().collect::<Vec<_>>(), moves.iter().map(text).collect::<Vec<_>>(), "{name}");
+        assert_eq!(
+            after.keys().collect::<Vec<_>>(),
+            moves.iter().map(text).collect::<Vec<_>>(),
+            "{name}"
+        );
     }
     if let Some(count) = case["count"].as_u64() {
         assert_eq!(after.len() as u64, count, "{name}");
@@ -49,8 +57,15 @@ fn check_moves(case: &Value, position: Position) {
     for (written, expected) in case["after"].as_object().into_iter().flatten() {
         assert_eq!(after[written], text(expected), "{name}: {written}");
     }
-    let lines: Vec<String> = after.iter().map(|(written, next)| format!("{written} {next}")).collect();
-    assert_eq!(format!("{:x}", Sha256::digest(lines.join("\n"))), text(&case["digest"]), "{name}");
+    let lines: Vec<String> = after
+        .iter()
+        .map(|(written, next)| format!("{written} {next}"))
+        .collect();
+    assert_eq!(
+        format!("{:x}", Sha256::digest(lines.join("\n"))),
+        text(&case["digest"]),
+        "{name}"
+    );
 }
 
 const FILES: [&str; 5] = ["chu", "dai", "tenjiku", "daidai", "tai"];
@@ -66,7 +81,11 @@ fn every_case_has_its_moves_and_results() {
 fn every_perft_count_matches() {
     for (case, position) in FILES.iter().flat_map(|file| cases(&format!("{file}.perft.jsonl"))) {
         for (count, depth) in case["perft"].as_array().unwrap().iter().zip(1..) {
-            assert_eq!(Some(position.perft(depth)), count.as_u64(), "{position} at depth {depth}");
+            assert_eq!(
+                Some(position.perft(depth)),
+                count.as_u64(),
+                "{position} at depth {depth}"
+            );
         }
     }
 }
@@ -74,7 +93,9 @@ fn every_perft_count_matches() {
 fn play_out(case: &Value, position: Position) -> Episode {
     let mut episode = Episode::new(position);
     for written in case["play"].as_array().unwrap() {
-        episode.play_text(text(written)).unwrap_or_else(|error| panic!("{}: {error}", case["name"]));
+        episode
+            .play_text(text(written))
+            .unwrap_or_else(|error| panic!("{}: {error}", case["name"]));
     }
     episode
 }
@@ -98,7 +119,12 @@ fn recorded_tenjiku_games_reach_their_final_positions() {
         return eprintln!("skipped: FUNJIN_RECORDS does not name a folder of game records");
     };
     for (case, position) in lines_of(&records.join("tenjiku.jsonl")) {
-        assert_eq!(play_out(&case, position).position().to_string(), text(&case["final"]), "{}", case["name"]);
+        assert_eq!(
+            play_out(&case, position).position().to_string(),
+            text(&case["final"]),
+            "{}",
+            case["name"]
+        );
     }
 }
 

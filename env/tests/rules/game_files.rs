@@ -27,7 +27,9 @@ fn write_and_load(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> Result<
 
 #[track_caller]
 fn assert_fault(loaded: Result<Game, Error>, name: &str, expected_line: usize, words: &str) {
-    let Err(Error::GameFile { file, line, cause }) = loaded else { panic!("`{words}`: got {loaded:?}") };
+    let Err(Error::GameFile { file, line, cause }) = loaded else {
+        panic!("`{words}`: got {loaded:?}")
+    };
     assert_mentions(&cause, words);
     assert_eq!((file.ends_with(name), line), (true, expected_line), "{file}: {cause}");
 }
@@ -40,16 +42,31 @@ fn a_fault_gets_its_line_and_cause() {
         ("P P P", "P P", 5, "has 2 squares, but the board has 3 files"),
         ("WfF", "WfX", 13, "piece G: bad Betza `WfX`"),
         ("WfF", "R99", 13, "must be 1 to 36"),
-        ("promotes = \"G\"", "promotes = \"Z\"", 14, "it promotes to `Z`, which is not in `[pieces]`"),
+        (
+            "promotes = \"G\"",
+            "promotes = \"Z\"",
+            14,
+            "it promotes to `Z`, which is not in `[pieces]`",
+        ),
         (", royal = true", "", 4, "the set-up has no royal"),
         ("files = 3", "files = 37", 2, "`files` must be 1 to 36, not 37"),
         ("files = 3", "files = \"3\"", 2, "invalid type"),
-        ("zone = 1", "zone = 1\n[options.x]\nset.files = nan", 12, "no key takes a fraction"),
+        (
+            "zone = 1",
+            "zone = 1\n[options.x]\nset.files = nan",
+            12,
+            "no key takes a fraction",
+        ),
         ("ranks = 5", "ranks = 3", 4, "Black's camp alone"),
         ("ranks = 5", "rank = 5", 3, "unknown field `rank`"),
         ("ranks = 5", "ranks 5", 3, "expected `=`"),
         ("zone = 1", "zone = 6", 10, "`promotion.zone` must be 1 to 5, not 6"),
-        ("zone = 1", "zone = 1\nlast_rank = [\"L\"]", 11, "`last_rank` lists `L`, an unknown piece"),
+        (
+            "zone = 1",
+            "zone = 1\nlast_rank = [\"L\"]",
+            11,
+            "`last_rank` lists `L`, an unknown piece",
+        ),
         ("\"zone\"", "\"always\"", 9, "unknown variant `always`"),
         ("\"zone\"", "\"never\"", 14, "does not say `when`"),
         ("G = { ", "G = { lion = \"N\", ", 13, "`lion` takes directions"),
@@ -58,12 +75,23 @@ fn a_fault_gets_its_line_and_cause() {
         ("G = { ", "g = {}\nG = { ", 13, "capital letters"),
         ("P = { ", "G = {}\nP = { ", 14, "duplicate key"),
         ("name = \"small\"", "name = \"../up\"", 1, "also names a folder"),
-        ("files = 3", "files = 3\nformat = 2\nnovelty = 1", 3, "format 2 is unknown"),
-        ("files = 3", "files = 3\nextends = \"tenjku\"", 3, "did you mean `tenjiku`?"),
+        (
+            "files = 3",
+            "files = 3\nformat = 2\nnovelty = 1",
+            3,
+            "format 2 is unknown",
+        ),
+        (
+            "files = 3",
+            "files = 3\nextends = \"tenjku\"",
+            3,
+            "did you mean `tenjiku`?",
+        ),
     ] {
-        for text in
-            [SMALL.replace(right, wrong), format!("\u{feff}{}", SMALL.replace(right, wrong).replace('\n', "\r\n"))]
-        {
+        for text in [
+            SMALL.replace(right, wrong),
+            format!("\u{feff}{}", SMALL.replace(right, wrong).replace('\n', "\r\n")),
+        ] {
             assert_fault(write_and_load(folder.path(), "my.toml", text), "my.toml", line, cause);
         }
     }
@@ -72,16 +100,31 @@ fn a_fault_gets_its_line_and_cause() {
 #[test]
 fn extends_may_not_go_in_a_circle() {
     let folder = tempfile::tempdir().unwrap();
-    assert_fault(write_and_load(folder.path(), "a.toml", "\nextends = \"a.toml\""), "a.toml", 2, "circle");
+    assert_fault(
+        write_and_load(folder.path(), "a.toml", "\nextends = \"a.toml\""),
+        "a.toml",
+        2,
+        "circle",
+    );
     std::fs::write(folder.path().join("b.toml"), "\n\nextends = \"./a.toml\"").unwrap();
-    assert_fault(write_and_load(folder.path(), "a.toml", "extends = \"b.toml\""), "b.toml", 3, "circle");
+    assert_fault(
+        write_and_load(folder.path(), "a.toml", "extends = \"b.toml\""),
+        "b.toml",
+        3,
+        "circle",
+    );
 }
 
 #[test]
 fn a_fault_is_found_in_the_file_that_holds_it() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("base.toml"), SMALL.replace("WfF", "W?")).unwrap();
-    assert_fault(write_and_load(folder.path(), "my.toml", "extends = \"base.toml\""), "base.toml", 13, "Betza");
+    assert_fault(
+        write_and_load(folder.path(), "my.toml", "extends = \"base.toml\""),
+        "base.toml",
+        13,
+        "Betza",
+    );
     let changed = "extends = \"chu\"\n[pieces]\nP = { moves = \"f\" }";
     assert_fault(write_and_load(folder.path(), "my.toml", changed), "my.toml", 3, "Betza");
 }
@@ -100,17 +143,31 @@ fn extending_merges_sections_and_replaces_pieces_whole() {
 fn a_file_saved_on_windows_is_the_same_game() {
     let folder = tempfile::tempdir().unwrap();
     let saved = format!("\u{feff}{}", SMALL.replace('\n', "\r\n"));
-    assert_eq!(write_and_load(folder.path(), "my.toml", saved), Game::from_definition(SMALL));
+    assert_eq!(
+        write_and_load(folder.path(), "my.toml", saved),
+        Game::from_definition(SMALL)
+    );
     let utf16: Vec<u8> = "\u{feff}files = 3".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_mentions(&write_and_load(folder.path(), "my.toml", utf16).unwrap_err().to_string(), "save it as UTF-8");
+    assert_mentions(
+        &write_and_load(folder.path(), "my.toml", utf16).unwrap_err().to_string(),
+        "save it as UTF-8",
+    );
 }
 
 #[test]
 fn any_file_name_gives_a_game_a_name() {
     let folder = tempfile::tempdir().unwrap();
-    for (file, name) in [("中将棋, mine.toml", "中将棋, mine"), ("chu (2).toml", "chu _2_"), (".hidden.toml", "hidden")]
-    {
-        assert_eq!(write_and_load(folder.path(), file, "extends = 'Chu Shogi'").unwrap().name(), name);
+    for (file, name) in [
+        ("中将棋, mine.toml", "中将棋, mine"),
+        ("chu (2).toml", "chu _2_"),
+        (".hidden.toml", "hidden"),
+    ] {
+        assert_eq!(
+            write_and_load(folder.path(), file, "extends = 'Chu Shogi'")
+                .unwrap()
+                .name(),
+            name
+        );
     }
 }
 
@@ -119,7 +176,10 @@ fn a_definition_given_as_text_extends_no_file() {
     let folder = tempfile::tempdir().unwrap();
     write_and_load(folder.path(), "base.toml", SMALL).unwrap();
     let extending = format!("extends = '{}'", folder.path().join("base.toml").display());
-    assert_mentions(&Game::from_definition(&extending).unwrap_err().to_string(), "only a built-in game");
+    assert_mentions(
+        &Game::from_definition(&extending).unwrap_err().to_string(),
+        "only a built-in game",
+    );
     assert_eq!(Game::from_definition("extends = 'dai'").unwrap().files(), 15);
 }
 
@@ -133,7 +193,9 @@ fn a_definition_loads_as_the_same_game() {
 #[test]
 fn the_examples_in_the_manual_play() {
     let blocks = include_str!("../../../docs/game-files.md").split("```toml").skip(1);
-    let played: Vec<bool> = blocks.map(|block| exercise(block.split("```").next().unwrap())).collect();
+    let played: Vec<bool> = blocks
+        .map(|block| exercise(block.split("```").next().unwrap()))
+        .collect();
     assert_eq!(played, [true; 3]);
 }
 
@@ -167,7 +229,11 @@ fn small_with(piece: &str, pieces: &str) -> Episode {
 fn a_lion_with_one_direction_is_a_sting() {
     let moves = |piece: &str| {
         let episode = small_with(piece, "K 1e, k 1a, X 3d, p 3c");
-        let mut texts: Vec<_> = episode.legal_actions().iter().map(|&a| episode.position().move_text(a)).collect();
+        let mut texts: Vec<_> = episode
+            .legal_actions()
+            .iter()
+            .map(|&a| episode.position().move_text(a))
+            .collect();
         texts.retain(|text| text.starts_with("3d"));
         texts.sort();
         texts
@@ -189,9 +255,10 @@ fn igui_alone_is_an_attack() {
 fn a_win_by_an_odd_mix_of_powers_is_seen() {
     let becomes_a_burner = "X = { igui = \"lW\", promotes = \"Y\" }\nY = { burns = true }";
     let skiing_emperor = "X = { emperor = true, ski = \"R\" }";
-    for (piece, pieces, win) in
-        [(becomes_a_burner, "K 1e, k 1a, X 2a, p 3a", "2a3a2a+"), (skiing_emperor, "K 3e, k 1a, g 2a, X 1d", "1d1a")]
-    {
+    for (piece, pieces, win) in [
+        (becomes_a_burner, "K 1e, k 1a, X 2a, p 3a", "2a3a2a+"),
+        (skiing_emperor, "K 3e, k 1a, g 2a, X 1d", "1d1a"),
+    ] {
         let episode = small_with(piece, pieces);
         let found = episode.timeline().clone().winning_move(&mut MoveList::new());
         assert_eq!(found, Some(episode.parse_move(win).unwrap()), "{piece}");
@@ -213,7 +280,9 @@ fn a_royal_is_never_a_dead_piece() {
 
 /// Does with a game all that a user could, and says whether it loaded.
 fn exercise(text: &str) -> bool {
-    let Ok(game) = Game::from_definition(text) else { return false };
+    let Ok(game) = Game::from_definition(text) else {
+        return false;
+    };
     assert_eq!(Game::from_definition(&game.definition()).as_ref(), Ok(&game));
     assert!(game.kinds().iter().all(|kind| game.move_diagram(kind).contains('@')));
     assert_eq!(game.start().diagram(Script::Kanji).lines().count(), game.ranks() + 1);
@@ -249,7 +318,10 @@ fn no_odd_value_in_a_file_causes_a_panic() {
         let words = ["", "K", "Q36", "fW", "+P", "G", "W255", "歩", "frbl", "vsN"];
         edits.extend((0..3).map(|step| (pair[0] + 1, pair[1], words[(3 * turn + step) % words.len()])));
     }
-    for (at, _) in file.match_indices("= ").filter(|(at, _)| file[at + 2..].starts_with(char::is_numeric)) {
+    for (at, _) in file
+        .match_indices("= ")
+        .filter(|(at, _)| file[at + 2..].starts_with(char::is_numeric))
+    {
         let end = at + 2 + file[at + 2..].find(|c: char| !c.is_numeric()).unwrap();
         edits.extend(["0", "1", "-1", "8", "36", "255", "1.5", "9223372036854775807"].map(|odd| (at + 2, end, odd)));
     }

@@ -4,7 +4,11 @@ use funjin_env::{AttackMap, Game, Position, Side};
 
 /// A Lion on 7f, with a Gold next to it and a Silver two squares away; a Rook on 7j.
 fn position() -> Position {
-    Position::parse(&Game::load("chu").unwrap(), "k11/12/12/5s6/5g6/5N6/12/12/12/5R2P3/12/11K b").unwrap()
+    Position::parse(
+        &Game::load("chu").unwrap(),
+        "k11/12/12/5s6/5g6/5N6/12/12/12/5R2P3/12/11K b",
+    )
+    .unwrap()
 }
 
 fn cell(position: &Position, square: &str) -> usize {
@@ -28,5 +32,8 @@ fn a_piece_sees_up_to_the_nearest_piece_or_the_edge() {
     let position = position();
     let (rook, kind) = (cell(&position, "7j"), position.game().kind_index("R").unwrap());
     assert_eq!(position.horizon(Side::Black, rook), [4, 6, 3, 2, 2, 2, 5, 5]);
-    assert_eq!(position.slide_count(Side::Black, rook, position.game().kinds()[kind].ranges()), 3 + 2 + 2 + 5);
+    assert_eq!(
+        position.slide_count(Side::Black, rook, position.game().kinds()[kind].ranges()),
+        3 + 2 + 2 + 5
+    );
 }

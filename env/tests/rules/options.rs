@@ -20,7 +20,12 @@ fn a_piece_that_captures_and_declines_is_armed_while_it_stays_in_the_zone() {
         assert_eq!(on.clone().after("7c8c").piece("8c"), "R*");
         assert_eq!(on.clone().after("7c8c+").piece("8c"), "+R");
         assert_eq!(on.clone().after("7c7h").piece("7h"), "R");
-        assert_eq!(Episode::parse(on.game(), &on.position().to_string()).unwrap().position(), on.position());
+        assert_eq!(
+            Episode::parse(on.game(), &on.position().to_string())
+                .unwrap()
+                .position(),
+            on.position()
+        );
     }
 }
 
@@ -81,7 +86,9 @@ fn a_winner_can_need_a_gold_beside_its_king() {
     for name in BOTH {
         let rules = format!("{name} gold-and-king");
         let take_king = |rules: &str, piece: &str| {
-            with(rules, &format!("K 12l, P 10k, k 1a, p 2f, {piece} 1b")).after("1b1a").outcome()
+            with(rules, &format!("K 12l, P 10k, k 1a, p 2f, {piece} 1b"))
+                .after("1b1a")
+                .outcome()
         };
         for weak in ["P", if name == "chu" { "I" } else { "GB" }, "C", "S", "L"] {
             assert_eq!(take_king(&rules, weak), "draw too-weak-to-win");
@@ -100,7 +107,10 @@ fn a_fourth_occurrence_can_be_forbidden() {
     let eleven_plies = "12l11l 1a2a 11l12l 2a1a ".repeat(2) + "12l11l 1a2a 11l12l";
     for name in BOTH {
         let [on, off] = on_and_off(name, "repetition=forbidden", "G 6k").map(|game| game.after(&eleven_plies));
-        assert_mentions(&on.refusal("2a1a"), "repetition is forbidden, and the position would occur 4 times");
+        assert_mentions(
+            &on.refusal("2a1a"),
+            "repetition is forbidden, and the position would occur 4 times",
+        );
         assert_eq!(on.after("2a3a").outcome(), "on");
         assert_eq!(off.after("2a1a").outcome(), "draw repetition");
     }
@@ -127,18 +137,29 @@ fn the_count_of_a_forbidden_repetition_is_a_parameter() {
 fn a_bare_king_can_play_on() {
     for name in BOTH {
         assert_eq!(with(name, "K 12l, G 6h, k 1a").outcome(), "b bare-king");
-        assert_eq!(with(&format!("{name} bare-king=off"), "K 12l, G 6h, k 1a").outcome(), "on");
-        assert_eq!(with(&format!("{name} bare-king=off"), "K 12l, k 1a").outcome(), "draw lone-royals");
+        assert_eq!(
+            with(&format!("{name} bare-king=off"), "K 12l, G 6h, k 1a").outcome(),
+            "on"
+        );
+        assert_eq!(
+            with(&format!("{name} bare-king=off"), "K 12l, k 1a").outcome(),
+            "draw lone-royals"
+        );
     }
 }
 
 #[test]
 fn options_are_kept_in_the_definition_whatever_their_order() {
     let one = game("chu pawn-waits repetition-count=3 bare-king=off");
-    assert_eq!(one.rules_in_force(), ["bare-king=off", "pawn-waits", "repetition-count=3"]);
+    assert_eq!(
+        one.rules_in_force(),
+        ["bare-king=off", "pawn-waits", "repetition-count=3"]
+    );
     assert_eq!(
         one,
-        game("chu repetition-count=9 bare-king=off").with_rules(&["repetition-count=3", "pawn-waits"]).unwrap()
+        game("chu repetition-count=9 bare-king=off")
+            .with_rules(&["repetition-count=3", "pawn-waits"])
+            .unwrap()
     );
     assert_eq!(one, Game::from_definition(&one.definition()).unwrap());
 }

@@ -19,8 +19,16 @@ const ROOK_WALKS: &str = "8h8g 1a2a 8g8h 2a1a";
 /// Repeats a cycle until the game ends, and says after how many plies and how. Each side also has
 /// a royal in a corner, and a Pawn so as not to be bare.
 fn repeat(rules: &str, pieces: &str, opening: &str, cycle: &str) -> (u32, String) {
-    let [black, white] = if rules.starts_with("tai") { ["CP", "cp"] } else { ["K", "k"] };
-    let pieces = if rules == "chu" { pieces.replace("LN", "N").replace("ln", "n") } else { pieces.to_owned() };
+    let [black, white] = if rules.starts_with("tai") {
+        ["CP", "cp"]
+    } else {
+        ["K", "k"]
+    };
+    let pieces = if rules == "chu" {
+        pieces.replace("LN", "N").replace("ln", "n")
+    } else {
+        pieces.to_owned()
+    };
     let mut episode = with(rules, &format!("{black} 12l, {white} 1a, P 10k, p 11b, {pieces}")).after(opening);
     for text in cycle.split(' ').cycle().take(40) {
         if episode.ending().is_none() {
@@ -82,7 +90,13 @@ fn an_attack_by_a_piece_that_stands_still_does_not_count() {
 
 #[test]
 fn in_chu_two_attackers_draw_even_if_one_checks() {
-    assert_ends(&CHU_AND_DAI, "R 1h, r 4e, G 4j", "1h1g 4e4d 1g1h 4d4e", 12, "draw repetition");
+    assert_ends(
+        &CHU_AND_DAI,
+        "R 1h, r 4e, G 4j",
+        "1h1g 4e4d 1g1h 4d4e",
+        12,
+        "draw repetition",
+    );
 }
 
 #[test]
@@ -116,7 +130,14 @@ fn passing_takes_twelve_plies_in_chu_and_dai_and_six_elsewhere() {
 fn the_twelve_plies_run_from_a_capture_a_promotion_or_a_move_of_a_pawn_or_lance() {
     let pieces = "LN 6j, ln 6c, L 9l, R 3h, g 4h, +P 8k";
     for rules in CHU_AND_DAI {
-        let openings = [("3h4h", 13), ("3h3c+", 13), ("10k10j", 13), ("9l9k", 13), ("3h3c", 12), ("8k8j", 12)];
+        let openings = [
+            ("3h4h", 13),
+            ("3h3c+", 13),
+            ("10k10j", 13),
+            ("9l9k", 13),
+            ("3h3c", 12),
+            ("8k8j", 12),
+        ];
         for (opening, plies) in openings {
             assert_eq!(repeat(rules, pieces, opening, "pass").0, plies, "{rules}: {opening}");
         }

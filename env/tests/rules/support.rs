@@ -15,8 +15,18 @@ pub const SHO: &str = "../../../examples/sho.toml";
 pub fn position(game: &Game, pieces: &str) -> Position {
     let place = |words: &str| {
         let (id, square) = words.split_once(' ').unwrap();
-        let side = if id.contains(char::is_uppercase) { Side::Black } else { Side::White };
-        (game.parse_square(square).unwrap(), Piece { side, kind: game.kind_index(id).unwrap() })
+        let side = if id.contains(char::is_uppercase) {
+            Side::Black
+        } else {
+            Side::White
+        };
+        (
+            game.parse_square(square).unwrap(),
+            Piece {
+                side,
+                kind: game.kind_index(id).unwrap(),
+            },
+        )
     };
     Position::from_pieces(game, pieces.split(", ").map(place), Side::Black).unwrap()
 }
@@ -39,7 +49,8 @@ pub trait Play: Sized {
 impl Play for Episode {
     fn after(mut self, moves: &str) -> Episode {
         for text in moves.split_whitespace() {
-            self.play_text(text).unwrap_or_else(|error| panic!("{error}, in {self:?}"));
+            self.play_text(text)
+                .unwrap_or_else(|error| panic!("{error}, in {self:?}"));
         }
         self
     }
@@ -53,7 +64,8 @@ impl Play for Episode {
     }
 
     fn outcome(&self) -> String {
-        self.ending().map_or("on".into(), |ending| format!("{} {}", ending.result(), ending.reason()))
+        self.ending()
+            .map_or("on".into(), |ending| format!("{} {}", ending.result(), ending.reason()))
     }
 
     fn piece(&self, square: &str) -> String {

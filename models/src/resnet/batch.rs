@@ -44,7 +44,12 @@ pub struct Batch {
 
 impl Batch {
     pub(crate) fn new(frozen: Arc<Frozen>) -> Batch {
-        Batch { frozen, inputs: Inputs::default(), outputs: Vec::new(), counts: Vec::new() }
+        Batch {
+            frozen,
+            inputs: Inputs::default(),
+            outputs: Vec::new(),
+            counts: Vec::new(),
+        }
     }
 
     /// Adds a position of the agent's game, with the legal actions whose logits are wanted.
@@ -66,8 +71,17 @@ impl Batch {
 
     /// Each evaluated position's value, and a logit for each of its actions, in the order pushed.
     pub fn answers(&self) -> impl Iterator<Item = (Value, &[f32])> {
-        let rows = self.outputs.chunks((self.outputs.len() / self.counts.len().max(1)).max(1));
-        rows.zip(&self.counts)
-            .map(|(row, &count)| (Value { score: row[0] - row[2], draw: row[1] }, &row[OUTCOMES..][..count]))
+        let rows = self
+            .outputs
+            .chunks((self.outputs.len() / self.counts.len().max(1)).max(1));
+        rows.zip(&self.counts).map(|(row, &count)| {
+            (
+                Value {
+                    score: row[0] - row[2],
+                    draw: row[1],
+                },
+                &row[OUTCOMES..][..count],
+            )
+        })
     }
 }

@@ -32,7 +32,9 @@ pub(super) fn padding(game: &Game) -> Places {
 }
 
 pub(super) fn places(game: &Game, action: Action) -> Places {
-    let Some(route) = game.route(action) else { return Beyond::Pass.alone(game) };
+    let Some(route) = game.route(action) else {
+        return Beyond::Pass.alone(game);
+    };
     let mut via = route.via();
     let singles = [route.promotes().then(|| route.from()), via.next(), via.next()];
     let [promotion, first, second] = singles.map(|cell| cell.unwrap_or(game.squares() + Beyond::Nothing as usize));
@@ -62,7 +64,8 @@ impl Inputs {
     pub fn push(&mut self, position: &Position, occurrences: u32, actions: &[Action]) {
         let game = position.game();
         let empty = 2 * game.kinds().len();
-        self.cells.extend(position.cells().iter().map(|cell| cell.code().min(empty) as i32));
+        self.cells
+            .extend(position.cells().iter().map(|cell| cell.code().min(empty) as i32));
         self.state.extend(position.state_planes(occurrences).map(f32::from));
         self.moves.extend(actions.iter().map(|&action| places(game, action)));
         self.counts.push(actions.len());
@@ -80,7 +83,11 @@ impl Inputs {
             let own;
             (own, rest) = rest.split_at(count);
             for (part, &filler) in padding.iter().enumerate() {
-                moves.extend(own.iter().map(|places| places[part]).chain(std::iter::repeat_n(filler, most - count)));
+                moves.extend(
+                    own.iter()
+                        .map(|places| places[part])
+                        .chain(std::iter::repeat_n(filler, most - count)),
+                );
             }
         }
         let planes = self.state.len() / self.cells.len();

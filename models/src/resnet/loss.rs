@@ -27,19 +27,38 @@ pub(super) fn summed(
         timeline.legal_actions(&mut legal);
         let actions = if sample.policy.is_empty() { &[][..] } else { &legal[..] };
         inputs.push(timeline.position(), sample.occurrences.into(), actions);
-        let share = |action| sample.policy.iter().find(|listed| listed.0 == action).map(|listed| listed.1);
+        let share = |action| {
+            sample
+                .policy
+                .iter()
+                .find(|listed| listed.0 == action)
+                .map(|listed| listed.1)
+        };
         shares.push(actions.iter().copied().map(share).collect::<Vec<_>>());
     }
     let (device, most) = (&layout.device.burn, inputs.most_moves());
-    let matrix =
-        |values: Vec<f32>| Matrix { shape: [samples.len(), values.len() / samples.len()], values }.tensor(device);
+    let matrix = |values: Vec<f32>| {
+        Matrix {
+            shape: [samples.len(), values.len() / samples.len()],
+            values,
+        }
+        .tensor(device)
+    };
     let by_move = |number: fn(Option<f32>) -> f32| {
         let padded = |row: &Vec<Option<f32>>| {
-            row.iter().copied().map(number).chain(std::iter::repeat(0.0)).take(most).collect::<Vec<_>>()
+            row.iter()
+                .copied()
+                .map(number)
+                .chain(std::iter::repeat(0.0))
+                .take(most)
+                .collect::<Vec<_>>()
         };
         matrix(shares.iter().flat_map(padded).collect())
     };
-    let (listed, is_other) = (by_move(|share| share.unwrap_or(0.0)), by_move(|share| share.is_none().into()));
+    let (listed, is_other) = (
+        by_move(|share| share.unwrap_or(0.0)),
+        by_move(|share| share.is_none().into()),
+    );
     let left = |row: &Vec<Option<f32>>| match row.contains(&None) {
         true => (1.0 - row.iter().flatten().sum::<f32>()).max(0.0),
         false => 0.0,
@@ -54,6 +73,16 @@ pub(super) fn summed(
     let policy = -((logs.clone() * listed).sum() + others.sum());
     let entropy = -(chances.inner() * logs.inner() * by_move(|_| 1.0)).sum();
 
-    let parts = floats(Tensor::cat(vec![value.clone().inner(), policy.clone().inner(), entropy], 0));
-    Ok((value + policy * policy_weight, Losses { value: parts[0], policy: parts[1], entropy: parts[2] }))
+    let parts = floats(Tensor::cat(
+        vec![value.clone().inner(), policy.clone().inner(), entropy],
+        0,
+    ));
+    Ok((
+        value + policy * policy_weight,
+        Losses {
+            value: parts[0],
+            policy: parts[1],
+            entropy: parts[2],
+        },
+    ))
 }

@@ -41,7 +41,9 @@ pub(crate) struct Resnet {
 
 impl Resnet {
     pub fn new(game: &Game, config: &ModelConfig, device: &Device) -> Resnet {
-        Resnet { layout: Layout::new(game, config, device) }
+        Resnet {
+            layout: Layout::new(game, config, device),
+        }
     }
 }
 
@@ -56,7 +58,10 @@ impl Network for Resnet {
 
     fn freeze(&self, parameters: &[Tensor<2>]) -> Frozen {
         let net = ResNet::new(&self.layout, parameters);
-        Frozen::Resnet(Arc::new(batch::Frozen { net, layout: self.layout.clone() }))
+        Frozen::Resnet(Arc::new(batch::Frozen {
+            net,
+            layout: self.layout.clone(),
+        }))
     }
 
     fn gradients(

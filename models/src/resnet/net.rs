@@ -65,8 +65,22 @@ impl Layout {
             ]
         };
         let mut specs = Vec::new();
-        specs.extend(Factored::specs("pieces", &self.piece_traits, width, [0.4, 0.4], RowsOf::Pieces, Pace::Row));
-        specs.extend(Factored::specs("squares", &self.square_traits, width, [0.0, 0.1], RowsOf::Squares, Pace::Row));
+        specs.extend(Factored::specs(
+            "pieces",
+            &self.piece_traits,
+            width,
+            [0.4, 0.4],
+            RowsOf::Pieces,
+            Pace::Row,
+        ));
+        specs.extend(Factored::specs(
+            "squares",
+            &self.square_traits,
+            width,
+            [0.0, 0.1],
+            RowsOf::Squares,
+            Pace::Row,
+        ));
         specs.push(Spec::new("state", [STATE_PLANES, width], 0.0, 0.05));
         for block in 0..self.blocks {
             specs.extend(layer(&format!("blocks.{block}.first"), width, 9 * width, 1.0, 0.0));
@@ -90,7 +104,10 @@ pub(super) struct Layer {
 
 impl Layer {
     fn new(supply: &mut Supply) -> Layer {
-        Layer { weight: supply.next(), bias: supply.next() }
+        Layer {
+            weight: supply.next(),
+            bias: supply.next(),
+        }
     }
 
     fn convolve(&self, input: Tensor<4>, side: usize) -> Tensor<4> {
@@ -145,8 +162,13 @@ fn pool(features: Tensor<4>) -> Tensor<2> {
 fn pick(values: Tensor<3>, places: Tensor<3, Int>) -> Tensor<3> {
     let ([positions, rows, columns], count) = (values.dims(), places.dims()[2]);
     // burn's CPU backend gathers much faster in two dimensions.
-    let places = places.expand([positions, rows, count]).reshape([positions * rows, count]);
-    values.reshape([positions * rows, columns]).gather(1, places).reshape([positions, rows, count])
+    let places = places
+        .expand([positions, rows, count])
+        .reshape([positions * rows, count]);
+    values
+        .reshape([positions * rows, columns])
+        .gather(1, places)
+        .reshape([positions, rows, count])
 }
 
 impl ResNet {
@@ -192,15 +214,25 @@ impl ResNet {
         let mut board = board.reshape([positions, width, layout.game.ranks(), layout.game.files()]);
         for block in &self.blocks {
             let inner = relu(block.first.convolve(relu(board.clone()), 3));
-            let anywhere = block.pooled.dense(pool(inner.clone())).reshape([positions, width, 1, 1]);
+            let anywhere = block
+                .pooled
+                .dense(pool(inner.clone()))
+                .reshape([positions, width, 1, 1]);
             board = board + (block.second.convolve(inner, 3) + anywhere) * layout.block_scale();
         }
         let board = relu(board);
         let global = self.outcome.dense(relu(self.hidden.dense(pool(board.clone())))) + self.shortcut.dense(army);
 
-        let heads = self.policy.convolve(board, 1).reshape([positions, 2 * QUERY + SINGLES, squares]);
-        let vectors =
-            |end: usize| pick(heads.clone().narrow(1, end * QUERY, QUERY), inputs.moves.clone().narrow(1, end, 1));
+        let heads = self
+            .policy
+            .convolve(board, 1)
+            .reshape([positions, 2 * QUERY + SINGLES, squares]);
+        let vectors = |end: usize| {
+            pick(
+                heads.clone().narrow(1, end * QUERY, QUERY),
+                inputs.moves.clone().narrow(1, end, 1),
+            )
+        };
         let products = (vectors(0) * vectors(1)).sum_dim(1);
         let fixed = Tensor::<2>::from_data([FIXED_LOGITS], device).expand([positions, FIXED_LOGITS.len()]);
         let beyond = Tensor::cat(vec![global.clone().narrow(1, 3, 1), fixed], 1).unsqueeze_dim::<3>(1);

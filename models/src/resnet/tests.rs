@@ -13,15 +13,22 @@ fn agent(name: &str) -> Agent {
 /// Each position's chances and then its logits, end to end.
 fn evaluate_together(agent: &Agent, episodes: &[Episode]) -> Vec<f32> {
     let mut batch = agent.batch().unwrap();
-    episodes.iter().for_each(|episode| batch.push(episode.timeline(), episode.legal_actions()));
+    episodes
+        .iter()
+        .for_each(|episode| batch.push(episode.timeline(), episode.legal_actions()));
     batch.evaluate();
-    batch.answers().flat_map(|(value, logits)| [&value.chances(), logits].concat()).collect()
+    batch
+        .answers()
+        .flat_map(|(value, logits)| [&value.chances(), logits].concat())
+        .collect()
 }
 
 #[test]
 fn no_two_actions_look_alike_to_the_policy() {
     for game in Game::names().map(|name| Game::load(name).unwrap()) {
-        let all: HashSet<_> = (0..game.action_count() as u32).map(|action| places(&game, Action(action))).collect();
+        let all: HashSet<_> = (0..game.action_count() as u32)
+            .map(|action| places(&game, Action(action)))
+            .collect();
         assert_eq!(all.len(), game.action_count(), "{game}");
     }
 }
@@ -36,7 +43,13 @@ fn the_state_that_is_sent_is_that_of_the_planes() {
         episode.play_text(text).unwrap();
         let planes: Vec<bool> = episode.planes().iter().map(|&cell| cell == 1).collect();
         let state = &planes[2 * game.kinds().len() * game.squares()..planes.len() - game.squares()];
-        assert!(episode.position().state_planes(episode.timeline().occurrences()).eq(state.iter().copied()), "{text}");
+        assert!(
+            episode
+                .position()
+                .state_planes(episode.timeline().occurrences())
+                .eq(state.iter().copied()),
+            "{text}"
+        );
         seen.insert(state.to_vec());
     }
     assert_eq!(seen.len(), 7, "a mark, and three counts for either side");
@@ -51,7 +64,11 @@ fn a_position_gets_the_same_answer_alone_and_in_a_batch() {
             let (value, logits) = outputs(&mut agent.evaluator(), episode);
             [&value.chances(), &logits[..]].concat()
         };
-        assert_close(&evaluate_together(&agent, &episodes), &episodes.iter().flat_map(alone).collect::<Vec<_>>(), 1e-4);
+        assert_close(
+            &evaluate_together(&agent, &episodes),
+            &episodes.iter().flat_map(alone).collect::<Vec<_>>(),
+            1e-4,
+        );
     }
 }
 
@@ -74,9 +91,16 @@ fn the_losses_are_the_cross_entropies_of_what_search_sees() {
             expected[2] -= chances.iter().map(|chance| chance * chance.ln()).sum::<f32>() / 10.0;
         }
     }
-    let (gradients, losses) = Learner::new(&agent).unwrap().gradients(&Vec::from_iter(&samples), 1.0).unwrap();
+    let (gradients, losses) = Learner::new(&agent)
+        .unwrap()
+        .gradients(&Vec::from_iter(&samples), 1.0)
+        .unwrap();
     assert_close(&[losses.value, losses.policy, losses.entropy], &expected, 1e-3);
-    assert!(gradients.into_iter().all(|gradient| floats(gradient).iter().any(|&value| value != 0.0)));
+    assert!(
+        gradients
+            .into_iter()
+            .all(|gradient| floats(gradient).iter().any(|&value| value != 0.0))
+    );
 }
 
 #[test]
@@ -90,7 +114,9 @@ fn steps_fit_a_few_positions() {
     let samples: Vec<Sample> = episodes.iter().zip(targets).map(sample).collect();
     let mut learner = Learner::new(&agent).unwrap();
     for _ in 0..80 {
-        learner.step(&Vec::from_iter(&samples), &StepSettings::default()).unwrap();
+        learner
+            .step(&Vec::from_iter(&samples), &StepSettings::default())
+            .unwrap();
     }
     let trained = Agent::from_bytes(&learner.agent(1).unwrap().to_bytes()).unwrap();
     for (episode, (target, best)) in episodes.iter().zip(targets) {
@@ -104,8 +130,15 @@ fn steps_fit_a_few_positions() {
 fn a_resnet_crosses_to_a_game_with_other_planes() {
     let (chu, tenjiku) = (agent("chu"), Game::load("tenjiku").unwrap());
     let (crossed, _) = chu.transferred(&tenjiku, 5).unwrap();
-    assert_eq!(crossed.weights().0["blocks.1.first.weight"], chu.weights().0["blocks.1.first.weight"]);
-    assert!(evaluate_together(&crossed, &episodes(&tenjiku, 2, 9)).iter().all(|number| number.is_finite()));
+    assert_eq!(
+        crossed.weights().0["blocks.1.first.weight"],
+        chu.weights().0["blocks.1.first.weight"]
+    );
+    assert!(
+        evaluate_together(&crossed, &episodes(&tenjiku, 2, 9))
+            .iter()
+            .all(|number| number.is_finite())
+    );
 }
 
 /// `scripts/check-vulkan` runs this. `FUNJIN_DEVICE` names another device than the software one.
@@ -120,16 +153,33 @@ fn a_graphics_driver_evaluates_and_steps_as_the_cpu_does() {
     assert_close(&ours, &theirs, 1e-4);
 
     let samples: Vec<Sample> = episodes.iter().map(sample).collect();
-    let (batch, mut learners) = (Vec::from_iter(&samples), agents.map(|agent| Learner::new(&agent).unwrap()));
-    let [on_cpu, on_device] = learners.each_mut().map(|learner| learner.gradients(&batch, 1.0).unwrap().0);
+    let (batch, mut learners) = (
+        Vec::from_iter(&samples),
+        agents.map(|agent| Learner::new(&agent).unwrap()),
+    );
+    let [on_cpu, on_device] = learners
+        .each_mut()
+        .map(|learner| learner.gradients(&batch, 1.0).unwrap().0);
     for (ours, theirs) in on_cpu.into_iter().map(floats).zip(on_device.into_iter().map(floats)) {
-        assert_close(&ours, &theirs, 1e-4 * ours.iter().fold(0.0, |most: f32, value| most.max(value.abs())));
+        assert_close(
+            &ours,
+            &theirs,
+            1e-4 * ours.iter().fold(0.0, |most: f32, value| most.max(value.abs())),
+        );
     }
     let stepped = learners.map(|mut learner| {
         let losses = [(); 2].map(|()| learner.step(&batch, &StepSettings::default()).unwrap());
         let outputs = evaluate_together(&learner.agent(1).unwrap(), &episodes);
-        [outputs, losses.iter().flat_map(|losses| [losses.value, losses.policy]).collect()].concat()
+        [
+            outputs,
+            losses.iter().flat_map(|losses| [losses.value, losses.policy]).collect(),
+        ]
+        .concat()
     });
-    assert!(ours.iter().zip(&stepped[0]).any(|(before, after)| (before - after).abs() > 0.05));
+    assert!(
+        ours.iter()
+            .zip(&stepped[0])
+            .any(|(before, after)| (before - after).abs() > 0.05)
+    );
     assert_close(&stepped[0], &stepped[1], 1e-3);
 }

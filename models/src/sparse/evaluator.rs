@@ -21,8 +21,15 @@ pub(crate) struct Frozen {
 impl Frozen {
     pub(super) fn new(net: &SparseNet, traits: &Traits) -> Frozen {
         let heads = net.heads();
-        let heads = Heads { value: heads.value.transpose(), shortcut: heads.shortcut.transpose(), ..heads };
-        Frozen { tables: net.tables(traits).map(rows_of), heads: heads.map(rows_of) }
+        let heads = Heads {
+            value: heads.value.transpose(),
+            shortcut: heads.shortcut.transpose(),
+            ..heads
+        };
+        Frozen {
+            tables: net.tables(traits).map(rows_of),
+            heads: heads.map(rows_of),
+        }
     }
 }
 
@@ -48,8 +55,17 @@ impl SparseEvaluator {
     pub(crate) fn new(frozen: Arc<Frozen>, game: &Game, config: &ModelConfig) -> SparseEvaluator {
         let sum = vec![Block::default(); frozen.tables.globals.shape()[1] / LANES];
         let current = vec![PieceFeatures::NONE; game.squares().next_multiple_of(CHUNK)];
-        let accumulators = [(); 2].map(|()| Accumulator { pieces: current.clone(), sum: sum.clone() });
-        SparseEvaluator { frozen, extractor: Extractor::new(game, config), accumulators, current, sum }
+        let accumulators = [(); 2].map(|()| Accumulator {
+            pieces: current.clone(),
+            sum: sum.clone(),
+        });
+        SparseEvaluator {
+            frozen,
+            extractor: Extractor::new(game, config),
+            accumulators,
+            current,
+            sum,
+        }
     }
 
     /// Leaves the first layer's sum in `self.sum`.
@@ -59,9 +75,16 @@ impl SparseEvaluator {
         self.extractor.survey(position, for_moves);
         let current = &mut self.current[..];
         current.fill(PieceFeatures::NONE);
-        let inputs = self.extractor.pieces(position, timeline.occurrences(), |cell, piece| current[cell] = piece);
+        let inputs = self
+            .extractor
+            .pieces(position, timeline.occurrences(), |cell, piece| current[cell] = piece);
         let Accumulator { pieces, sum } = &mut self.accumulators[position.side_to_move().index()];
-        for (chunk, (old, new)) in pieces.as_chunks::<CHUNK>().0.iter().zip(current.as_chunks::<CHUNK>().0).enumerate()
+        for (chunk, (old, new)) in pieces
+            .as_chunks::<CHUNK>()
+            .0
+            .iter()
+            .zip(current.as_chunks::<CHUNK>().0)
+            .enumerate()
         {
             let mut changed = differences(old, new);
             while changed != 0 {
@@ -114,7 +137,10 @@ impl SparseEvaluator {
         }
         let [win, loss] = [0, 2].map(|outcome| (logits[outcome] - logits[1]).clamp(-40.0, 40.0).exp());
         let draw = 1.0 / (win + 1.0 + loss);
-        Value { score: (win - loss) * draw, draw }
+        Value {
+            score: (win - loss) * draw,
+            draw,
+        }
     }
 
     #[inline(always)]
@@ -122,8 +148,13 @@ impl SparseEvaluator {
         self.first_layer(timeline, true);
         let query = self.dense(&self.frozen.heads.query, &self.frozen.heads.query_bias);
         let tables = &self.frozen.tables;
-        let mut scorer =
-            Scorer { tables, tactics: tables.tactics.values(), query, tactical: 0.0, logits: logits.iter_mut() };
+        let mut scorer = Scorer {
+            tables,
+            tactics: tables.tactics.values(),
+            query,
+            tactical: 0.0,
+            logits: logits.iter_mut(),
+        };
         self.extractor.moves(timeline.position(), actions, &mut scorer);
     }
 }

@@ -85,8 +85,14 @@ impl Shard {
     ) -> funjin_env::Result<()> {
         let device = Device::flex().autodiff();
         let leaf = |matrix: Matrix| matrix.tensor(&device).require_grad();
-        let matrix = |rows: &Rows| Matrix { shape: rows.shape(), values: rows.values().to_vec() };
-        self.tables.each_mut().into_iter().for_each(|table| table.values_mut().fill(0.0));
+        let matrix = |rows: &Rows| Matrix {
+            shape: rows.shape(),
+            values: rows.values().to_vec(),
+        };
+        self.tables
+            .each_mut()
+            .into_iter()
+            .for_each(|table| table.values_mut().fill(0.0));
         self.losses = Losses::default();
 
         let sums = leaf(matrix(&gather(self, samples, tables)?));
@@ -96,7 +102,11 @@ impl Shard {
         policy_backward(self, samples, tables, &mut query_gradient, policy_weight);
 
         let targets = samples.iter().flat_map(|sample| sample.value.chances()).collect();
-        let targets = Matrix { shape: [samples.len(), 3], values: targets }.tensor(&device);
+        let targets = Matrix {
+            shape: [samples.len(), 3],
+            values: targets,
+        }
+        .tensor(&device);
         let value_loss = -(log_softmax(outcomes, 1) * targets).sum();
         self.losses.value = value_loss.clone().into_scalar();
         // The second term has the policy loss's gradient, though not its value.
@@ -166,11 +176,17 @@ fn cross_entropy(logits: &mut [f32], actions: &[Action], targets: &[(Action, f32
         }
     }
     let rest = logits.iter().sum::<f32>() / total;
-    let rest_target = if rest > 0.0 { (1.0 - listed.iter().map(|entry| entry.2).sum::<f32>()).max(0.0) } else { 0.0 };
+    let rest_target = if rest > 0.0 {
+        (1.0 - listed.iter().map(|entry| entry.2).sum::<f32>()).max(0.0)
+    } else {
+        0.0
+    };
     losses.policy -= rest_target * rest.max(TINY).ln();
     let scale = (1.0 - rest_target / rest.max(f32::MIN_POSITIVE)) / total;
     logits.iter_mut().for_each(|weight| *weight *= scale);
-    listed.into_iter().for_each(|(index, chance, target)| logits[index] = chance - target);
+    listed
+        .into_iter()
+        .for_each(|(index, chance, target)| logits[index] = chance - target);
 }
 
 for_each_cpu! {

@@ -74,7 +74,10 @@ pub(crate) struct Rows {
 
 impl Rows {
     pub fn new(shape: [usize; 2], values: &[f32]) -> Rows {
-        let mut rows = Rows { blocks: vec![Block::default(); values.len().div_ceil(LANES)], shape };
+        let mut rows = Rows {
+            blocks: vec![Block::default(); values.len().div_ceil(LANES)],
+            shape,
+        };
         rows.values_mut().copy_from_slice(values);
         rows
     }

@@ -48,7 +48,12 @@ pub(crate) struct Sparse {
 
 impl Sparse {
     pub fn new(game: &Game, config: &ModelConfig) -> Sparse {
-        Sparse { game: game.clone(), config: config.clone(), traits: Traits::new(game), shards: Vec::new() }
+        Sparse {
+            game: game.clone(),
+            config: config.clone(),
+            traits: Traits::new(game),
+            shards: Vec::new(),
+        }
     }
 }
 
@@ -62,7 +67,10 @@ impl Network for Sparse {
     }
 
     fn freeze(&self, parameters: &[Tensor<2>]) -> Frozen {
-        Frozen::Sparse(Arc::new(evaluator::Frozen::new(&SparseNet::new(parameters), &self.traits)))
+        Frozen::Sparse(Arc::new(evaluator::Frozen::new(
+            &SparseNet::new(parameters),
+            &self.traits,
+        )))
     }
 
     fn gradients(
@@ -75,7 +83,9 @@ impl Network for Sparse {
         let net = SparseNet::new(&leaves);
         let tensors = net.tables(&self.traits);
         let (tables, heads) = (tensors.map(rows_of), net.heads().map(|head| Matrix::of(head.clone())));
-        self.shards.resize_with(batch.len().div_ceil(SHARD), || Shard::new(&self.game, &self.config, &tables));
+        self.shards.resize_with(batch.len().div_ceil(SHARD), || {
+            Shard::new(&self.game, &self.config, &tables)
+        });
         let parts = self.shards.par_iter_mut().zip(batch.par_chunks(SHARD));
         parts.try_for_each(|(shard, samples)| shard.run(samples, &tables, &heads, policy_weight))?;
 
@@ -83,20 +93,36 @@ impl Network for Sparse {
         let mean = |table: usize| {
             let mut values = vec![0.0; tables.each()[table].values().len()];
             for shard in shards {
-                values.iter_mut().zip(shard.tables.each()[table].values()).for_each(|(sum, part)| *sum += scale * part);
+                values
+                    .iter_mut()
+                    .zip(shard.tables.each()[table].values())
+                    .for_each(|(sum, part)| *sum += scale * part);
             }
-            Matrix { shape: tables.each()[table].shape(), values }
+            Matrix {
+                shape: tables.each()[table].shape(),
+                values,
+            }
         };
         let means: Vec<Matrix> = (0..tables.each().len()).into_par_iter().map(mean).collect();
         // This sum has the loss's gradient for each table, which burn carries on to the parameters.
         let device = tensors.globals.device();
-        let terms =
-            tensors.each().into_iter().zip(means).map(|(table, mean)| (table.clone() * mean.tensor(&device)).sum());
-        let mut found = terms.reduce(|sum, term| sum + term).expect("there are tables").backward();
+        let terms = tensors
+            .each()
+            .into_iter()
+            .zip(means)
+            .map(|(table, mean)| (table.clone() * mean.tensor(&device)).sum());
+        let mut found = terms
+            .reduce(|sum, term| sum + term)
+            .expect("there are tables")
+            .backward();
         let mut gradients: Vec<Tensor<2>> = leaves.iter().map_while(|leaf| leaf.grad_remove(&mut found)).collect();
         for head in 0..heads.each().len() {
-            gradients
-                .extend(shards.iter().map(|shard| shard.heads[head].clone() * scale).reduce(|sum, part| sum + part));
+            gradients.extend(
+                shards
+                    .iter()
+                    .map(|shard| shard.heads[head].clone() * scale)
+                    .reduce(|sum, part| sum + part),
+            );
         }
         Ok((gradients, Losses::sum(shards.iter().map(|shard| shard.losses))))
     }

@@ -24,14 +24,38 @@ pub(crate) struct Heads<T> {
 }
 
 impl<T> Heads<T> {
-    const NAMES: [&str; 7] = ["hidden", "hidden_bias", "value", "value_bias", "shortcut", "query", "query_bias"];
+    const NAMES: [&str; 7] = [
+        "hidden",
+        "hidden_bias",
+        "value",
+        "value_bias",
+        "shortcut",
+        "query",
+        "query_bias",
+    ];
 
     pub fn each(&self) -> [&T; 7] {
-        [&self.hidden, &self.hidden_bias, &self.value, &self.value_bias, &self.shortcut, &self.query, &self.query_bias]
+        [
+            &self.hidden,
+            &self.hidden_bias,
+            &self.value,
+            &self.value_bias,
+            &self.shortcut,
+            &self.query,
+            &self.query_bias,
+        ]
     }
 
     fn from_array([hidden, hidden_bias, value, value_bias, shortcut, query, query_bias]: [T; 7]) -> Heads<T> {
-        Heads { hidden, hidden_bias, value, value_bias, shortcut, query, query_bias }
+        Heads {
+            hidden,
+            hidden_bias,
+            value,
+            value_bias,
+            shortcut,
+            query,
+            query_bias,
+        }
     }
 
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Heads<U> {

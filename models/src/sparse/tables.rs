@@ -26,21 +26,84 @@ pub(crate) struct Tables<T> {
 
 impl<T> Tables<T> {
     pub fn each(&self) -> [&T; 10] {
-        let Tables { globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics } =
-            self;
-        [globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics]
+        let Tables {
+            globals,
+            threats,
+            nearness,
+            freedom,
+            pieces,
+            squares,
+            movers,
+            origins,
+            destinations,
+            tactics,
+        } = self;
+        [
+            globals,
+            threats,
+            nearness,
+            freedom,
+            pieces,
+            squares,
+            movers,
+            origins,
+            destinations,
+            tactics,
+        ]
     }
 
     pub fn each_mut(&mut self) -> [&mut T; 10] {
-        let Tables { globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics } =
-            self;
-        [globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics]
+        let Tables {
+            globals,
+            threats,
+            nearness,
+            freedom,
+            pieces,
+            squares,
+            movers,
+            origins,
+            destinations,
+            tactics,
+        } = self;
+        [
+            globals,
+            threats,
+            nearness,
+            freedom,
+            pieces,
+            squares,
+            movers,
+            origins,
+            destinations,
+            tactics,
+        ]
     }
 
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Tables<U> {
-        let [globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics] =
-            self.each().map(convert);
-        Tables { globals, threats, nearness, freedom, pieces, squares, movers, origins, destinations, tactics }
+        let [
+            globals,
+            threats,
+            nearness,
+            freedom,
+            pieces,
+            squares,
+            movers,
+            origins,
+            destinations,
+            tactics,
+        ] = self.each().map(convert);
+        Tables {
+            globals,
+            threats,
+            nearness,
+            freedom,
+            pieces,
+            squares,
+            movers,
+            origins,
+            destinations,
+            tactics,
+        }
     }
 }
 
@@ -67,14 +130,20 @@ impl Tables<Rows> {
         combine: impl Fn(Block, Block) -> Block,
     ) {
         let blocks = sum.len();
-        let (threat, nearness) =
-            (self.threats.row(piece.threat_row(), blocks), self.nearness.row(piece.nearness_row(), blocks));
+        let (threat, nearness) = (
+            self.threats.row(piece.threat_row(), blocks),
+            self.nearness.row(piece.nearness_row(), blocks),
+        );
         let freedom = self.freedom.row(piece.freedom_row(), blocks);
-        let (vector, square) =
-            (self.pieces.row(piece.code(), blocks), self.squares.row(piece.square_row(cell), blocks));
+        let (vector, square) = (
+            self.pieces.row(piece.code(), blocks),
+            self.squares.row(piece.square_row(cell), blocks),
+        );
         for block in 0..blocks {
-            sum[block] =
-                combine(sum[block], threat[block] + nearness[block] + freedom[block] + vector[block] * square[block]);
+            sum[block] = combine(
+                sum[block],
+                threat[block] + nearness[block] + freedom[block] + vector[block] * square[block],
+            );
             // Keeps the compiler from vectorising across blocks, with gathers, instead of within them.
             std::hint::black_box(());
         }
@@ -92,7 +161,10 @@ impl Tables<Rows> {
     #[inline(always)]
     pub(super) fn move_vectors(&self, rows: MoveRows) -> (Query, Query) {
         let mover = self.movers.row(rows.mover, QUERY_BLOCKS);
-        let (from, to) = (self.origins.row(rows.from, QUERY_BLOCKS), self.destinations.row(rows.to, QUERY_BLOCKS));
+        let (from, to) = (
+            self.origins.row(rows.from, QUERY_BLOCKS),
+            self.destinations.row(rows.to, QUERY_BLOCKS),
+        );
         ([mover[0], mover[1]], [from[0] + to[0], from[1] + to[1]])
     }
 

@@ -16,7 +16,13 @@ use funjin_search::{Evaluator, Value};
 use std::sync::Arc;
 
 fn noisy_agent(game: &Game, width: usize) -> Agent {
-    testing::noisy_agent(game, ModelConfig { width, ..ModelConfig::default() })
+    testing::noisy_agent(
+        game,
+        ModelConfig {
+            width,
+            ..ModelConfig::default()
+        },
+    )
 }
 
 struct Reference {
@@ -30,13 +36,25 @@ impl Reference {
     fn new(agent: &Agent) -> Reference {
         let traits = Traits::new(agent.game());
         let leaves = tracked(&upload(&specs(&traits, agent.config().width), agent.weights(), &Device::flex()).unwrap());
-        Reference { net: SparseNet::new(&leaves), leaves, traits, device: Device::flex().autodiff() }
+        Reference {
+            net: SparseNet::new(&leaves),
+            leaves,
+            traits,
+            device: Device::flex().autodiff(),
+        }
     }
 
     fn features(&self, game: &Game, sample: &Sample) -> Features {
         let tables = self.net.tables(&self.traits).map(rows_of);
         let mut shard = Shard::new(game, &ModelConfig::default(), &tables);
-        shard.run(&[sample], &tables, &self.net.heads().map(|head| Matrix::of(head.clone())), 1.0).unwrap();
+        shard
+            .run(
+                &[sample],
+                &tables,
+                &self.net.heads().map(|head| Matrix::of(head.clone())),
+                1.0,
+            )
+            .unwrap();
         shard.features
     }
 
@@ -44,33 +62,62 @@ impl Reference {
     fn forward(&self, features: &Features) -> (Tensor<2>, Tensor<2>) {
         let select = |table: &Tensor<2>, rows: Vec<usize>| {
             let (rows, count) = (rows.iter().map(|&row| row as i32).collect::<Vec<_>>(), rows.len());
-            table.clone().select(0, Tensor::<1, Int>::from_data(TensorData::new(rows, [count]), &self.device))
+            table.clone().select(
+                0,
+                Tensor::<1, Int>::from_data(TensorData::new(rows, [count]), &self.device),
+            )
         };
         let (tables, pieces) = (self.net.tables(&self.traits), features.pieces.iter());
-        let terms = select(&tables.threats, pieces.clone().map(|(_, piece)| piece.threat_row()).collect())
-            + select(&tables.nearness, pieces.clone().map(|(_, piece)| piece.nearness_row()).collect())
-            + select(&tables.freedom, pieces.clone().map(|(_, piece)| piece.freedom_row()).collect())
-            + select(&tables.pieces, pieces.clone().map(|(_, piece)| piece.code()).collect())
-                * select(&tables.squares, pieces.map(|&(cell, piece)| piece.square_row(cell)).collect());
+        let terms = select(
+            &tables.threats,
+            pieces.clone().map(|(_, piece)| piece.threat_row()).collect(),
+        ) + select(
+            &tables.nearness,
+            pieces.clone().map(|(_, piece)| piece.nearness_row()).collect(),
+        ) + select(
+            &tables.freedom,
+            pieces.clone().map(|(_, piece)| piece.freedom_row()).collect(),
+        ) + select(&tables.pieces, pieces.clone().map(|(_, piece)| piece.code()).collect())
+            * select(
+                &tables.squares,
+                pieces.map(|&(cell, piece)| piece.square_row(cell)).collect(),
+            );
         let inputs = Matrix::from_rows(&[features.globals[0].to_vec()]).tensor(&self.device);
-        let (value, query) = self.net.heads().forward(terms.sum_dim(0) + inputs.matmul(tables.globals));
+        let (value, query) = self
+            .net
+            .heads()
+            .forward(terms.sum_dim(0) + inputs.matmul(tables.globals));
 
         let rows = |part: fn(&MoveRows) -> usize| features.moves.iter().map(|(rows, _)| part(rows)).collect();
         let path = select(&tables.origins, rows(|rows| rows.from)) + select(&tables.destinations, rows(|rows| rows.to));
         let products = (select(&tables.movers, rows(|rows| rows.mover)) * path * query).sum_dim(1);
         let (moves, uses) = (features.moves.len(), features.tactics.len());
         let owners = (0..moves).flat_map(|index| features.tactics_of(index).iter().map(move |_| index));
-        let mut belongs = Matrix { shape: [moves, uses], values: vec![0.0; moves * uses] };
-        owners.enumerate().for_each(|(entry, owner)| belongs.values[owner * uses + entry] = 1.0);
-        let weights =
-            select(&tables.tactics.reshape([-1, 1]), features.tactics.iter().map(|&index| index as usize).collect());
-        (value, (products + belongs.tensor(&self.device).matmul(weights)).transpose())
+        let mut belongs = Matrix {
+            shape: [moves, uses],
+            values: vec![0.0; moves * uses],
+        };
+        owners
+            .enumerate()
+            .for_each(|(entry, owner)| belongs.values[owner * uses + entry] = 1.0);
+        let weights = select(
+            &tables.tactics.reshape([-1, 1]),
+            features.tactics.iter().map(|&index| index as usize).collect(),
+        );
+        (
+            value,
+            (products + belongs.tensor(&self.device).matmul(weights)).transpose(),
+        )
     }
 
     fn loss(&self, game: &Game, sample: &Sample, policy_weight: f32) -> Tensor<1> {
         let (value, logits) = self.forward(&self.features(game, sample));
         let moves = logits.dims()[1];
-        let targets = Matrix { shape: [1, 3], values: sample.value.chances().into() }.tensor(&self.device);
+        let targets = Matrix {
+            shape: [1, 3],
+            values: sample.value.chances().into(),
+        }
+        .tensor(&self.device);
         let chances = softmax(logits, 1);
         let share =
             |start: usize, length: usize, target: f32| chances.clone().narrow(1, start, length).sum().log() * target;
@@ -98,11 +145,19 @@ fn the_simd_pass_equals_burns_within_rounding() {
 fn hand_written_gradients_equal_burns() {
     let game = Game::load("chu").unwrap();
     let agent = noisy_agent(&game, 32);
-    let (reference, samples) = (Reference::new(&agent), episodes(&game, 3, 61).iter().map(sample).collect::<Vec<_>>());
+    let (reference, samples) = (
+        Reference::new(&agent),
+        episodes(&game, 3, 61).iter().map(sample).collect::<Vec<_>>(),
+    );
     // Over two shards, so that their sum is tested too.
     let batch: Vec<&Sample> = samples.iter().cycle().take(300).collect();
     let (ours, losses) = Learner::new(&agent).unwrap().gradients(&batch, 0.5).unwrap();
-    let loss = samples.iter().map(|sample| reference.loss(&game, sample, 0.5)).reduce(|a, b| a + b).unwrap() / 3.0;
+    let loss = samples
+        .iter()
+        .map(|sample| reference.loss(&game, sample, 0.5))
+        .reduce(|a, b| a + b)
+        .unwrap()
+        / 3.0;
     assert_close(&[losses.value + 0.5 * losses.policy], &floats(loss.clone()), 1e-4);
     let gradients = loss.backward();
     assert_eq!(ours.len(), reference.leaves.len());
@@ -167,7 +222,10 @@ fn swapping_two_pieces_on_a_rank_changes_the_output() {
 #[test]
 fn rows_that_get_no_gradient_leave_no_subnormals_in_the_optimiser() {
     let game = Game::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/sho.toml")).unwrap();
-    let (samples, settings) = (episodes(&game, 2, 80).iter().map(sample).collect::<Vec<_>>(), StepSettings::default());
+    let (samples, settings) = (
+        episodes(&game, 2, 80).iter().map(sample).collect::<Vec<_>>(),
+        StepSettings::default(),
+    );
     let mut learner = Learner::new(&noisy_agent(&game, 16)).unwrap();
     // The second sample's own rows are touched once, and their moments then decay.
     learner.step(&[&samples[1]], &settings).unwrap();
@@ -175,7 +233,12 @@ fn rows_that_get_no_gradient_leave_no_subnormals_in_the_optimiser() {
         learner.step(&[&samples[0]], &settings).unwrap();
     }
     let moments = learner.state().moments;
-    let values = || moments.iter().flat_map(|moment| moment.0.values()).flat_map(|matrix| &matrix.values);
+    let values = || {
+        moments
+            .iter()
+            .flat_map(|moment| moment.0.values())
+            .flat_map(|matrix| &matrix.values)
+    };
     assert!(values().count() > 1000);
     assert_eq!(values().filter(|value| value.is_subnormal()).count(), 0);
 }

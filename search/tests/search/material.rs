@@ -10,24 +10,41 @@ use std::collections::BTreeSet;
 fn choices(game: &str, pieces: &str, depth: u32) -> (Vec<String>, MaterialResult) {
     let episodes = both_sides(&load(game), pieces);
     let results: Vec<MaterialResult> = (0..16)
-        .map(|seed| Material::default().search(&episodes[seed % 2], depth, &mut rng(seed as u64)).unwrap())
+        .map(|seed| {
+            Material::default()
+                .search(&episodes[seed % 2], depth, &mut rng(seed as u64))
+                .unwrap()
+        })
         .collect();
-    assert!(results.iter().all(|result| (result.score, result.proof) == (results[0].score, results[0].proof)));
-    let texts: BTreeSet<String> =
-        results.iter().map(|result| episodes[0].position().move_text(result.action)).collect();
+    assert!(
+        results
+            .iter()
+            .all(|result| (result.score, result.proof) == (results[0].score, results[0].proof))
+    );
+    let texts: BTreeSet<String> = results
+        .iter()
+        .map(|result| episodes[0].position().move_text(result.action))
+        .collect();
     (texts.into_iter().collect(), results[0].clone())
 }
 
 #[test]
 fn it_takes_the_best_free_piece() {
     for depth in 1..=3 {
-        assert_eq!(choices("chu", "K 12l, P 10k, Q 6h, g 6f, r 3e, k 1a, p 11b", depth).0, ["6h3e"]);
+        assert_eq!(
+            choices("chu", "K 12l, P 10k, Q 6h, g 6f, r 3e, k 1a, p 11b", depth).0,
+            ["6h3e"]
+        );
     }
 }
 
 #[test]
 fn it_declines_a_defended_pawn_but_not_a_defended_lion() {
-    assert!(!choices("chu", "K 12l, P 10k, R 6h, p 6f, g 6e, k 1a", 1).0.contains(&"6h6f".into()));
+    assert!(
+        !choices("chu", "K 12l, P 10k, R 6h, p 6f, g 6e, k 1a", 1)
+            .0
+            .contains(&"6h6f".into())
+    );
     assert_eq!(choices("chu", "K 12l, P 10k, R 6k, n 6f, g 6e, k 1a", 1).0, ["6k6f"]);
 }
 
@@ -38,7 +55,11 @@ fn it_counts_burns_as_captures() {
     assert_eq!(moves, ["12h4h"]);
     assert!(result.score > 0);
     // The Pawn is undefended, but the demon could stop beside whatever takes it.
-    assert!(!choices("tenjiku", "K 16p, R 6n, p 6g, fd 14f, k 1a", 1).0.contains(&"6n6g".into()));
+    assert!(
+        !choices("tenjiku", "K 16p, R 6n, p 6g, fd 14f, k 1a", 1)
+            .0
+            .contains(&"6n6g".into())
+    );
 }
 
 #[test]
@@ -47,7 +68,10 @@ fn it_sees_mates() {
     assert_eq!((moves, result.proof), (vec!["1h1a".into()], Some(Proof::Win(1))));
     let (moves, result) = choices("chu", "K 12l, +G 6b, +G 8h, k 1a, p 10f, p 3g", 2);
     assert_eq!((moves, result.proof), (vec!["8h8a".into()], Some(Proof::Win(3))));
-    assert_eq!(choices("chu", "K 12l, P 3i, r 5l, r 6k, k 1a", 1).1.proof, Some(Proof::Loss(2)));
+    assert_eq!(
+        choices("chu", "K 12l, P 3i, r 5l, r 6k, k 1a", 1).1.proof,
+        Some(Proof::Loss(2))
+    );
 }
 
 #[test]
@@ -74,7 +98,10 @@ fn it_stops_when_told_to_and_has_no_move_in_an_ended_game() {
     let game = load("chu");
     let stopped = Material::default().search_while(&Episode::new(game.start()), 64, &mut rng(0), |_| false);
     assert!((1..=2).contains(&stopped.unwrap().depth));
-    assert_eq!(Material::default().search(&both_sides(&game, "K 12l, k 1a")[0], 2, &mut rng(0)), None);
+    assert_eq!(
+        Material::default().search(&both_sides(&game, "K 12l, k 1a")[0], 2, &mut rng(0)),
+        None
+    );
 }
 
 /// Positions from a game that avoids captures, so that ever more pieces hang.
@@ -102,7 +129,10 @@ fn the_search_of_captures_stays_bounded_in_wild_positions() {
     for (name, spacing) in [("tenjiku", 30), ("tai", 300), ("tai-standard", 300)] {
         for episode in wild_positions(&load(name), 5, spacing) {
             let nodes = Material::default().search(&episode, 1, &mut rng(0)).unwrap().nodes;
-            assert!(nodes < 1000 * episode.legal_actions().len() as u64, "{nodes} nodes in {episode:?}");
+            assert!(
+                nodes < 1000 * episode.legal_actions().len() as u64,
+                "{nodes} nodes in {episode:?}"
+            );
         }
     }
 }

@@ -17,31 +17,71 @@ fn solve(kind: SearchKind, episode: &Episode, simulations: u32) -> SearchResult 
 #[track_caller]
 fn assert_proves(game: &str, pieces: &str, proof: Proof, value: Value, best: Option<&str>) {
     let episodes = both_sides(&load(game), pieces);
-    for (kind, episode) in KINDS.into_iter().flat_map(|kind| episodes.iter().map(move |episode| (kind, episode))) {
+    for (kind, episode) in KINDS
+        .into_iter()
+        .flat_map(|kind| episodes.iter().map(move |episode| (kind, episode)))
+    {
         let result = solve(kind, episode, 800);
-        assert_eq!((result.proof, result.value), (Some(proof), value), "{kind:?} in {episode:?}");
+        assert_eq!(
+            (result.proof, result.value),
+            (Some(proof), value),
+            "{kind:?} in {episode:?}"
+        );
         assert_eq!(result.policy, [(result.action, 1.0)]);
-        assert!(best.is_none_or(|text| episodes[0].parse_move(text) == Ok(result.action)), "{kind:?} in {episode:?}");
+        assert!(
+            best.is_none_or(|text| episodes[0].parse_move(text) == Ok(result.action)),
+            "{kind:?} in {episode:?}"
+        );
     }
 }
 
 #[test]
 fn a_win_in_one_ply_is_proven() {
-    assert_proves("chu", "K 12l, R 1h, k 1a, p 5b", Proof::Win(1), Value::WIN, Some("1h1a"));
-    assert_proves("chu", "K 12l, R 5h, k 1a, p 5f", Proof::Win(1), Value::WIN, Some("5h5f"));
+    assert_proves(
+        "chu",
+        "K 12l, R 1h, k 1a, p 5b",
+        Proof::Win(1),
+        Value::WIN,
+        Some("1h1a"),
+    );
+    assert_proves(
+        "chu",
+        "K 12l, R 5h, k 1a, p 5f",
+        Proof::Win(1),
+        Value::WIN,
+        Some("5h5f"),
+    );
     assert_proves("tenjiku", "K 12l, FD 8b, k 1a, p 1b", Proof::Win(1), Value::WIN, None);
     assert_proves("tai", "E 12l, cp 1a, p 5b", Proof::Win(1), Value::WIN, Some("12l1a"));
 }
 
 #[test]
 fn a_loss_in_two_plies_is_proven() {
-    assert_proves("chu", "K 12l, P 3i, r 5l, r 6k, k 1a", Proof::Loss(2), Value::LOSS, None);
+    assert_proves(
+        "chu",
+        "K 12l, P 3i, r 5l, r 6k, k 1a",
+        Proof::Loss(2),
+        Value::LOSS,
+        None,
+    );
 }
 
 #[test]
 fn a_win_in_three_plies_is_proven() {
-    assert_proves("chu", "K 12l, +G 6b, +G 8h, k 1a, p 10f, p 3g", Proof::Win(3), Value::WIN, Some("8h8a"));
-    assert_proves("daidai", "K 12l, R 6b, R 8h, k 1a, p 10f, p 3g", Proof::Win(3), Value::WIN, Some("8h8a"));
+    assert_proves(
+        "chu",
+        "K 12l, +G 6b, +G 8h, k 1a, p 10f, p 3g",
+        Proof::Win(3),
+        Value::WIN,
+        Some("8h8a"),
+    );
+    assert_proves(
+        "daidai",
+        "K 12l, R 6b, R 8h, k 1a, p 10f, p 3g",
+        Proof::Win(3),
+        Value::WIN,
+        Some("8h8a"),
+    );
 }
 
 #[test]
@@ -57,7 +97,13 @@ fn a_move_that_is_proven_to_lose_has_no_share_of_the_policy() {
             let result = solve(kind, &episode, simulations);
             let loses = |action| forces_win(&after(&episode, action), episode.side_to_move().opponent(), 1);
             assert!(!loses(result.action));
-            assert!(result.policy.iter().all(|&(action, share)| (share == 0.0) == loses(action)), "{result:?}");
+            assert!(
+                result
+                    .policy
+                    .iter()
+                    .all(|&(action, share)| (share == 0.0) == loses(action)),
+                "{result:?}"
+            );
             assert!(simulations == 1 || result.policy.iter().any(|&(action, _)| loses(action)));
         }
     }
@@ -80,9 +126,17 @@ fn proofs_on_a_small_board_agree_with_trying_everything() {
     for number in 0..300 {
         let pieces = ["K", "k", "G", "g", "R", "p"].map(|id| {
             let side = Side::BOTH[usize::from(id.contains(char::is_lowercase))];
-            (Square(rng.random_range(0..16)), Piece { side, kind: game.kind_index(id).unwrap() })
+            (
+                Square(rng.random_range(0..16)),
+                Piece {
+                    side,
+                    kind: game.kind_index(id).unwrap(),
+                },
+            )
         });
-        let Ok(position) = Position::from_pieces(&game, pieces, Side::BOTH[number % 2]) else { continue };
+        let Ok(position) = Position::from_pieces(&game, pieces, Side::BOTH[number % 2]) else {
+            continue;
+        };
         let (mover, episode) = (position.side_to_move(), Episode::new(position));
         for result in KINDS.map(|kind| solve(kind, &episode, 300)) {
             match result.proof {

@@ -10,13 +10,24 @@ struct Fond(&'static str);
 
 impl Evaluator for Fond {
     fn value(&mut self, timeline: &Timeline) -> Value {
-        Value { score: if timeline.position().side_to_move() == Side::Black { 0.8 } else { -0.8 }, draw: 0.0 }
+        Value {
+            score: if timeline.position().side_to_move() == Side::Black {
+                0.8
+            } else {
+                -0.8
+            },
+            draw: 0.0,
+        }
     }
 
     fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) {
         for (logit, &action) in logits.iter_mut().zip(actions) {
             let text = timeline.position().move_text(action);
-            *logit = if text == self.0 { 3.0 } else { -20.0 * f32::from(text.ends_with("12a")) };
+            *logit = if text == self.0 {
+                3.0
+            } else {
+                -20.0 * f32::from(text.ends_with("12a"))
+            };
         }
     }
 }
@@ -26,7 +37,11 @@ fn choice(moves: &str, favourite: &'static str, early_repetition: bool) -> Strin
     let episode = Episode::parse(&Game::load("chu").unwrap(), &format!("{start} moves {moves}")).unwrap();
     let mut config = SearchConfig::default();
     (config.simulations, config.temperature, config.early_repetition) = (24, 0.0, early_repetition);
-    let found = Search::new(config).run(&episode, &mut Fond(favourite), &mut Xoshiro256PlusPlus::seed_from_u64(0));
+    let found = Search::new(config).run(
+        &episode,
+        &mut Fond(favourite),
+        &mut Xoshiro256PlusPlus::seed_from_u64(0),
+    );
     episode.position().move_text(found.unwrap().action)
 }
 

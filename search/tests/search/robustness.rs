@@ -7,7 +7,10 @@ use funjin_search::{Evaluator, Expansion, SearchConfig, Uniform, Value};
 #[test]
 fn any_budget_gives_a_sound_result_all_through_a_game() {
     let sho = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/sho.toml");
-    for (name, kind) in [sho, "chu", "tenjiku", "tai"].into_iter().flat_map(|name| KINDS.map(|kind| (name, kind))) {
+    for (name, kind) in [sho, "chu", "tenjiku", "tai"]
+        .into_iter()
+        .flat_map(|name| KINDS.map(|kind| (name, kind)))
+    {
         let (mut episode, mut rng) = (Episode::with_max_plies(load(name).start(), 150), rng(0));
         let mut search = search(kind, 1);
         (search.config.temperature, search.config.noise) = (1.0, 0.25);
@@ -35,7 +38,9 @@ fn the_only_legal_move_gets_the_whole_policy() {
     let [episode, _] = both_sides(&load("daidai"), "K 17a, P 16a, P 17b, P 16b, P 5q, k 1q");
     assert_eq!(episode.legal_actions().len(), 1);
     for (kind, simulations) in KINDS.into_iter().flat_map(|kind| [(kind, 1), (kind, 100)]) {
-        let result = search(kind, simulations).run(&episode, &mut Uniform, &mut rng(0)).unwrap();
+        let result = search(kind, simulations)
+            .run(&episode, &mut Uniform, &mut rng(0))
+            .unwrap();
         assert_eq!(result.policy, [(episode.legal_actions()[0], 1.0)]);
     }
 }
@@ -48,12 +53,18 @@ struct Broken {
 
 impl Evaluator for Broken {
     fn value(&mut self, _: &Timeline) -> Value {
-        Value { score: self.number, draw: self.number }
+        Value {
+            score: self.number,
+            draw: self.number,
+        }
     }
 
     fn policy(&mut self, _: &Timeline, _: &[Action], logits: &mut [f32]) {
         logits.fill(0.0);
-        logits.iter_mut().step_by(self.stride).for_each(|logit| *logit = self.number);
+        logits
+            .iter_mut()
+            .step_by(self.stride)
+            .for_each(|logit| *logit = self.number);
     }
 }
 
@@ -62,9 +73,14 @@ fn a_network_that_gives_no_numbers_still_gets_a_sound_result() {
     let [in_check, _] = both_sides(&load("chu"), "K 12l, G 3j, P 3i, r 12e, k 1a, p 5b");
     for episode in [Episode::new(load("chu").start()), in_check] {
         for number in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, f32::MIN] {
-            for (kind, stride) in KINDS.into_iter().flat_map(|kind| [1, 3, 1000].map(|stride| (kind, stride))) {
+            for (kind, stride) in KINDS
+                .into_iter()
+                .flat_map(|kind| [1, 3, 1000].map(|stride| (kind, stride)))
+            {
                 let mut search = search(kind, 60);
-                let result = search.run(&episode, &mut Broken { number, stride }, &mut rng(0)).unwrap();
+                let result = search
+                    .run(&episode, &mut Broken { number, stride }, &mut rng(0))
+                    .unwrap();
                 assert_sound(&search, &episode, &result);
             }
         }
@@ -88,8 +104,11 @@ fn a_search_stops_when_it_is_told_to() {
     let episode = Episode::new(load("chu").start());
     for kind in KINDS {
         let mut search = search(kind, SearchConfig::MAX_SIMULATIONS);
-        let result =
-            search.run_while(&episode, &mut Whimsical, &mut rng(0), |so_far| so_far.simulations() < 100).unwrap();
+        let result = search
+            .run_while(&episode, &mut Whimsical, &mut rng(0), |so_far| {
+                so_far.simulations() < 100
+            })
+            .unwrap();
         assert_sound(&search, &episode, &result);
         assert!((100..140).contains(&result.simulations));
     }
@@ -103,7 +122,11 @@ fn an_ended_episode_has_no_result_whatever_was_searched_before() {
         for ended in [&drawn, &Episode::with_max_plies(game.start(), 0)] {
             assert_eq!(search.run(ended, &mut Uniform, &mut rng(0)), None);
             assert!(search.lines(3).is_empty());
-            assert!(search.run(&Episode::new(game.start()), &mut Uniform, &mut rng(0)).is_some());
+            assert!(
+                search
+                    .run(&Episode::new(game.start()), &mut Uniform, &mut rng(0))
+                    .is_some()
+            );
         }
     }
 }
@@ -116,7 +139,9 @@ fn a_result_can_be_asked_for_at_any_moment() {
             search.begin(&episode, Expansion::Eager, &mut rng(0));
             assert_eq!(search.result(), None);
             while search.next_leaf().is_some() {
-                search.result().inspect(|result| _ = assert_sound(&search, &episode, result));
+                search
+                    .result()
+                    .inspect(|result| _ = assert_sound(&search, &episode, result));
                 search.resume(Value::default());
             }
         }

@@ -23,10 +23,24 @@ pub fn both_sides(game: &Game, pieces: &str) -> [Episode; 2] {
     Side::BOTH.map(|mover| {
         let place = |words: &str| {
             let (id, square) = words.split_once(' ').unwrap();
-            let side = if id.contains(char::is_uppercase) { mover } else { mover.opponent() };
+            let side = if id.contains(char::is_uppercase) {
+                mover
+            } else {
+                mover.opponent()
+            };
             let square = game.parse_square(square).unwrap();
-            let square = if mover == Side::Black { square } else { Square(game.squares() as u16 - 1 - square.0) };
-            (square, Piece { side, kind: game.kind_index(id).unwrap() })
+            let square = if mover == Side::Black {
+                square
+            } else {
+                Square(game.squares() as u16 - 1 - square.0)
+            };
+            (
+                square,
+                Piece {
+                    side,
+                    kind: game.kind_index(id).unwrap(),
+                },
+            )
         };
         Episode::new(Position::from_pieces(game, pieces.split(", ").map(place), mover).unwrap())
     })
@@ -47,8 +61,15 @@ pub fn forces_win(episode: &Episode, side: Side, plies: u16) -> bool {
     if episode.ending().is_some() || plies == 0 {
         return episode.ending().and_then(|ending| ending.winner()) == Some(side);
     }
-    let mut wins = episode.legal_actions().iter().map(|&action| forces_win(&after(episode, action), side, plies - 1));
-    if episode.side_to_move() == side { wins.any(|won| won) } else { wins.all(|won| won) }
+    let mut wins = episode
+        .legal_actions()
+        .iter()
+        .map(|&action| forces_win(&after(episode, action), side, plies - 1));
+    if episode.side_to_move() == side {
+        wins.any(|won| won)
+    } else {
+        wins.all(|won| won)
+    }
 }
 
 /// Opinions that vary with the position and mean nothing.
@@ -60,7 +81,10 @@ fn whim(number: u64) -> f32 {
 
 impl Evaluator for Whimsical {
     fn value(&mut self, timeline: &Timeline) -> Value {
-        Value { score: whim(timeline.position().key()) / 2.0, draw: 0.25 }
+        Value {
+            score: whim(timeline.position().key()) / 2.0,
+            draw: 0.25,
+        }
     }
 
     fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) {
@@ -75,9 +99,19 @@ impl Evaluator for Whimsical {
 pub fn assert_sound(search: &Search, episode: &Episode, result: &funjin_search::SearchResult) -> Action {
     let whole = search.whole_policy(result);
     let sum = |policy: &[(Action, f32)]| policy.iter().map(|(_, share)| share).sum::<f32>();
-    assert!(sum(&result.policy) <= 1.0001 && (sum(&whole) - 1.0).abs() < 1e-3, "{result:?} in {episode:?}");
-    assert!(whole.iter().all(|(action, share)| episode.legal_actions().contains(action) && *share >= 0.0));
+    assert!(
+        sum(&result.policy) <= 1.0001 && (sum(&whole) - 1.0).abs() < 1e-3,
+        "{result:?} in {episode:?}"
+    );
+    assert!(
+        whole
+            .iter()
+            .all(|(action, share)| episode.legal_actions().contains(action) && *share >= 0.0)
+    );
     assert!(result.policy.iter().any(|(action, _)| *action == result.action));
-    assert!(result.value.score.abs() <= 1.0001 && (0.0..=1.0001).contains(&result.value.draw), "{result:?}");
+    assert!(
+        result.value.score.abs() <= 1.0001 && (0.0..=1.0001).contains(&result.value.draw),
+        "{result:?}"
+    );
     result.action
 }

@@ -51,7 +51,10 @@ impl Evaluator for Greedy {
     fn value(&mut self, timeline: &Timeline) -> Value {
         let (position, side) = (timeline.position(), timeline.position().side_to_move());
         let lead = position.material(side) as f32 - position.material(side.opponent()) as f32;
-        Value { score: (lead / 1000.0).tanh(), draw: 0.0 }
+        Value {
+            score: (lead / 1000.0).tanh(),
+            draw: 0.0,
+        }
     }
 
     fn policy(&mut self, _: &Timeline, _: &[Action], logits: &mut [f32]) {
@@ -62,10 +65,19 @@ impl Evaluator for Greedy {
 #[test]
 fn values_steer_the_search_for_either_side() {
     let episodes = both_sides(&load("chu"), "K 12l, P 10k, G 6h, q 6g, k 1a, p 3b");
-    for (kind, episode) in KINDS.into_iter().flat_map(|kind| episodes.iter().map(move |episode| (kind, episode))) {
+    for (kind, episode) in KINDS
+        .into_iter()
+        .flat_map(|kind| episodes.iter().map(move |episode| (kind, episode)))
+    {
         let result = search(kind, 200).run(episode, &mut Greedy, &mut rng(0)).unwrap();
         assert_eq!(episodes[0].position().move_text(result.action), "6h6g");
-        assert!(result.value.score > 0.0 && result.policy.iter().any(|&(a, share)| a == result.action && share > 0.5));
+        assert!(
+            result.value.score > 0.0
+                && result
+                    .policy
+                    .iter()
+                    .any(|&(a, share)| a == result.action && share > 0.5)
+        );
     }
 }
 
@@ -81,7 +93,9 @@ fn a_kept_tree_keeps_its_visits() {
         search.config.reuse_tree = reuse_tree;
         search.run(&start, &mut Whimsical, &mut rng(0));
         let line = search.lines(1).remove(0);
-        let later = line.actions[..plies].iter().fold(start.clone(), |episode, &action| after(&episode, action));
+        let later = line.actions[..plies]
+            .iter()
+            .fold(start.clone(), |episode, &action| after(&episode, action));
         search.config.simulations = 10;
         let result = search.run(&later, &mut Whimsical, &mut rng(0)).unwrap();
         assert_sound(&search, &later, &result);
@@ -92,7 +106,9 @@ fn a_kept_tree_keeps_its_visits() {
             (_, false) => assert_eq!(root_visits(&search), 10),
         }
         for line in search.lines(usize::MAX) {
-            line.actions.iter().fold(later.clone(), |episode, &action| after(&episode, action));
+            line.actions
+                .iter()
+                .fold(later.clone(), |episode, &action| after(&episode, action));
         }
     }
 }
@@ -116,7 +132,10 @@ fn a_kept_tree_stays_legal_as_history_grows() {
 #[test]
 fn a_tree_is_not_kept_for_the_same_position_with_other_legal_moves() {
     let [mut episode, _] = both_sides(&no_repeats(), "K 12l, P 10k, k 1a, p 3b");
-    episode.play_text("12l11l").and_then(|_| episode.play_text("1a2a")).unwrap();
+    episode
+        .play_text("12l11l")
+        .and_then(|_| episode.play_text("1a2a"))
+        .unwrap();
     let mut search = search(SearchKind::Puct, 200);
     search.run(&Episode::new(episode.position().clone()), &mut Uniform, &mut rng(0));
     episode.play_text("11l12l").unwrap();

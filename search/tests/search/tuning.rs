@@ -21,7 +21,12 @@ fn a_policy_temperature_of_two_takes_the_root_of_the_odds() {
         lines.sort_by_key(|line| line.actions[0]);
         lines[0].prior / lines[1].prior
     };
-    assert!((odds(2.0).powi(2) / odds(1.0) - 1.0).abs() < 1e-2, "{} and {}", odds(2.0), odds(1.0));
+    assert!(
+        (odds(2.0).powi(2) / odds(1.0) - 1.0).abs() < 1e-2,
+        "{} and {}",
+        odds(2.0),
+        odds(1.0)
+    );
 }
 
 /// Black's prospects are `level`, but each move of White's changes them by up to 0.02. All moves look alike.
@@ -34,7 +39,15 @@ impl Evaluator for Level {
             0 | 1 => self.0,
             _ => self.0 + ripple,
         };
-        Value { score: score * if timeline.position().side_to_move().index() == 0 { 1.0 } else { -1.0 }, draw: 0.0 }
+        Value {
+            score: score
+                * if timeline.position().side_to_move().index() == 0 {
+                    1.0
+                } else {
+                    -1.0
+                },
+            draw: 0.0,
+        }
     }
 
     fn policy(&mut self, _: &Timeline, _: &[Action], logits: &mut [f32]) {
@@ -45,11 +58,18 @@ impl Evaluator for Level {
 #[test]
 fn greed_credits_the_opponent_with_its_better_replies() {
     let mean_value = |greed: f64| {
-        let lines =
-            searched(&mut Level(0.0), |config| (config.greed, config.first_play_reduction) = (greed, -2.0)).lines(99);
+        let lines = searched(&mut Level(0.0), |config| {
+            (config.greed, config.first_play_reduction) = (greed, -2.0)
+        })
+        .lines(99);
         lines.iter().map(|line| line.value.score).sum::<f32>() / lines.len() as f32
     };
-    assert!(mean_value(100.0) < mean_value(0.0) - 0.002, "{} and {}", mean_value(100.0), mean_value(0.0));
+    assert!(
+        mean_value(100.0) < mean_value(0.0) - 0.002,
+        "{} and {}",
+        mean_value(100.0),
+        mean_value(0.0)
+    );
 }
 
 #[test]
@@ -58,7 +78,13 @@ fn focus_sharpens_a_search_only_when_the_game_looks_decided() {
         let mut search = searched(&mut Level(level), |config| {
             (config.kind, config.temperature, config.focus) = (SearchKind::Gumbel, 0.0, focus);
         });
-        search.result().unwrap().policy.iter().map(|entry| entry.1).fold(0.0, f32::max)
+        search
+            .result()
+            .unwrap()
+            .policy
+            .iter()
+            .map(|entry| entry.1)
+            .fold(0.0, f32::max)
     };
     assert!((top_share(0.0, 0.9) / top_share(0.0, 0.0) - 1.0).abs() < 0.05);
     assert!(top_share(0.9, 0.9) > 1.2 * top_share(0.9, 0.0));

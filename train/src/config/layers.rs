@@ -13,9 +13,11 @@ pub(super) fn flatten(table: &Table) -> BTreeMap<String, Value> {
     let mut keys = BTreeMap::new();
     for (key, value) in table {
         match value {
-            Value::Table(section) => {
-                keys.extend(flatten(section).into_iter().map(|(inner, value)| (format!("{key}.{inner}"), value)))
-            }
+            Value::Table(section) => keys.extend(
+                flatten(section)
+                    .into_iter()
+                    .map(|(inner, value)| (format!("{key}.{inner}"), value)),
+            ),
             _ => drop(keys.insert(key.clone(), value.clone())),
         }
     }
@@ -34,15 +36,26 @@ impl Layer {
             return Err(fail(&format!("it is over the limit of {MAX_FILE_BYTES} bytes")));
         }
         let bytes = std::fs::read(path).map_err(|error| fail(&error))?;
-        Layer::parse(&label, &String::from_utf8(bytes).map_err(|_| fail(&"it is not UTF-8 text; save it as UTF-8"))?)
+        Layer::parse(
+            &label,
+            &String::from_utf8(bytes).map_err(|_| fail(&"it is not UTF-8 text; save it as UTF-8"))?,
+        )
     }
 
     pub fn parse(label: &str, text: &str) -> Result<Layer> {
         let text = text.trim_start_matches('\u{feff}');
-        let place =
-            |byte: usize| format!("{label}, line {}", 1 + text.bytes().take(byte).filter(|&b| b == b'\n').count());
+        let place = |byte: usize| {
+            format!(
+                "{label}, line {}",
+                1 + text.bytes().take(byte).filter(|&b| b == b'\n').count()
+            )
+        };
         let fail = |error: toml::de::Error| {
-            Error::Config(format!("{}: {}", place(error.span().map_or(0, |span| span.start)), error.message()))
+            Error::Config(format!(
+                "{}: {}",
+                place(error.span().map_or(0, |span| span.start)),
+                error.message()
+            ))
         };
         check_toml_nesting(text).map_err(|(byte, cause)| Error::Config(format!("{}: {cause}", place(byte))))?;
         let spans = toml::de::DeValue::Table(toml::de::DeTable::parse(text).map_err(fail)?.into_inner());
@@ -52,13 +65,17 @@ impl Layer {
             });
             (key, (value, place(found.map_or(0, |(_, byte)| byte))))
         };
-        Ok(Layer(flatten(&text.parse().map_err(fail)?).into_iter().map(located).collect()))
+        Ok(Layer(
+            flatten(&text.parse().map_err(fail)?).into_iter().map(located).collect(),
+        ))
     }
 
     /// Adds a `KEY=VALUE`. A value that is not TOML is a string, so `search.kind=puct` needs no quotes.
     pub fn assign(&mut self, assignment: &str) -> Result<()> {
         let (key, text) = assignment.split_once('=').ok_or_else(|| {
-            Error::Config(format!("--set takes KEY=VALUE, such as search.simulations=64, not `{assignment}`"))
+            Error::Config(format!(
+                "--set takes KEY=VALUE, such as search.simulations=64, not `{assignment}`"
+            ))
         })?;
         check_toml_nesting(assignment)
             .map_err(|(_, cause)| Error::Config(format!("--set {}: {cause}", excerpt(key))))?;
@@ -69,7 +86,9 @@ impl Layer {
 
     pub fn insert(&mut self, key: &str, value: Value, origin: &str) {
         // Players spell it `sims`, so configs may too.
-        let key = key.strip_suffix(".sims").map_or(key.to_owned(), |section| format!("{section}.simulations"));
+        let key = key
+            .strip_suffix(".sims")
+            .map_or(key.to_owned(), |section| format!("{section}.simulations"));
         self.0.insert(key, (value, origin.to_owned()));
     }
 
@@ -82,13 +101,20 @@ impl Layer {
     }
 
     pub fn cover_with(&mut self, other: Layer) {
-        other.0.into_iter().for_each(|(key, (value, origin))| self.insert(&key, value, &origin));
+        other
+            .0
+            .into_iter()
+            .for_each(|(key, (value, origin))| self.insert(&key, value, &origin));
     }
 
     /// These settings over the base preset. Each is tried by itself, so that an error can say where
     /// it was given.
     pub fn into_config(self) -> Result<Config> {
-        if let Some((format, origin)) = self.0.get("format").filter(|(format, _)| *format != Value::from(FORMAT)) {
+        if let Some((format, origin)) = self
+            .0
+            .get("format")
+            .filter(|(format, _)| *format != Value::from(FORMAT))
+        {
             return Err(Error::Config(format!(
                 "{origin}: config format {format} is unknown; this funjin reads format {FORMAT}"
             )));
@@ -98,7 +124,10 @@ impl Layer {
         for (key, (value, origin)) in self.0 {
             if !known.contains_key(&key) {
                 let key = excerpt(&key);
-                return Err(Error::Config(format!("{origin}: unknown key `{key}`{}", suggest(&key, &known))));
+                return Err(Error::Config(format!(
+                    "{origin}: unknown key `{key}`{}",
+                    suggest(&key, &known)
+                )));
             }
             match key.split_once('.') {
                 Some((section, inner)) => table[section][inner] = value,

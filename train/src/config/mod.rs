@@ -141,21 +141,42 @@ pub struct KeepConfig {
 impl Config {
     /// Names the first setting that is out of range.
     pub fn validate(&self) -> Result<()> {
-        self.model.validate().map_err(|error| Error::Config(error.to_string()))?;
-        self.search.validate().map_err(|cause| Error::Config(cause.replacen('`', "`search.", 1)))?;
-        let Config { selfplay, value_target, replay, learner, evaluation, .. } = self;
+        self.model
+            .validate()
+            .map_err(|error| Error::Config(error.to_string()))?;
+        self.search
+            .validate()
+            .map_err(|cause| Error::Config(cause.replacen('`', "`search.", 1)))?;
+        let Config {
+            selfplay,
+            value_target,
+            replay,
+            learner,
+            evaluation,
+            ..
+        } = self;
         let most = f64::from(u32::MAX);
         let ranges = [
             ("max_plies", self.max_plies.into(), 1.0, most),
             ("selfplay.games", selfplay.games.into(), 1.0, 65536.0),
-            ("selfplay.plies", selfplay.plies.into(), 1.0, (MAX_GENERATION_PLIES / f64::from(selfplay.games)).floor()),
+            (
+                "selfplay.plies",
+                selfplay.plies.into(),
+                1.0,
+                (MAX_GENERATION_PLIES / f64::from(selfplay.games)).floor(),
+            ),
             ("selfplay.group", selfplay.group.into(), 1.0, 4096.0),
             ("selfplay.endgame_share", selfplay.endgame_share, 0.0, 1.0),
             ("selfplay.endgame_pieces", selfplay.endgame_pieces.into(), 2.0, most),
             ("value_target.lambda", value_target.lambda, 0.0, 1.0),
             ("value_target.discount", value_target.discount, 0.0, 1.0),
             ("value_target.material", value_target.material, 0.0, 1.0),
-            ("value_target.material_half_life", value_target.material_half_life.into(), 1.0, most),
+            (
+                "value_target.material_half_life",
+                value_target.material_half_life.into(),
+                1.0,
+                most,
+            ),
             ("value_target.material_floor", value_target.material_floor, 0.0, 1.0),
             ("replay.samples", replay.samples.into(), 1.0, most),
             ("replay.memory_mb", replay.memory_mb.into(), 1.0, most),
@@ -167,10 +188,17 @@ impl Config {
             ("learner.weight_decay", learner.weight_decay, 0.0, 100.0),
             ("learner.policy_weight", learner.policy_weight, 0.0, 100.0),
             ("evaluation.games", evaluation.games.into(), 2.0, 100_000.0),
-            ("evaluation.simulations", evaluation.simulations.into(), 1.0, SearchConfig::MAX_SIMULATIONS.into()),
+            (
+                "evaluation.simulations",
+                evaluation.simulations.into(),
+                1.0,
+                SearchConfig::MAX_SIMULATIONS.into(),
+            ),
             ("evaluation.max_plies", evaluation.max_plies.into(), 1.0, most),
         ];
-        match ranges.into_iter().find(|(_, value, least, most)| !(value.is_finite() && (least..=most).contains(&value)))
+        match ranges
+            .into_iter()
+            .find(|(_, value, least, most)| !(value.is_finite() && (least..=most).contains(&value)))
         {
             Some((key, value, least, most)) => {
                 Err(Error::Config(format!("`{key}` must be {least} to {most}, not {value}")))

@@ -10,7 +10,10 @@ const PRESETS: [(&str, &str); 8] = [
     ("chu", BASE),
     ("dai", include_str!("../../../configs/dai.toml")),
     ("tenjiku", include_str!("../../../configs/tenjiku.toml")),
-    ("tenjiku-standard", include_str!("../../../configs/tenjiku-standard.toml")),
+    (
+        "tenjiku-standard",
+        include_str!("../../../configs/tenjiku-standard.toml"),
+    ),
     ("daidai", include_str!("../../../configs/daidai.toml")),
     ("daidai-standard", include_str!("../../../configs/daidai-standard.toml")),
     ("tai", include_str!("../../../configs/tai.toml")),
@@ -33,7 +36,10 @@ pub(super) fn named(name: &str) -> Option<&'static str> {
 
 /// The preset for a game of this size.
 pub(super) fn fitted(game: &Game) -> &'static str {
-    BY_SIZE.iter().find(|(squares, _)| game.squares() <= *squares).map_or(BASE, |preset| preset.1)
+    BY_SIZE
+        .iter()
+        .find(|(squares, _)| game.squares() <= *squares)
+        .map_or(BASE, |preset| preset.1)
 }
 
 /// What a resnet changes in its game's preset. A software driver is no faster than the CPU.

@@ -44,24 +44,51 @@ impl Setup {
     /// the folder already; the config file; then `overrides`. The folder is `runs/NAME` by default.
     pub fn resolve(game_or_config: &str, folder: Option<&Path>, overrides: &Overrides) -> Result<Setup> {
         let path = Path::new(game_or_config);
-        let file = if path.is_file() && path.extension().is_some() { Some(Layer::read(path)?) } else { None };
-        let is_game_file =
-            |file: &Layer| ["pieces", "setup", "extends", "files"].iter().any(|key| file.has_section(key));
+        let file = if path.is_file() && path.extension().is_some() {
+            Some(Layer::read(path)?)
+        } else {
+            None
+        };
+        let is_game_file = |file: &Layer| {
+            ["pieces", "setup", "extends", "files"]
+                .iter()
+                .any(|key| file.has_section(key))
+        };
         let file = file.filter(|file| file.get("game").is_some() || !is_game_file(file));
         let name = match file.as_ref().map(|file| file.get("game")) {
             None => game_or_config.to_owned(),
             Some(Some(Value::String(name))) => beside(path, name),
-            Some(_) => return Err(Error::Config(format!("{game_or_config}: a config needs `game = \"NAME\"`"))),
+            Some(_) => {
+                return Err(Error::Config(format!(
+                    "{game_or_config}: a config needs `game = \"NAME\"`"
+                )));
+            }
         };
         let plain = Game::load(&name)?;
-        let folder = folder.map_or_else(|| default_folder(file.is_some().then_some(path), &plain), Path::to_owned);
+        let folder = folder.map_or_else(
+            || default_folder(file.is_some().then_some(path), &plain),
+            Path::to_owned,
+        );
 
-        let saved = Some(folder.join(CONFIG_FILE)).filter(|path| path.is_file()).map(|path| Layer::read(&path));
+        let saved = Some(folder.join(CONFIG_FILE))
+            .filter(|path| path.is_file())
+            .map(|path| Layer::read(&path));
         // Another game's settings are no use here; opening the run will refuse it.
-        let saved = saved.transpose()?.filter(|saved| saved.get("game") == Some(&spelling(&plain)));
+        let saved = saved
+            .transpose()?
+            .filter(|saved| saved.get("game") == Some(&spelling(&plain)));
         let (game, config) = settle(&plain, saved.unwrap_or_default(), file.unwrap_or_default(), overrides)?;
-        let device = if config.model.kind == ModelKind::Sparse { Device::default() } else { overrides.device.clone() };
-        Ok(Setup { game, config, folder, device })
+        let device = if config.model.kind == ModelKind::Sparse {
+            Device::default()
+        } else {
+            overrides.device.clone()
+        };
+        Ok(Setup {
+            game,
+            config,
+            folder,
+            device,
+        })
     }
 
     /// A game, by name or path, with its preset and `overrides`, whatever runs there are.
@@ -81,32 +108,55 @@ fn own_preset(game: &Game) -> Option<&'static str> {
 
 /// How a run's `config.toml` names a game: never by a path outside the folder, so that it can move.
 fn spelling(game: &Game) -> Value {
-    Value::from(if own_preset(game).is_some() { game.name() } else { GAME_FILE })
+    Value::from(if own_preset(game).is_some() {
+        game.name()
+    } else {
+        GAME_FILE
+    })
 }
 
 fn settle(plain: &Game, saved: Layer, mut file: Layer, overrides: &Overrides) -> Result<(Game, Config)> {
     let mut layers = Layer::parse("preset", own_preset(plain).unwrap_or_else(|| presets::fitted(plain)))?;
-    if layers.get("max_plies").and_then(Value::as_integer).is_none_or(|cap| cap > plain.max_plies().into()) {
+    if layers
+        .get("max_plies")
+        .and_then(Value::as_integer)
+        .is_none_or(|cap| cap > plain.max_plies().into())
+    {
         layers.insert("max_plies", plain.max_plies().into(), "the game");
     }
     let mut given = Layer::default();
-    overrides.sets.iter().try_for_each(|assignment| given.assign(assignment))?;
+    overrides
+        .sets
+        .iter()
+        .try_for_each(|assignment| given.assign(assignment))?;
     if given.get("game").is_some() {
-        return Err(Error::Config("--set cannot change `game`; name the game as the first argument".into()));
+        return Err(Error::Config(
+            "--set cannot change `game`; name the game as the first argument".into(),
+        ));
     }
     file.cover_with(given);
     let mut first = Layer::default();
-    for (key, value) in overrides.model.iter().flat_map(|shape| toml::Table::try_from(shape).expect("it is plain data"))
+    for (key, value) in overrides
+        .model
+        .iter()
+        .flat_map(|shape| toml::Table::try_from(shape).expect("it is plain data"))
     {
         first.insert(&format!("model.{key}"), value, "--init");
     }
     let suited = Value::from(if overrides.device.is_cpu() { "sparse" } else { "resnet" });
-    let kind = [&file, &first, &saved].into_iter().find_map(|layer| layer.get("model.kind")).unwrap_or(&suited).clone();
+    let kind = [&file, &first, &saved]
+        .into_iter()
+        .find_map(|layer| layer.get("model.kind"))
+        .unwrap_or(&suited)
+        .clone();
     if kind.as_str() == Some("resnet") {
         layers.cover_with(Layer::parse("preset", presets::resnet(plain, &overrides.device))?);
     }
     // The sizes for one kind of network are no use to the other.
-    for layer in [saved, first].into_iter().filter(|layer| layer.get("model.kind").is_none_or(|own| *own == kind)) {
+    for layer in [saved, first]
+        .into_iter()
+        .filter(|layer| layer.get("model.kind").is_none_or(|own| *own == kind))
+    {
         layers.cover_with(layer);
     }
     layers.cover_with(file);
@@ -115,7 +165,11 @@ fn settle(plain: &Game, saved: Layer, mut file: Layer, overrides: &Overrides) ->
     let mut config = layers.into_config()?;
     config.validate()?;
     config.rules.extend_from_slice(&overrides.rules);
-    let game = if config.rules.is_empty() { plain.clone() } else { plain.with_rules(&config.rules)? };
+    let game = if config.rules.is_empty() {
+        plain.clone()
+    } else {
+        plain.with_rules(&config.rules)?
+    };
     config.rules = game.rules_in_force().to_vec();
     Ok((game, config))
 }
@@ -123,7 +177,11 @@ fn settle(plain: &Game, saved: Layer, mut file: Layer, overrides: &Overrides) ->
 /// A game file beside a config, if there is one of that name; else the name as it is.
 fn beside(config: &Path, name: &str) -> String {
     let path = config.with_file_name(name);
-    if path.is_file() || name.contains('.') { path.to_string_lossy().into_owned() } else { name.to_owned() }
+    if path.is_file() || name.contains('.') {
+        path.to_string_lossy().into_owned()
+    } else {
+        name.to_owned()
+    }
 }
 
 fn default_folder(config: Option<&Path>, game: &Game) -> PathBuf {

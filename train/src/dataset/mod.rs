@@ -31,7 +31,10 @@ pub struct DatasetConfig {
 
 impl Default for DatasetConfig {
     fn default() -> DatasetConfig {
-        DatasetConfig { shard_mb: 64, lambda: 0.9 }
+        DatasetConfig {
+            shard_mb: 64,
+            lambda: 0.9,
+        }
     }
 }
 
@@ -83,13 +86,28 @@ impl DatasetWriter {
         };
         if folder.is_file() || !names.iter().all(is_leftover) {
             let cause = "it exists, and is not an empty folder; remove it, or choose another --out".into();
-            return Err(Error::Folder { path: folder.to_owned(), cause });
+            return Err(Error::Folder {
+                path: folder.to_owned(),
+                cause,
+            });
         }
         let (_lock, folder) = (lock_folder(folder)?, folder.to_owned());
-        for path in names.iter().filter(|name| *name != LOCK_FILE).map(|name| folder.join(name)) {
+        for path in names
+            .iter()
+            .filter(|name| *name != LOCK_FILE)
+            .map(|name| folder.join(name))
+        {
             fs::remove_file(&path).map_err(FileError::writing(&path))?;
         }
-        Ok(DatasetWriter { folder, config, game: None, games: 0, shard: Shard::default(), written: Vec::new(), _lock })
+        Ok(DatasetWriter {
+            folder,
+            config,
+            game: None,
+            games: 0,
+            shard: Shard::default(),
+            written: Vec::new(),
+            _lock,
+        })
     }
 
     /// Adds each position in which a player chose a move. All the records must be of one game.
@@ -97,11 +115,18 @@ impl DatasetWriter {
         let refuse = |cause| Error::Arena(funjin_arena::Error::Request(cause));
         let game = self.game.get_or_insert_with(|| record.game().clone());
         if game != record.game() {
-            return Err(refuse(format!("it is of {}, but the first is of {game}; export them apart", record.game())));
+            return Err(refuse(format!(
+                "it is of {}, but the first is of {game}; export them apart",
+                record.game()
+            )));
         }
         let per_shard = ((self.config.shard_mb as usize) << 20) / game.plane_shape().iter().product::<usize>();
         let mut episode = record.first_episode();
-        for (&action, value) in record.moves.iter().zip(labels::value_targets(record, self.config.lambda as f32)) {
+        for (&action, value) in record
+            .moves
+            .iter()
+            .zip(labels::value_targets(record, self.config.lambda as f32))
+        {
             episode.check(action)?;
             if episode.plies() >= record.opening_plies {
                 self.shard.push(self.games, record, &episode, value);
@@ -117,11 +142,19 @@ impl DatasetWriter {
 
     fn write_shard(&mut self) -> Result<()> {
         let shard = std::mem::take(&mut self.shard);
-        let Some(game) = self.game.as_ref().filter(|_| shard.positions() > 0) else { return Ok(()) };
+        let Some(game) = self.game.as_ref().filter(|_| shard.positions() > 0) else {
+            return Ok(());
+        };
         let file = format!("{SHARD_PREFIX}{:05}.npz", self.written.len());
         let path = self.folder.join(&file);
-        write_atomically(&path, &shard.to_npz(game.plane_shape()).map_err(FileError::writing(&path))?)?;
-        self.written.push(ShardEntry { file, positions: shard.positions() });
+        write_atomically(
+            &path,
+            &shard.to_npz(game.plane_shape()).map_err(FileError::writing(&path))?,
+        )?;
+        self.written.push(ShardEntry {
+            file,
+            positions: shard.positions(),
+        });
         Ok(())
     }
 
@@ -146,7 +179,11 @@ impl DatasetWriter {
             "definition": game.definition(),
         });
         write_atomically(&self.folder.join(MANIFEST_FILE), format!("{manifest:#}\n").as_bytes())?;
-        Ok(DatasetSize { games: self.games, positions, shards: std::mem::take(&mut self.written).len() })
+        Ok(DatasetSize {
+            games: self.games,
+            positions,
+            shards: std::mem::take(&mut self.written).len(),
+        })
     }
 }
 

@@ -37,12 +37,18 @@ impl Npz {
         let rows = elements.len() / row.iter().product::<usize>();
         let shape: String = [rows].iter().chain(row).map(|length| format!("{length},")).collect();
         let order = if cfg!(target_endian = "little") { '<' } else { '>' };
-        let header = format!("{{'descr': '{order}{}', 'fortran_order': False, 'shape': ({shape})}}", T::CODE);
+        let header = format!(
+            "{{'descr': '{order}{}', 'fortran_order': False, 'shape': ({shape})}}",
+            T::CODE
+        );
         let before = MAGIC.len() + size_of::<u16>();
         let length = (before + header.len() + 1).next_multiple_of(ALIGNMENT) - before;
 
         let name = format!("{name}.npy");
-        let file = self.0.new_file(name.as_str()).compression_method(CompressionMethod::DEFLATE);
+        let file = self
+            .0
+            .new_file(name.as_str())
+            .compression_method(CompressionMethod::DEFLATE);
         let (mut entry, config) = file.start().map_err(io::Error::other)?;
         let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Compression::new(2)));
         writer.write_all(&[MAGIC, &(length as u16).to_le_bytes()].concat())?;

@@ -9,14 +9,29 @@ use std::io;
 /// Each array's name and meaning, for the manifest.
 pub(super) const ARRAYS: [(&str, &str); 12] = [
     ("planes", "uint8 [n, planes, ranks, files], from the mover's seat"),
-    ("legal_offsets", "int64 [n + 1]: position i owns legal_offsets[i]:legal_offsets[i + 1] of the next two"),
+    (
+        "legal_offsets",
+        "int64 [n + 1]: position i owns legal_offsets[i]:legal_offsets[i + 1] of the next two",
+    ),
     ("legal_actions", "int32: the legal actions, ascending within a position"),
-    ("policy", "float32: the search's probability for each legal action; without a search, 1 for the move played"),
+    (
+        "policy",
+        "float32: the search's probability for each legal action; without a search, 1 for the move played",
+    ),
     ("action", "int32 [n]: the move played"),
-    ("value", "float32 [n]: the mover's value target, -1 to 1; 0 if neither a search nor a result follows"),
-    ("outcome", "int8 [n]: 1 if the mover won the game, -1 if it lost, else 0"),
+    (
+        "value",
+        "float32 [n]: the mover's value target, -1 to 1; 0 if neither a search nor a result follows",
+    ),
+    (
+        "outcome",
+        "int8 [n]: 1 if the mover won the game, -1 if it lost, else 0",
+    ),
     ("ending", "uint8 [n]: how the game ended, as an index into `endings`"),
-    ("searched", "bool [n]: whether the record has a search for this position"),
+    (
+        "searched",
+        "bool [n]: whether the record has a search for this position",
+    ),
     ("search_value", "float32 [n]: that search's own value, else 0"),
     ("game", "int32 [n]: the game's number in the dataset, from 0"),
     ("ply", "int32 [n]: the moves played before this position, in its game"),
@@ -52,7 +67,8 @@ impl Shard {
         // A record with no cap is shown as the environments would show it by default.
         let cap = record.max_plies.unwrap_or(episode.game().max_plies());
         let planes = episode.timeline().planes(episode.plies(), Some(cap));
-        self.planes.extend_from_slice(planes.as_slice().expect("a new array is contiguous"));
+        self.planes
+            .extend_from_slice(planes.as_slice().expect("a new array is contiguous"));
         self.legal_actions.extend(legal.iter().map(|action| action.0 as i32));
         self.legal_ends.push(self.legal_actions.len() as i64);
         self.policy.extend(policy(target, played, &legal));

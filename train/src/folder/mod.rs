@@ -34,18 +34,29 @@ pub(crate) struct Folder {
 impl Folder {
     /// Locks a folder that is new, empty or a run's.
     pub fn lock(path: &Path) -> Result<Folder> {
-        let refuse =
-            |cause: &str| Err(Error::Folder { path: path.to_owned(), cause: format!("{cause}; choose another --out") });
+        let refuse = |cause: &str| {
+            Err(Error::Folder {
+                path: path.to_owned(),
+                cause: format!("{cause}; choose another --out"),
+            })
+        };
         if path.exists() && !path.is_dir() {
             return refuse("it is a file, not a folder");
         }
         let is_ours =
             path.join(LOCK_FILE).exists() && path.join(STATES.0).is_dir() || path.join(CHECKPOINTS.0).is_dir();
-        let clashes = [CONFIG_FILE, GAME_FILE, METRICS_FILE, GAMES.0].into_iter().find(|name| path.join(name).exists());
+        let clashes = [CONFIG_FILE, GAME_FILE, METRICS_FILE, GAMES.0]
+            .into_iter()
+            .find(|name| path.join(name).exists());
         if let Some(name) = clashes.filter(|_| !is_ours) {
-            return refuse(&format!("it is not a training run, and its `{name}` would be overwritten"));
+            return refuse(&format!(
+                "it is not a training run, and its `{name}` would be overwritten"
+            ));
         }
-        Ok(Folder { _lock: lock_folder(path)?, path: path.to_owned() })
+        Ok(Folder {
+            _lock: lock_folder(path)?,
+            path: path.to_owned(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -59,8 +70,15 @@ impl Folder {
     /// The generations that have a file in a series, oldest first.
     fn generations(&self, (folder, extension): Series) -> Vec<u32> {
         let entries = fs::read_dir(self.path.join(folder)).into_iter().flatten().flatten();
-        let number =
-            |entry: fs::DirEntry| entry.file_name().to_str()?.strip_suffix(extension)?.strip_suffix('.')?.parse().ok();
+        let number = |entry: fs::DirEntry| {
+            entry
+                .file_name()
+                .to_str()?
+                .strip_suffix(extension)?
+                .strip_suffix('.')?
+                .parse()
+                .ok()
+        };
         let mut found: Vec<u32> = entries.filter_map(number).collect();
         found.sort_unstable();
         found
@@ -94,9 +112,15 @@ impl Folder {
         let bytes = fs::read(self.path.join(METRICS_FILE)).unwrap_or_default();
         let counts = |line: &&str| {
             let json = serde_json::from_str::<serde_json::Value>(line).unwrap_or_default();
-            json["generation"].as_u64().is_some_and(|number| number <= generation.into())
+            json["generation"]
+                .as_u64()
+                .is_some_and(|number| number <= generation.into())
         };
-        String::from_utf8_lossy(&bytes).lines().filter(counts).flat_map(|line| [line, "\n"]).collect()
+        String::from_utf8_lossy(&bytes)
+            .lines()
+            .filter(counts)
+            .flat_map(|line| [line, "\n"])
+            .collect()
     }
 
     fn write_if_changed(&self, name: &str, text: &str) -> Result<()> {
@@ -112,7 +136,10 @@ impl Folder {
     }
 
     pub fn save_segment(&self, segment: &Segment) -> Result<()> {
-        Ok(write_atomically(&self.file(SEGMENTS, segment.generation), &state::seal(&segment.samples))?)
+        Ok(write_atomically(
+            &self.file(SEGMENTS, segment.generation),
+            &state::seal(&segment.samples),
+        )?)
     }
 
     /// Saves a generation's finished sample games. Until there are any, one in progress stands in.
@@ -140,7 +167,8 @@ impl Folder {
         let append = || {
             let mut file = File::options().create(true).append(true).open(&path)?;
             let whole = file.metadata()?.len();
-            file.write_all(line.as_bytes()).inspect_err(|_| drop(file.set_len(whole)))?;
+            file.write_all(line.as_bytes())
+                .inspect_err(|_| drop(file.set_len(whole)))?;
             file.sync_data()
         };
         Ok(append().map_err(ModelError::writing(&path))?)
@@ -152,7 +180,9 @@ impl Folder {
         write_atomically(&self.file(STATES, newest), &state::seal(state))?;
         self.remove_where(STATES, |generation| generation + 1 < newest);
         self.remove_where(SEGMENTS, |generation| generation < oldest_segment_before);
-        self.remove_where(CHECKPOINTS, |generation| !keeps_checkpoint(generation, newest, keep.checkpoints));
+        self.remove_where(CHECKPOINTS, |generation| {
+            !keeps_checkpoint(generation, newest, keep.checkpoints)
+        });
         let games = self.generations(GAMES);
         let surplus = &games[..games.len().saturating_sub(keep.game_files as usize)];
         self.remove_where(GAMES, |generation| surplus.contains(&generation));

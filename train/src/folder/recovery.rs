@@ -34,10 +34,15 @@ impl Folder {
 
     /// A state, with those of its samples that can be read.
     fn read_state(&self, generation: u32, faults: &mut Vec<String>) -> Result<Option<(State, Replay)>> {
-        let Some(state) = self.read::<State>(STATES, generation, faults)? else { return Ok(None) };
+        let Some(state) = self.read::<State>(STATES, generation, faults)? else {
+            return Ok(None);
+        };
         let mut replay = Replay::default();
         for &generation in &state.replay {
-            replay.segments.extend(self.read(SEGMENTS, generation, faults)?.map(|all| Segment::new(generation, all)));
+            replay.segments.extend(
+                self.read(SEGMENTS, generation, faults)?
+                    .map(|all| Segment::new(generation, all)),
+            );
         }
         Ok(Some((state, replay)))
     }
@@ -49,12 +54,23 @@ impl Folder {
         // Going back removes later checkpoints. A crash and a damaged state together call for two at most; an older
         // state is left over from an earlier copy.
         let newest_checkpoint = self.generations(CHECKPOINTS).pop();
-        let newest = states.last().map(|state| state.saturating_add(1)).max(newest_checkpoint).unwrap_or(0);
+        let newest = states
+            .last()
+            .map(|state| state.saturating_add(1))
+            .max(newest_checkpoint)
+            .unwrap_or(0);
         states.retain(|&state| newest - state <= 2);
         for &generation in states.iter().rev() {
             let found = self.read_state(generation, &mut faults)?;
-            if found.as_ref().is_some_and(|(state, replay)| state.replay.len() == replay.segments.len()) {
-                notes.extend(faults.first().map(|cause| format!("{cause}; going back to generation {generation}")));
+            if found
+                .as_ref()
+                .is_some_and(|(state, replay)| state.replay.len() == replay.segments.len())
+            {
+                notes.extend(
+                    faults
+                        .first()
+                        .map(|cause| format!("{cause}; going back to generation {generation}")),
+                );
                 return Ok(found);
             }
         }
@@ -70,9 +86,14 @@ impl Folder {
         if let Some(cause) = faults.first() {
             let cause =
                 format!("cannot resume ({cause}); delete its `resume` folder to go on from the newest checkpoint");
-            return Err(Error::Folder { path: self.path.clone(), cause });
+            return Err(Error::Folder {
+                path: self.path.clone(),
+                cause,
+            });
         }
-        let Some(generation) = newest_checkpoint else { return Ok(None) };
+        let Some(generation) = newest_checkpoint else {
+            return Ok(None);
+        };
         notes.push(format!(
             "there is no recent resume state; going on from checkpoint {generation} with a new optimiser and no samples"
         ));
@@ -80,7 +101,10 @@ impl Folder {
     }
 
     fn check_metrics_format(&self) -> Result<()> {
-        match self.last_metrics(u32::MAX)["format"].as_u64().filter(|&format| format > metrics::FORMAT.into()) {
+        match self.last_metrics(u32::MAX)["format"]
+            .as_u64()
+            .filter(|&format| format > metrics::FORMAT.into())
+        {
             Some(format) => Err(Error::Folder {
                 path: self.path.join(METRICS_FILE),
                 cause: format!(
@@ -93,15 +117,24 @@ impl Folder {
     }
 
     fn last_metrics(&self, generation: u32) -> serde_json::Value {
-        self.metrics_up_to(generation).lines().last().and_then(|line| line.parse().ok()).unwrap_or_default()
+        self.metrics_up_to(generation)
+            .lines()
+            .last()
+            .and_then(|line| line.parse().ok())
+            .unwrap_or_default()
     }
 
     fn state_of_checkpoint(&self, generation: u32) -> Result<State> {
         let agent = Agent::load(&self.file(CHECKPOINTS, generation))?;
         let text = fs::read_to_string(self.path.join(CONFIG_FILE)).unwrap_or_default();
-        let mut config: toml::Table =
-            check_toml_nesting(&text).ok().and_then(|()| text.parse().ok()).unwrap_or_default();
-        config.insert("model".into(), toml::Value::try_from(agent.config()).expect("it is plain data"));
+        let mut config: toml::Table = check_toml_nesting(&text)
+            .ok()
+            .and_then(|()| text.parse().ok())
+            .unwrap_or_default();
+        config.insert(
+            "model".into(),
+            toml::Value::try_from(agent.config()).expect("it is plain data"),
+        );
         Ok(State {
             generation,
             config: config.to_string(),

@@ -26,11 +26,18 @@ impl Run {
         let mut live = self.take_live()?;
         let generation = live.generation + 1;
         let changes = std::mem::take(&mut live.changes);
-        let mut metrics = Metrics { format: metrics::FORMAT, generation, changes, ..Metrics::default() };
+        let mut metrics = Metrics {
+            format: metrics::FORMAT,
+            generation,
+            changes,
+            ..Metrics::default()
+        };
         let oldest_segment = live.replay.segments.front().map_or(0, |segment| segment.generation);
 
         let began = Instant::now();
-        let Some(stretch) = self.play(&mut live, stop, progress, &mut metrics)? else { return Ok(None) };
+        let Some(stretch) = self.play(&mut live, stop, progress, &mut metrics)? else {
+            return Ok(None);
+        };
         let config = &self.setup.config;
         let records = live.absorb(stretch, config, &mut metrics);
         metrics.timings.selfplay_seconds = began.elapsed().as_secs_f64();
@@ -47,7 +54,9 @@ impl Run {
 
         if generation.is_multiple_of(config.evaluation.every) {
             let began = Instant::now();
-            let Some(standings) = evaluation::play(&agent, config, stop)? else { return Ok(None) };
+            let Some(standings) = evaluation::play(&agent, config, stop)? else {
+                return Ok(None);
+            };
             (metrics.evaluation, metrics.timings.evaluation_seconds) = (standings, began.elapsed().as_secs_f64());
         }
 
@@ -56,7 +65,8 @@ impl Run {
         self.count_time(&mut live, &mut metrics);
         metrics.warnings.extend(self.board.write(&metrics));
         self.folder.append_metrics(&metrics)?;
-        self.folder.commit(&live.state(&self.setup), oldest_segment, &self.setup.config.keep)?;
+        self.folder
+            .commit(&live.state(&self.setup), oldest_segment, &self.setup.config.keep)?;
         (self.live, self.agent) = (Some(live), agent);
         Ok(Some(metrics))
     }
@@ -70,20 +80,36 @@ impl Run {
         metrics: &mut Metrics,
     ) -> Result<Option<Stretch>> {
         let config = &self.setup.config;
-        live.slots.resize_with(config.selfplay.games as usize, || Slot::new(live.rng.next_u64()));
-        live.slots.iter_mut().take(RECORDING_SLOTS).for_each(|slot| slot.records = config.keep.game_files > 0);
-        let (done, all) = (AtomicU32::new(0), f64::from(config.selfplay.games * config.selfplay.plies));
+        live.slots
+            .resize_with(config.selfplay.games as usize, || Slot::new(live.rng.next_u64()));
+        live.slots
+            .iter_mut()
+            .take(RECORDING_SLOTS)
+            .for_each(|slot| slot.records = config.keep.game_files > 0);
+        let (done, all) = (
+            AtomicU32::new(0),
+            f64::from(config.selfplay.games * config.selfplay.plies),
+        );
         let on_plies = |plies| progress(f64::from(done.fetch_add(plies, Ordering::Relaxed) + plies) / all);
         let older = live.player.take().filter(|_| config.selfplay.ahead);
         live.player = config.selfplay.ahead.then(|| self.agent.clone());
-        let job = Job { agent: older.as_ref().unwrap_or(&self.agent), config, stop, on_plies: &on_plies };
+        let job = Job {
+            agent: older.as_ref().unwrap_or(&self.agent),
+            config,
+            stop,
+            on_plies: &on_plies,
+        };
 
-        let Some(cluster) = self.cluster.as_deref_mut() else { return job.play(&mut live.slots) };
+        let Some(cluster) = self.cluster.as_deref_mut() else {
+            return job.play(&mut live.slots);
+        };
         let mut traffic = match live.submitted.take() {
             Some(traffic) => traffic,
             None => remote::submit(cluster, job.agent, config, &live.slots)?,
         };
-        let Some(stretch) = remote::collect(cluster, job, &mut live.slots, &mut traffic)? else { return Ok(None) };
+        let Some(stretch) = remote::collect(cluster, job, &mut live.slots, &mut traffic)? else {
+            return Ok(None);
+        };
         (metrics.remote_tasks, metrics.timings.remote_cpu_seconds) = (Some(traffic.tasks), traffic.cpu_seconds);
         (metrics.bytes_sent, metrics.bytes_received) = (Some(traffic.bytes_sent), Some(traffic.bytes_received));
         let submit = |player| remote::submit(cluster, player, config, &live.slots);
@@ -102,7 +128,9 @@ impl Run {
 
     fn count_time(&mut self, live: &mut Live, metrics: &mut Metrics) {
         let (now, timings) = (ProcessTime::now(), &mut metrics.timings);
-        timings.cpu_seconds = now.duration_since(std::mem::replace(&mut self.counted, now)).as_secs_f64();
+        timings.cpu_seconds = now
+            .duration_since(std::mem::replace(&mut self.counted, now))
+            .as_secs_f64();
         live.totals.cpu_seconds += timings.cpu_seconds + timings.remote_cpu_seconds;
         metrics.total_cpu_seconds = live.totals.cpu_seconds;
         timings.simulations_per_second = metrics.simulations as f64 / timings.selfplay_seconds;
@@ -114,7 +142,15 @@ impl Run {
 impl Live {
     /// Moves the samples into the replay buffer, and returns the sample games.
     fn absorb(&mut self, stretch: Stretch, config: &Config, metrics: &mut Metrics) -> String {
-        let Stretch { mut samples, simulations, games, records, batches, batched, waiting_seconds } = stretch;
+        let Stretch {
+            mut samples,
+            simulations,
+            games,
+            records,
+            batches,
+            batched,
+            waiting_seconds,
+        } = stretch;
         samples.shrink_to_fit();
         let mut plies_of_games = 0.0;
         for game in games {
@@ -129,7 +165,8 @@ impl Live {
         metrics.timings.waiting_seconds = waiting_seconds;
         metrics.game_length = (metrics.games > 0).then(|| plies_of_games / f64::from(metrics.games));
         self.totals.add(metrics);
-        self.replay.push(metrics.generation, samples, self.totals.samples, &config.replay);
+        self.replay
+            .push(metrics.generation, samples, self.totals.samples, &config.replay);
         (metrics.replay_samples, metrics.replay_mb) =
             (self.replay.len(), self.replay.bytes() as f64 / f64::from(1 << 20));
         records
@@ -150,7 +187,9 @@ impl Live {
             }
             settings.learning_rate =
                 metrics.learning_rate * ((self.learner.steps() + 1) as f64 / WARM_UP_STEPS).min(1.0);
-            let losses = self.learner.step(&self.replay.draw(learner.batch as usize, &mut self.rng), &settings)?;
+            let losses = self
+                .learner
+                .step(&self.replay.draw(learner.batch as usize, &mut self.rng), &settings)?;
             if !(losses.value + losses.policy).is_finite() {
                 return Err(Error::Diverged(metrics.generation));
             }

@@ -52,7 +52,9 @@ struct Live {
 
 impl Live {
     fn begin(setup: &Setup, init: Option<&Agent>, notes: &mut Vec<String>) -> Result<Live> {
-        let Setup { game, config, device, .. } = setup;
+        let Setup {
+            game, config, device, ..
+        } = setup;
         let agent = match init {
             None => Agent::untrained(game, &config.model, config.seed)?,
             Some(agent) => {
@@ -81,9 +83,18 @@ impl Live {
     }
 
     fn resume(setup: &Setup, (state, replay): (State, Replay)) -> Result<Live> {
-        let Setup { game, config, folder, device } = setup;
-        let refuse =
-            |cause: String| Err(Error::Folder { path: folder.clone(), cause: cause + "; choose another --out" });
+        let Setup {
+            game,
+            config,
+            folder,
+            device,
+        } = setup;
+        let refuse = |cause: String| {
+            Err(Error::Folder {
+                path: folder.clone(),
+                cause: cause + "; choose another --out",
+            })
+        };
         let own = Game::from_definition(&state.game)?;
         if own != *game {
             return refuse(match own.to_string() == game.to_string() {
@@ -99,9 +110,28 @@ impl Live {
             changes.extend((key != "game").then(|| format!("{key}: {old} -> {new}")));
         }
         let learner = Learner::resume(game, &config.model, device, state.learner)?;
-        let player = state.player.map(|bytes| Agent::from_bytes(&bytes)?.on(device)).transpose()?;
-        let State { generation, slots, rng, totals, .. } = state;
-        Ok(Live { generation, learner, player, submitted: None, slots, rng, replay, totals, changes })
+        let player = state
+            .player
+            .map(|bytes| Agent::from_bytes(&bytes)?.on(device))
+            .transpose()?;
+        let State {
+            generation,
+            slots,
+            rng,
+            totals,
+            ..
+        } = state;
+        Ok(Live {
+            generation,
+            learner,
+            player,
+            submitted: None,
+            slots,
+            rng,
+            replay,
+            totals,
+            changes,
+        })
     }
 
     fn state(&self, setup: &Setup) -> State {
@@ -129,7 +159,9 @@ impl Run {
     fn open_unfenced(setup: &Setup, init: Option<&Agent>) -> Result<Run> {
         setup.config.validate()?;
         let (folder, mut notes) = (Folder::lock(&setup.folder)?, Vec::new());
-        let saved = folder.load(&mut notes)?.filter(|(state, _)| state.generation > 0 || init.is_none());
+        let saved = folder
+            .load(&mut notes)?
+            .filter(|(state, _)| state.generation > 0 || init.is_none());
         let is_new = saved.is_none();
         let live = match saved {
             Some(saved) => Live::resume(setup, saved)?,
@@ -138,7 +170,10 @@ impl Run {
         let checkpoint = checkpoint_path(folder.path(), live.generation);
         if let Some(Err(error)) = checkpoint.exists().then(|| Agent::load(&checkpoint)) {
             let cause = format!("{error}; delete that file, and resuming will write it again");
-            return Err(Error::Folder { path: setup.folder.clone(), cause });
+            return Err(Error::Folder {
+                path: setup.folder.clone(),
+                cause,
+            });
         }
         folder.prepare(setup, live.generation)?;
         let agent = live.learner.agent(live.generation)?;
@@ -147,10 +182,23 @@ impl Run {
         } else if live.generation > 0 && !checkpoint.exists() {
             folder.save_checkpoint(&agent)?;
         }
-        notes.extend(live.changes.iter().map(|change| format!("from generation {}, {change}", live.generation + 1)));
+        notes.extend(
+            live.changes
+                .iter()
+                .map(|change| format!("from generation {}, {change}", live.generation + 1)),
+        );
         let board = Board::new(&folder.path().join("tensorboard"));
         let (setup, counted) = (setup.clone(), ProcessTime::now());
-        Ok(Run { setup, folder, board, cluster: None, live: Some(live), agent, notes, counted })
+        Ok(Run {
+            setup,
+            folder,
+            board,
+            cluster: None,
+            live: Some(live),
+            agent,
+            notes,
+            counted,
+        })
     }
 
     /// Leaves self-play to a cluster from now on.
@@ -177,14 +225,19 @@ impl Run {
 
     /// Plays the newest network against the fixed opponents, by name. `None` if `stop` was set.
     pub fn evaluate(&self, stop: &AtomicBool) -> Result<Option<BTreeMap<String, Standing>>> {
-        fenced(&self.setup.device, || evaluation::play(&self.agent, &self.setup.config, stop))
+        fenced(&self.setup.device, || {
+            evaluation::play(&self.agent, &self.setup.config, stop)
+        })
     }
 
     fn take_live(&mut self) -> Result<Live> {
         if let Some(live) = self.live.take() {
             return Ok(live);
         }
-        let gone = || Error::Folder { path: self.setup.folder.clone(), cause: "its resume state has gone".into() };
+        let gone = || Error::Folder {
+            path: self.setup.folder.clone(),
+            cause: "its resume state has gone".into(),
+        };
         let live = Live::resume(&self.setup, self.folder.load(&mut Vec::new())?.ok_or_else(gone)?)?;
         self.folder.prepare(&self.setup, live.generation)?;
         self.agent = live.learner.agent(live.generation)?;

@@ -22,7 +22,12 @@ impl<'a> Group<'a> {
     pub fn new(job: Job<'a>, slots: &'a mut [Slot]) -> Option<Group<'a>> {
         let batch = job.agent.batch()?;
         let sittings = slots.iter_mut().map(|slot| Sitting::new(job, slot)).collect();
-        Some(Group { sittings, asking: Vec::new(), batch, counts: Stretch::default() })
+        Some(Group {
+            sittings,
+            asking: Vec::new(),
+            batch,
+            counts: Stretch::default(),
+        })
     }
 
     /// Hands out the last batch's answers, and fills the next. False once every game has finished.
@@ -39,7 +44,11 @@ impl<'a> Group<'a> {
     }
 
     fn finish(self) -> Stretch {
-        self.sittings.into_iter().map(Sitting::finish).chain([self.counts]).collect()
+        self.sittings
+            .into_iter()
+            .map(Sitting::finish)
+            .chain([self.counts])
+            .collect()
     }
 
     /// Plays with the network on this very thread.
@@ -59,7 +68,10 @@ pub(super) fn play_in_turns(groups: Vec<Group>) -> Result<Vec<Stretch>> {
     let mut finished: Vec<Option<Stretch>> = groups.iter().map(|_| None).collect();
     std::thread::scope(|scope| {
         let ((to_device, requests), (to_trees, answers)) = (channel::<(usize, Group)>(), channel());
-        groups.into_iter().enumerate().for_each(|group| drop(to_trees.send(group)));
+        groups
+            .into_iter()
+            .enumerate()
+            .for_each(|group| drop(to_trees.send(group)));
         scope.spawn(move || {
             for (index, mut group) in requests {
                 group.batch.evaluate();

@@ -46,7 +46,11 @@ pub(crate) fn submit(cluster: &mut dyn Cluster, agent: &Agent, config: &Config, 
     let tasks: Vec<Vec<u8>> = slots.chunks(per_task).map(|slots| seal(&slots)).collect();
     cluster.submit(&shared, &tasks)?;
     let bytes_sent = tasks.iter().chain([&shared]).map(|bytes| bytes.len() as u64).sum();
-    Ok(Traffic { tasks: tasks.len() as u32, bytes_sent, ..Traffic::default() })
+    Ok(Traffic {
+        tasks: tasks.len() as u32,
+        bytes_sent,
+        ..Traffic::default()
+    })
 }
 
 /// Waits for what was submitted, as [`Job::play`] would.
@@ -95,8 +99,16 @@ impl Worker {
     /// The reply to a task.
     pub fn play(&self, task: &[u8]) -> Result<Vec<u8>> {
         let (began, mut slots) = (ProcessTime::now(), open::<Vec<Slot>>(task)?);
-        let job = Job { agent: &self.agent, config: &self.config, stop: &AtomicBool::new(false), on_plies: &|_| () };
-        let stretch = self.pool.install(|| fenced(self.agent.device(), || job.play(&mut slots)))?.unwrap_or_default();
+        let job = Job {
+            agent: &self.agent,
+            config: &self.config,
+            stop: &AtomicBool::new(false),
+            on_plies: &|_| (),
+        };
+        let stretch = self
+            .pool
+            .install(|| fenced(self.agent.device(), || job.play(&mut slots)))?
+            .unwrap_or_default();
         let reply: Reply = (slots, stretch, began.elapsed().as_secs_f64());
         Ok(seal(&reply))
     }

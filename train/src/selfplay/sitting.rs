@@ -42,7 +42,9 @@ impl<'a> Sitting<'a> {
     pub fn play_alone(mut self) -> Result<Stretch> {
         let (job, mut evaluator) = (self.job, self.job.agent.evaluator());
         while self.plies_left > 0 && !job.is_stopped() {
-            let found = self.search.run_while(&self.episode, &mut evaluator, &mut self.slot.rng, |_| !job.is_stopped());
+            let found = self
+                .search
+                .run_while(&self.episode, &mut evaluator, &mut self.slot.rng, |_| !job.is_stopped());
             self.make_move(found)?;
         }
         (job.on_plies)(job.config.selfplay.plies);
@@ -90,12 +92,24 @@ impl<'a> Sitting<'a> {
         let mover = self.episode.side_to_move();
         self.episode.play(found.action)?;
         let material = material_value(self.episode.position());
-        self.plies.push(Ply { sample, proven: found.proof.is_some(), material });
+        self.plies.push(Ply {
+            sample,
+            proven: found.proof.is_some(),
+            material,
+        });
         self.slot.push(found.action, (found.value, found.policy));
         if let Some(ending) = self.episode.ending() {
-            self.rule.assign(&mut self.plies, Value::of_ending(ending, mover), &mut self.stretch.samples);
+            self.rule.assign(
+                &mut self.plies,
+                Value::of_ending(ending, mover),
+                &mut self.stretch.samples,
+            );
             let (reason, is_decisive) = (ending.reason().into(), ending.winner().is_some());
-            self.stretch.games.push(Finished { reason, is_decisive, plies: self.episode.plies() });
+            self.stretch.games.push(Finished {
+                reason,
+                is_decisive,
+                plies: self.episode.plies(),
+            });
             self.stretch.records += &self.slot.record(agent, config, Some(ending))?;
             self.episode = self.slot.begin_game(agent.game(), config);
             self.search.clear();

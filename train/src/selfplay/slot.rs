@@ -30,13 +30,27 @@ pub(crate) struct Slot {
 impl Slot {
     pub fn new(seed: u64) -> Slot {
         let rng = SeedableRng::seed_from_u64(seed);
-        Slot { rng, records: false, start: String::new(), moves: Vec::new(), targets: None, episode: None }
+        Slot {
+            rng,
+            records: false,
+            start: String::new(),
+            moves: Vec::new(),
+            targets: None,
+            episode: None,
+        }
     }
 
     /// A copy of what is saved.
     pub fn stored(&self) -> Slot {
         let (start, moves, targets) = (self.start.clone(), self.moves.clone(), self.targets.clone());
-        Slot { rng: self.rng.clone(), records: self.records, start, moves, targets, episode: None }
+        Slot {
+            rng: self.rng.clone(),
+            records: self.records,
+            start,
+            moves,
+            targets,
+            episode: None,
+        }
     }
 
     /// The game in progress; a new one if there is none, or if a lower ply cap has ended it.
@@ -46,7 +60,10 @@ impl Slot {
             self.moves.iter().try_for_each(|&action| episode.play(action)).ok()?;
             episode.ending().is_none().then_some(episode)
         };
-        self.episode.take().or_else(replay).unwrap_or_else(|| self.begin_game(game, config))
+        self.episode
+            .take()
+            .or_else(replay)
+            .unwrap_or_else(|| self.begin_game(game, config))
     }
 
     pub(super) fn begin_game(&mut self, game: &Game, config: &Config) -> Episode {
@@ -65,7 +82,9 @@ impl Slot {
 
     /// The game so far as a line of JSON; nothing if it is not being kept as a sample.
     pub fn record(&self, agent: &Agent, config: &Config, ending: Option<Ending>) -> Result<String> {
-        let Some(targets) = &self.targets else { return Ok(String::new()) };
+        let Some(targets) = &self.targets else {
+            return Ok(String::new());
+        };
         let mut record = Record::new(Position::parse(agent.game(), &self.start)?);
         for (&action, (value, policy)) in self.moves.iter().zip(targets) {
             record.push(action, Some(Target::new(*value, policy.clone())));

@@ -22,29 +22,50 @@ pub(super) fn read_row(game: &Game, row: usize, text: &str) -> Result<Vec<(Squar
             '・' | '･' | '·' => column += 1,
             _ => {
                 name.push(c);
-                let kind = kanji_table().find(|entry| entry.1 == name).and_then(|entry| game.kind_index(entry.0));
+                let kind = kanji_table()
+                    .find(|entry| entry.1 == name)
+                    .and_then(|entry| game.kind_index(entry.0));
                 let kind = kind.ok_or_else(|| format!("the diagram has an unknown piece `{}`", excerpt(&name)))?;
                 pieces.push((Square((row * EDGE + column) as u16), Piece { side, kind }));
                 (column, side, name) = (column + 1, Side::Black, String::new());
             }
         }
     }
-    if column == EDGE { Ok(pieces) } else { Err(format!("this row of the diagram has {column} squares, not {EDGE}")) }
+    if column == EDGE {
+        Ok(pieces)
+    } else {
+        Err(format!("this row of the diagram has {column} squares, not {EDGE}"))
+    }
 }
 
 pub(super) fn write(position: &Position) -> Vec<String> {
     let cell = |square: usize| {
-        let Some(Piece { side, kind }) = position.piece_at(Square(square as u16)) else { return "  ・".to_owned() };
+        let Some(Piece { side, kind }) = position.piece_at(Square(square as u16)) else {
+            return "  ・".to_owned();
+        };
         let id = position.game().kinds()[kind].id().trim_end_matches('*');
         let kanji = kanji_table().find(|entry| entry.0 == id).map_or(id, |entry| entry.1);
-        format!("{:>3}", if side == Side::White { format!("v{kanji}") } else { kanji.to_owned() })
+        format!(
+            "{:>3}",
+            if side == Side::White {
+                format!("v{kanji}")
+            } else {
+                kanji.to_owned()
+            }
+        )
     };
     let border = format!("+{}+", "-".repeat(4 * EDGE));
-    let mut lines = vec![" １２ １１ １０ ９  ８  ７  ６  ５  ４  ３  ２  １".to_owned(), border.clone()];
-    lines.extend(
-        (0..EDGE)
-            .map(|row| format!("|{}|{}", (row * EDGE..(row + 1) * EDGE).map(cell).collect::<String>(), RANKS[row])),
-    );
+    let mut lines = vec![
+        " １２ １１ １０ ９  ８  ７  ６  ５  ４  ３  ２  １".to_owned(),
+        border.clone(),
+    ];
+    lines.extend((0..EDGE).map(|row| {
+        format!(
+            "|{}|{}",
+            (row * EDGE..(row + 1) * EDGE).map(cell).collect::<String>(),
+            RANKS[row]
+        )
+    }));
     lines.push(border);
     lines.extend((position.side_to_move() == Side::White).then(|| "後手番".to_owned()));
     lines

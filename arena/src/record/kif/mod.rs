@@ -10,7 +10,9 @@ use crate::notation::uses_sfen;
 use funjin_env::{Game, Square};
 
 const EDGE: usize = 12;
-const RANKS: [&str; EDGE] = ["一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"];
+const RANKS: [&str; EDGE] = [
+    "一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二",
+];
 const MOVES_HEADING: &str = "手数----指手---------消費時間--";
 /// A header of our own, for a start that a diagram cannot hold, such as one with a lion mark.
 const SFEN_HEADER: &str = "SFEN";
@@ -30,6 +32,8 @@ fn square_text(square: Square) -> String {
 fn read_square(text: &str) -> Option<(Square, &str)> {
     let (file, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
     let file = file.parse::<usize>().ok().filter(|file| (1..=EDGE).contains(file))?;
-    let (row, rest) = (0..EDGE).rev().find_map(|row| Some((row, rest.strip_prefix(RANKS[row])?)))?;
+    let (row, rest) = (0..EDGE)
+        .rev()
+        .find_map(|row| Some((row, rest.strip_prefix(RANKS[row])?)))?;
     Some((Square((row * EDGE + EDGE - file) as u16), rest))
 }

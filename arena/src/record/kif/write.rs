@@ -13,10 +13,14 @@ impl Record {
     /// The game in Chu KIF. Any other game is an error.
     pub fn to_kif(&self) -> Result<String> {
         check_game(self.game()).map_err(Error::Request)?;
-        let named = ["先手", "後手"].into_iter().zip(&self.players).filter(|(_, player)| !player.name.is_empty());
+        let named = ["先手", "後手"]
+            .into_iter()
+            .zip(&self.players)
+            .filter(|(_, player)| !player.name.is_empty());
         let one_line = |name: &str| name.replace(|c: char| c.is_control() || c.is_whitespace(), " ");
-        let mut lines: Vec<String> =
-            named.map(|(side, player)| format!("{side}：{}", one_line(&player.name))).collect();
+        let mut lines: Vec<String> = named
+            .map(|(side, player)| format!("{side}：{}", one_line(&player.name)))
+            .collect();
         let sfen = self.start.to_string();
         if self.start.lion_mark().is_some() || sfen.contains('*') {
             lines.push(format!("{SFEN_HEADER}：{sfen}"));
@@ -26,7 +30,10 @@ impl Record {
         }
         lines.push(MOVES_HEADING.into());
         let mut previous = None;
-        lines.extend(self.spell_moves(|position, action| move_lines(position, action, &mut previous))?.concat());
+        lines.extend(
+            self.spell_moves(|position, action| move_lines(position, action, &mut previous))?
+                .concat(),
+        );
         if let Some(outcome) = self.outcome {
             let end = self.replay()?;
             lines.extend(
@@ -40,23 +47,44 @@ impl Record {
 
 /// One line for each leg. `previous` is where the move before ended.
 fn move_lines(position: &Position, action: Action, previous: &mut Option<Square>) -> Vec<String> {
-    let pass = || position.pass_squares().map(|(from, via)| (vec![from, via, from], false));
-    let Some((squares, promotes)) = path(position, action).or_else(pass) else { return Vec::new() };
+    let pass = || {
+        position
+            .pass_squares()
+            .map(|(from, via)| (vec![from, via, from], false))
+    };
+    let Some((squares, promotes)) = path(position, action).or_else(pass) else {
+        return Vec::new();
+    };
     let name = position.piece_at(squares[0]).map_or("", |piece| {
         let kind = &position.game().kinds()[piece.kind];
-        NAMES.iter().find(|entry| entry.0 == kind.id()).map_or(kind.kanji(), |entry| entry.1)
+        NAMES
+            .iter()
+            .find(|entry| entry.0 == kind.id())
+            .map_or(kind.kanji(), |entry| entry.1)
     });
     let (last_leg, end) = (squares.len() - 2, squares[squares.len() - 1]);
     let line = |(index, leg): (usize, &[Square])| {
-        let label = if last_leg == 0 { "  " } else { ["一歩目", "二歩目"][index.min(1)] };
-        let to = if last_leg == 0 && *previous == Some(leg[1]) { "仝".into() } else { square_text(leg[1]) };
+        let label = if last_leg == 0 {
+            "  "
+        } else {
+            ["一歩目", "二歩目"][index.min(1)]
+        };
+        let to = if last_leg == 0 && *previous == Some(leg[1]) {
+            "仝".into()
+        } else {
+            square_text(leg[1])
+        };
         let remark = match index == last_leg {
             true if action == Action::PASS => "(じっと)",
             true if promotes => "成",
             true if end == squares[0] => "（居食い）",
             _ => "",
         };
-        format!("{:>4}手目{label} {to}{name}{remark} （←{}）", position.ply(), square_text(leg[0]))
+        format!(
+            "{:>4}手目{label} {to}{name}{remark} （←{}）",
+            position.ply(),
+            square_text(leg[0])
+        )
     };
     let lines = squares.windows(2).enumerate().map(line).collect();
     *previous = Some(end);

@@ -11,7 +11,12 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 fn for_cases<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
-    let config = Config { cases, failure_persistence: None, max_shrink_iters: 400, ..Config::default() };
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        max_shrink_iters: 400,
+        ..Config::default()
+    };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&strategy, |value| {
         test(value);
@@ -39,8 +44,19 @@ struct Scatter {
 fn scatter(men: std::ops::Range<usize>) -> impl Strategy<Value = Scatter> {
     let window = (prop_oneof![3..9usize, Just(36)], any::<Index>(), any::<Index>());
     let royals = [prop::bool::weighted(0.97), prop::bool::weighted(0.97)];
-    (window, vec(any::<(Index, Index, Index, bool, bool)>(), men), royals, any::<(bool, Option<(Index, bool)>)>())
-        .prop_map(|(window, men, royals, (white_to_move, mark))| Scatter { window, men, royals, white_to_move, mark })
+    (
+        window,
+        vec(any::<(Index, Index, Index, bool, bool)>(), men),
+        royals,
+        any::<(bool, Option<(Index, bool)>)>(),
+    )
+        .prop_map(|(window, men, royals, (white_to_move, mark))| Scatter {
+            window,
+            men,
+            royals,
+            white_to_move,
+            mark,
+        })
 }
 
 impl Scatter {
@@ -54,12 +70,21 @@ impl Scatter {
             (corner.index(length - size + 1) + within.index(size)) as i32
         };
         for (number, &(row, column, kind, has_power, is_black)) in self.men.iter().enumerate() {
-            let square = (place(game.ranks(), self.window.1, row), place(game.files(), self.window.2, column));
+            let square = (
+                place(game.ranks(), self.window.1, row),
+                place(game.files(), self.window.2, column),
+            );
             let (side, kinds) = match self.royals.get(number) {
                 Some(true) => (Side::BOTH[number], &royal),
-                _ => (Side::BOTH[usize::from(!is_black)], if has_power { &powerful } else { &all }),
+                _ => (
+                    Side::BOTH[usize::from(!is_black)],
+                    if has_power { &powerful } else { &all },
+                ),
             };
-            let man = Man { side, kind: *kind.get(kinds) };
+            let man = Man {
+                side,
+                kind: *kind.get(kinds),
+            };
             if could_stand(&board, square, man) {
                 board.set(square, Some(man));
             }
@@ -77,7 +102,11 @@ fn could_stand(board: &Board, square: Square, man: Man) -> bool {
     let clashes = |other: Man| other.side != man.side && (board.kind(man).burns || board.kind(other).burns);
     board.at(square).is_none()
         && (!board.kind(man).armed || board.rules.in_zone(man.side, square))
-        && !board.around(square).into_iter().filter_map(|next| board.at(next)).any(clashes)
+        && !board
+            .around(square)
+            .into_iter()
+            .filter_map(|next| board.at(next))
+            .any(clashes)
 }
 
 /// Uniform play hardly ever captures in a large game, or repeats in any.
@@ -106,15 +135,23 @@ fn play_both(game: &Game, start: Board, style: Style, choices: &[(Index, u8)]) {
                 mood < 128 && (!via.is_empty() || board.at(*to).is_some())
             }
             (Style::Shuffling, _, _) if played.len() >= 4 => mood < 250 && **chosen == played[played.len() - 4],
-            (Style::Shuffling, Move::Piece { from, to, .. }, Some(Move::Piece { from: home, to: away, .. })) => {
-                (from, to) == (away, home)
-            }
+            (
+                Style::Shuffling,
+                Move::Piece { from, to, .. },
+                Some(Move::Piece {
+                    from: home, to: away, ..
+                }),
+            ) => (from, to) == (away, home),
             (Style::Shuffling, Move::Piece { via, to, .. }, None) => via.is_empty() && board.at(*to).is_none(),
             (Style::Shuffling, Move::Pass, last) => last.is_none_or(|last| *last == Move::Pass),
             _ => false,
         };
         let liked: Vec<&Move> = moves.iter().filter(is_liked).collect();
-        let chosen = if liked.is_empty() { choice.get(&moves) } else { *choice.get(&liked) };
+        let chosen = if liked.is_empty() {
+            choice.get(&moves)
+        } else {
+            *choice.get(&liked)
+        };
         episode.play_text(&board.rules.move_text(chosen)).unwrap();
         record.play(chosen);
         played.push(chosen.clone());
@@ -135,7 +172,9 @@ fn engines_agree(rules: &str, effort: u32) {
             checks::everything(&episode, &record.board, &moves);
         });
     }
-    for_cases(effort.div_ceil(8), choices(200), |choices| play_both(&game, rules.start(), Style::Capturing, &choices));
+    for_cases(effort.div_ceil(8), choices(200), |choices| {
+        play_both(&game, rules.start(), Style::Capturing, &choices)
+    });
     for (cases, style) in [(effort, Style::Capturing), (4 * effort, Style::Shuffling)] {
         for_cases(cases, (scatter(3..14), choices(20)), |(scatter, choices)| {
             play_both(&game, scatter.board(&game, &rules), style, &choices);

@@ -14,7 +14,9 @@ impl Board<'_> {
     }
 
     fn alive(&self, side: Side) -> Vec<(Square, Man)> {
-        self.men(side).filter(|&(square, man)| !self.is_dead(man, square)).collect()
+        self.men(side)
+            .filter(|&(square, man)| !self.is_dead(man, square))
+            .collect()
     }
 
     fn lone_royal(&self, side: Side) -> Option<Square> {
@@ -25,7 +27,9 @@ impl Board<'_> {
     }
 
     fn is_bare(&self, side: Side) -> bool {
-        let Some(royal) = self.lone_royal(side) else { return false };
+        let Some(royal) = self.lone_royal(side) else {
+            return false;
+        };
         let mut army = self.alive(side.opponent());
         army.retain(|&(_, man)| !self.rules.lists("endings", "outside_army", man));
         self.royals(side.opponent()).count() > 0
@@ -54,8 +58,9 @@ impl Board<'_> {
         if self.royals(other).next().is_none() && self.rules.word("endings", "royals_tested") == "both" {
             return Some(self.win(self.side, WinReason::RoyalsLost));
         }
-        let bare =
-            Side::BOTH.into_iter().find(|&side| self.rules.flag("endings", "bare_king") && self.is_bare(side))?;
+        let bare = Side::BOTH
+            .into_iter()
+            .find(|&side| self.rules.flag("endings", "bare_king") && self.is_bare(side))?;
         Some(self.win(bare.opponent(), WinReason::BareKing))
     }
 
@@ -66,8 +71,15 @@ impl Board<'_> {
     /// The squares of the enemies that the side to move could remove with one move.
     fn threats(&self) -> BTreeSet<Square> {
         let enemy = self.side.opponent();
-        let removed = |next: Self| self.men(enemy).map(|(at, _)| at).filter(move |&at| !next.holds(at, enemy));
-        self.moves().iter().flat_map(|chosen| removed(self.after(chosen))).collect()
+        let removed = |next: Self| {
+            self.men(enemy)
+                .map(|(at, _)| at)
+                .filter(move |&at| !next.holds(at, enemy))
+        };
+        self.moves()
+            .iter()
+            .flat_map(|chosen| removed(self.after(chosen)))
+            .collect()
     }
 
     fn has_one_leg_capture(&self, from: Square) -> bool {
@@ -79,10 +91,17 @@ impl Board<'_> {
     /// How hard a move presses the other side.
     fn level(&self, chosen: &Move) -> u8 {
         let (again, enemy) = (self.after(chosen).after(&Move::Pass), self.side.opponent());
-        let checks = || again.moves().iter().any(|next| again.after(next).royals(enemy).next().is_none());
+        let checks = || {
+            again
+                .moves()
+                .iter()
+                .any(|next| again.after(next).royals(enemy).next().is_none())
+        };
         let mover_attacks = || match chosen {
             Move::Piece { to, .. } => again.has_one_leg_capture(*to),
-            Move::Pass => again.men(self.side).all(|(at, _)| !again.can_pass(at) || again.has_one_leg_capture(at)),
+            Move::Pass => again
+                .men(self.side)
+                .all(|(at, _)| !again.can_pass(at) || again.has_one_leg_capture(at)),
         };
         match self.rules.word("repetition", "blame") {
             "attack" if again.in_check(enemy) => CHECK,
@@ -103,14 +122,21 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn new(board: Board<'a>) -> Record<'a> {
-        Record { board, past: Vec::new() }
+        Record {
+            board,
+            past: Vec::new(),
+        }
     }
 
     pub fn play(&mut self, chosen: &Move) {
         let next = self.board.after(chosen);
         let before = std::mem::replace(&mut self.board, next);
         let count = |board: &Board| board.cells.iter().flatten().count();
-        let one_way = |from| before.rules.lists("repetition", "irreversible", before.at(from).unwrap());
+        let one_way = |from| {
+            before
+                .rules
+                .lists("repetition", "irreversible", before.at(from).unwrap())
+        };
         if count(&self.board) < count(&before)
             || matches!(*chosen, Move::Piece { from, promotes, .. } if promotes || one_way(from))
         {
@@ -121,7 +147,11 @@ impl<'a> Record<'a> {
     }
 
     pub fn occurrences(&self) -> usize {
-        1 + self.past.iter().filter(|(earlier, _)| earlier.repeats(&self.board)).count()
+        1 + self
+            .past
+            .iter()
+            .filter(|(earlier, _)| earlier.repeats(&self.board))
+            .count()
     }
 
     /// The legal moves and the ending. A finished game has no moves.
@@ -135,16 +165,26 @@ impl<'a> Record<'a> {
         }
         let repeated = self.occurrences() >= count && self.past.len() >= rules.number("repetition", "quiet_plies");
         let lone_royals = rules.flag("endings", "lone_royals_draw")
-            && Side::BOTH.into_iter().all(|side| board.lone_royal(side).is_some() && !board.in_check(side));
+            && Side::BOTH
+                .into_iter()
+                .all(|side| board.lone_royal(side).is_some() && !board.in_check(side));
         let ending = (board.material_ending())
-            .or_else(|| moves.is_empty().then(|| board.win(board.side.opponent(), WinReason::NoMoves)))
+            .or_else(|| {
+                moves
+                    .is_empty()
+                    .then(|| board.win(board.side.opponent(), WinReason::NoMoves))
+            })
             .or_else(|| repeated.then(|| self.judge_repetition()))
             .or_else(|| lone_royals.then_some(Ending::Drawn(DrawReason::LoneRoyals)));
         (if ending.is_some() { Vec::new() } else { moves }, ending)
     }
 
     fn judge_repetition(&self) -> Ending {
-        let cycle = || self.past.iter().skip_while(|(earlier, _)| !earlier.repeats(&self.board));
+        let cycle = || {
+            self.past
+                .iter()
+                .skip_while(|(earlier, _)| !earlier.repeats(&self.board))
+        };
         let level = |side| {
             let own = cycle().filter(|(board, _)| board.side == side);
             own.map(|(board, chosen)| board.level(chosen)).min().unwrap()
@@ -156,7 +196,11 @@ impl<'a> Record<'a> {
         }
         Ending::Won {
             winner: if black > white { Side::White } else { Side::Black },
-            by: if black.max(white) == CHECK { WinReason::PerpetualCheck } else { WinReason::PerpetualChase },
+            by: if black.max(white) == CHECK {
+                WinReason::PerpetualCheck
+            } else {
+                WinReason::PerpetualChase
+            },
         }
     }
 }

@@ -22,7 +22,12 @@ pub struct Man {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Move {
     Pass,
-    Piece { from: Square, via: Vec<Square>, to: Square, promotes: bool },
+    Piece {
+        from: Square,
+        via: Vec<Square>,
+        to: Square,
+        promotes: bool,
+    },
 }
 
 pub struct Kind {
@@ -89,7 +94,12 @@ impl Rules {
         let file: Value = toml::from_str(&game.definition()).unwrap();
         let kinds = game.kinds().iter().map(|kind| Kind::read(&file, kind.id())).collect();
         let size = |key: &str| file[key].as_integer().unwrap() as i32;
-        Rules { files: size("files"), ranks: size("ranks"), kinds, file }
+        Rules {
+            files: size("files"),
+            ranks: size("ranks"),
+            kinds,
+            file,
+        }
     }
 
     pub fn word(&self, section: &str, key: &str) -> &str {
@@ -105,7 +115,11 @@ impl Rules {
     }
 
     fn lists(&self, section: &str, key: &str, man: Man) -> bool {
-        self.file[section][key].as_array().unwrap().iter().any(|id| id.as_str() == Some(&self.kinds[man.kind].id))
+        self.file[section][key]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|id| id.as_str() == Some(&self.kinds[man.kind].id))
     }
 
     pub fn is_lion(&self, man: Man) -> bool {
@@ -113,7 +127,10 @@ impl Rules {
     }
 
     fn kind_called(&self, id: &str, armed: bool) -> usize {
-        self.kinds.iter().position(|kind| kind.id == id && kind.armed == armed).unwrap()
+        self.kinds
+            .iter()
+            .position(|kind| kind.id == id && kind.armed == armed)
+            .unwrap()
     }
 
     fn ranks_ahead(&self, side: Side, (row, _): Square) -> i32 {
@@ -130,23 +147,66 @@ impl Rules {
     }
 
     pub fn move_text(&self, chosen: &Move) -> String {
-        let Move::Piece { from, via, to, promotes } = chosen else { return "pass".into() };
-        let squares: String = [from].into_iter().chain(via).chain([to]).map(|&at| self.square_name(at)).collect();
+        let Move::Piece {
+            from,
+            via,
+            to,
+            promotes,
+        } = chosen
+        else {
+            return "pass".into();
+        };
+        let squares: String = [from]
+            .into_iter()
+            .chain(via)
+            .chain([to])
+            .map(|&at| self.square_name(at))
+            .collect();
         squares + if *promotes { "+" } else { "" }
     }
 
     pub fn empty_board(&self) -> Board<'_> {
         let cells = vec![None; (self.files * self.ranks) as usize];
-        Board { rules: self, cells, side: Side::Black, mark: None, ply: 1 }
+        Board {
+            rules: self,
+            cells,
+            side: Side::Black,
+            mark: None,
+            ply: 1,
+        }
     }
 
     pub fn start(&self) -> Board<'_> {
         let mut board = self.empty_board();
-        for (rank, row) in self.file["setup"].as_array().unwrap().iter().rev().zip((0..self.ranks).rev()) {
-            for (id, column) in rank.as_str().unwrap().split_whitespace().zip(0..).filter(|(id, _)| *id != ".") {
+        for (rank, row) in self.file["setup"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .rev()
+            .zip((0..self.ranks).rev())
+        {
+            for (id, column) in rank
+                .as_str()
+                .unwrap()
+                .split_whitespace()
+                .zip(0..)
+                .filter(|(id, _)| *id != ".")
+            {
                 let kind = self.kind_called(id, false);
-                board.set((row, column), Some(Man { side: Side::Black, kind }));
-                board.set((self.ranks - 1 - row, self.files - 1 - column), Some(Man { side: Side::White, kind }));
+                board.set(
+                    (row, column),
+                    Some(Man {
+                        side: Side::Black,
+                        kind,
+                    }),
+                );
+                board.set(
+                    (self.ranks - 1 - row, self.files - 1 - column),
+                    Some(Man {
+                        side: Side::White,
+                        kind,
+                    }),
+                );
             }
         }
         board
@@ -173,7 +233,8 @@ impl<'a> Board<'a> {
     }
 
     pub fn at(&self, square: Square) -> Option<Man> {
-        self.has(square).then(|| self.cells[(square.0 * self.rules.files + square.1) as usize])?
+        self.has(square)
+            .then(|| self.cells[(square.0 * self.rules.files + square.1) as usize])?
     }
 
     pub fn set(&mut self, (row, column): Square, man: Option<Man>) {
@@ -198,11 +259,14 @@ impl<'a> Board<'a> {
     }
 
     pub fn men(&self, side: Side) -> impl Iterator<Item = (Square, Man)> {
-        self.squares().filter_map(move |square| Some((square, self.at(square).filter(|man| man.side == side)?)))
+        self.squares()
+            .filter_map(move |square| Some((square, self.at(square).filter(|man| man.side == side)?)))
     }
 
     pub fn royals(&self, side: Side) -> impl Iterator<Item = Square> {
-        self.men(side).filter(|&(_, man)| self.kind(man).royal).map(|(square, _)| square)
+        self.men(side)
+            .filter(|&(_, man)| self.kind(man).royal)
+            .map(|(square, _)| square)
     }
 
     pub fn around(&self, centre: Square) -> Vec<Square> {
@@ -212,7 +276,10 @@ impl<'a> Board<'a> {
 
     /// The board turned half a circle, with the sides swapped.
     pub fn turned(&self) -> Board<'a> {
-        let swap = |man: Man| Man { side: man.side.opponent(), ..man };
+        let swap = |man: Man| Man {
+            side: man.side.opponent(),
+            ..man
+        };
         let turn = |(row, column): Square| (self.rules.ranks - 1 - row, self.rules.files - 1 - column);
         Board {
             cells: self.cells.iter().rev().map(|cell| cell.map(swap)).collect(),
@@ -223,7 +290,11 @@ impl<'a> Board<'a> {
     }
 
     pub fn text(&self) -> String {
-        let joint = if self.rules.file["notation"].as_str() == Some("sfen") { "" } else { "," };
+        let joint = if self.rules.file["notation"].as_str() == Some("sfen") {
+            ""
+        } else {
+            ","
+        };
         let rank = |cells: &[Option<Man>]| {
             let mut words: Vec<String> = Vec::new();
             for cell in cells {

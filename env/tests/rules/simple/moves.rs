@@ -14,14 +14,18 @@ fn along(from: Square, step: Square, count: i32) -> Square {
 /// Rays as steps in rows and columns.
 fn facing(side: Side, rays: &[Ray]) -> impl Iterator<Item = Ray> {
     let sign = if side == Side::Black { 1 } else { -1 };
-    rays.iter().map(move |&((forward, right), range)| ((-forward * sign, right * sign), range))
+    rays.iter()
+        .map(move |&((forward, right), range)| ((-forward * sign, right * sign), range))
 }
 
 impl Board<'_> {
     /// Up to `range` squares, ending with the first that is not empty.
     fn slide(&self, from: Square, step: Square, range: i32) -> Vec<Square> {
         let is_reached = |&count: &i32| count == 1 || self.is_open(along(from, step, count - 1));
-        (1..=range).take_while(is_reached).map(|count| along(from, step, count)).collect()
+        (1..=range)
+            .take_while(is_reached)
+            .map(|count| along(from, step, count))
+            .collect()
     }
 
     /// Every way in which a piece can move, but for passes and an Emperor's flights.
@@ -48,7 +52,10 @@ impl Board<'_> {
         }
         for step in steps(&kind.jump) {
             ends.extend(self.slide(from, step, 99));
-            for (to, other) in (1..99).map(|n| along(from, step, n)).filter_map(|to| Some((to, self.at(to)?))) {
+            for (to, other) in (1..99)
+                .map(|n| along(from, step, n))
+                .filter_map(|to| Some((to, self.at(to)?)))
+            {
                 if self.kind(other).royal {
                     break;
                 }
@@ -97,14 +104,18 @@ impl Board<'_> {
     pub(super) fn can_pass(&self, from: Square) -> bool {
         let man = self.at(from).unwrap();
         let kind = self.kind(man);
-        let mut steps = [&kind.lion, &kind.sting, &kind.dog].into_iter().flat_map(|rays| facing(man.side, rays));
+        let mut steps = [&kind.lion, &kind.sting, &kind.dog]
+            .into_iter()
+            .flat_map(|rays| facing(man.side, rays));
         steps.any(|(step, _)| self.is_open(along(from, step, 1)))
             || kind.area >= 2 && self.around(from).into_iter().any(|square| self.is_open(square))
     }
 
     /// Whether the piece on `from` could capture the enemy on `target`, other than by flying.
     pub fn strikes(&self, from: Square, target: Square) -> bool {
-        self.paths(from).iter().any(|(via, to)| *to == target || via.contains(&target))
+        self.paths(from)
+            .iter()
+            .any(|(via, to)| *to == target || via.contains(&target))
     }
 
     /// Whether the piece on `target` is attacked from a square at most `reach` away.
@@ -123,12 +134,17 @@ impl Board<'_> {
     }
 
     pub fn emperor_may_take(&self, from: Square, to: Square) -> bool {
-        let reach = if self.rules.word("emperor", "protectors") == "adjacent" { 1 } else { 99 };
+        let reach = if self.rules.word("emperor", "protectors") == "adjacent" {
+            1
+        } else {
+            99
+        };
         !self.with_capture(from, to).is_attacked(to, reach)
     }
 
     pub(super) fn has_enemy_lion(&self, square: Square) -> bool {
-        self.at(square).is_some_and(|man| man.side != self.side && self.rules.is_lion(man))
+        self.at(square)
+            .is_some_and(|man| man.side != self.side && self.rules.is_lion(man))
     }
 
     pub(super) fn is_tsukegui(&self, from: Square, via: &[Square], to: Square) -> bool {
@@ -138,8 +154,13 @@ impl Board<'_> {
 
     fn breaks_a_lion_rule(&self, from: Square, via: &[Square], to: Square) -> bool {
         if !self.rules.is_lion(self.at(from).unwrap()) {
-            let Some((marked, by_lion)) = self.mark else { return false };
-            return via.iter().chain([&to]).any(|&at| self.has_enemy_lion(at) && (by_lion || at != marked));
+            let Some((marked, by_lion)) = self.mark else {
+                return false;
+            };
+            return via
+                .iter()
+                .chain([&to])
+                .any(|&at| self.has_enemy_lion(at) && (by_lion || at != marked));
         }
         if !self.has_enemy_lion(to) || distance(from, to) == 1 || self.is_tsukegui(from, via, to) {
             return false;
@@ -164,13 +185,26 @@ impl Board<'_> {
             paths.extend(self.squares().filter(may_land).map(|to| (Vec::new(), to)));
         }
         let mut moves = Vec::from_iter(self.can_pass(from).then_some(Move::Pass));
-        for (via, to) in paths.into_iter().filter(|(via, to)| !self.breaks_a_lion_rule(from, via, *to)) {
+        for (via, to) in paths
+            .into_iter()
+            .filter(|(via, to)| !self.breaks_a_lion_rule(from, via, *to))
+        {
             let may_promote = self.may_promote(from, &via, to);
             if may_promote {
-                moves.push(Move::Piece { from, via: via.clone(), to, promotes: true });
+                moves.push(Move::Piece {
+                    from,
+                    via: via.clone(),
+                    to,
+                    promotes: true,
+                });
             }
             if !(may_promote && self.rules.flag("promotion", "forced_when_dead") && self.is_dead(man, to)) {
-                moves.push(Move::Piece { from, via, to, promotes: false });
+                moves.push(Move::Piece {
+                    from,
+                    via,
+                    to,
+                    promotes: false,
+                });
             }
         }
         moves
@@ -178,7 +212,10 @@ impl Board<'_> {
 
     /// The moves, whether or not the game is over.
     pub fn moves(&self) -> Vec<Move> {
-        let mut moves: Vec<Move> = self.men(self.side).flat_map(|(from, man)| self.moves_of(from, man)).collect();
+        let mut moves: Vec<Move> = self
+            .men(self.side)
+            .flat_map(|(from, man)| self.moves_of(from, man))
+            .collect();
         moves.sort();
         moves.dedup();
         moves
@@ -187,7 +224,15 @@ impl Board<'_> {
     /// Whether all that a piece can do is to go further forward than there is board.
     pub(super) fn is_dead(&self, man: Man, square: Square) -> bool {
         let kind = self.kind(man);
-        let powers = [&kind.lion, &kind.sting, &kind.dog, &kind.igui, &kind.hook, &kind.jump, &kind.ski];
+        let powers = [
+            &kind.lion,
+            &kind.sting,
+            &kind.dog,
+            &kind.igui,
+            &kind.hook,
+            &kind.jump,
+            &kind.ski,
+        ];
         let is_plain = !kind.royal && !kind.emperor && kind.area == 0 && powers.iter().all(|rays| rays.is_empty());
         let room = self.rules.ranks_ahead(man.side, square);
         is_plain && !kind.moves.is_empty() && kind.moves.iter().all(|&((forward, _), _)| forward > room)

@@ -9,7 +9,9 @@ impl Board<'_> {
 
     fn is_burned_on_arrival(&self, via: &[Square], to: Square) -> bool {
         let survivors = self.around(to).into_iter().filter(|square| !via.contains(square));
-        survivors.filter_map(|square| self.at(square)).any(|man| man.side != self.side && self.kind(man).burns)
+        survivors
+            .filter_map(|square| self.at(square))
+            .any(|man| man.side != self.side && self.kind(man).burns)
     }
 
     /// Whether the mover has the choice.
@@ -56,8 +58,21 @@ impl Board<'_> {
     }
 
     pub fn after(&self, chosen: &Move) -> Self {
-        let mut next = Board { side: self.side.opponent(), mark: None, ply: self.ply + 1, ..self.clone() };
-        let Move::Piece { from, ref via, to, promotes } = *chosen else { return next };
+        let mut next = Board {
+            side: self.side.opponent(),
+            mark: None,
+            ply: self.ply + 1,
+            ..self.clone()
+        };
+        let Move::Piece {
+            from,
+            ref via,
+            to,
+            promotes,
+        } = *chosen
+        else {
+            return next;
+        };
         next.mark = self.mark_after(from, via, to);
         for &square in via.iter().chain([&from, &to]) {
             next.set(square, None);
@@ -65,10 +80,17 @@ impl Board<'_> {
         if self.is_burned_on_arrival(via, to) {
             return next;
         }
-        let man = Man { side: self.side, kind: self.kind_after(from, via, to, promotes) };
+        let man = Man {
+            side: self.side,
+            kind: self.kind_after(from, via, to, promotes),
+        };
         next.set(to, Some(man));
         if self.kind(man).burns {
-            for square in self.around(to).into_iter().filter(|&square| self.holds(square, self.side.opponent())) {
+            for square in self
+                .around(to)
+                .into_iter()
+                .filter(|&square| self.holds(square, self.side.opponent()))
+            {
                 next.set(square, None);
             }
         }

@@ -37,12 +37,26 @@ pub(super) struct Graph(onnx::Graph);
 
 fn describe(name: &str, element: Element, shape: &[Dimension]) -> onnx::ValueInfo {
     let dimension = |dimension: &Dimension| match *dimension {
-        Dimension::Fixed(size) => onnx::Dimension { size: Some(size as i64), name: None },
-        Dimension::Free(name) => onnx::Dimension { size: None, name: Some(name.into()) },
+        Dimension::Fixed(size) => onnx::Dimension {
+            size: Some(size as i64),
+            name: None,
+        },
+        Dimension::Free(name) => onnx::Dimension {
+            size: None,
+            name: Some(name.into()),
+        },
     };
-    let shape = Some(onnx::Shape { dimensions: shape.iter().map(dimension).collect() });
-    let tensor = Some(onnx::TensorType { element: element as i32, shape });
-    onnx::ValueInfo { name: name.into(), kind: Some(onnx::Type { tensor }) }
+    let shape = Some(onnx::Shape {
+        dimensions: shape.iter().map(dimension).collect(),
+    });
+    let tensor = Some(onnx::TensorType {
+        element: element as i32,
+        shape,
+    });
+    onnx::ValueInfo {
+        name: name.into(),
+        kind: Some(onnx::Type { tensor }),
+    }
 }
 
 impl Graph {
@@ -57,21 +71,41 @@ impl Graph {
     }
 
     fn constant(&mut self, element: Element, shape: &[usize], bytes: Vec<u8>) -> Name {
-        let (name, shape) = (format!("constant{}", self.0.constants.len()), shape.iter().map(|&n| n as i64).collect());
-        self.0.constants.push(onnx::Tensor { shape, element: element as i32, name: name.clone(), bytes });
+        let (name, shape) = (
+            format!("constant{}", self.0.constants.len()),
+            shape.iter().map(|&n| n as i64).collect(),
+        );
+        self.0.constants.push(onnx::Tensor {
+            shape,
+            element: element as i32,
+            name: name.clone(),
+            bytes,
+        });
         name
     }
 
     pub fn floats(&mut self, shape: &[usize], values: &[f32]) -> Name {
-        self.constant(Element::F32, shape, values.iter().flat_map(|value| value.to_le_bytes()).collect())
+        self.constant(
+            Element::F32,
+            shape,
+            values.iter().flat_map(|value| value.to_le_bytes()).collect(),
+        )
     }
 
     pub fn integers(&mut self, shape: &[usize], values: &[i32]) -> Name {
-        self.constant(Element::I32, shape, values.iter().flat_map(|value| value.to_le_bytes()).collect())
+        self.constant(
+            Element::I32,
+            shape,
+            values.iter().flat_map(|value| value.to_le_bytes()).collect(),
+        )
     }
 
     fn list(&mut self, values: &[i64]) -> Name {
-        self.constant(Element::I64, &[values.len()], values.iter().flat_map(|value| value.to_le_bytes()).collect())
+        self.constant(
+            Element::I64,
+            &[values.len()],
+            values.iter().flat_map(|value| value.to_le_bytes()).collect(),
+        )
     }
 
     pub fn node(&mut self, operator: &str, inputs: &[&Name], settings: &[(&str, Setting)]) -> Name {
@@ -87,7 +121,12 @@ impl Graph {
                 Setting::Type(element) => (onnx::NUMBER, Some(element as i64), Vec::new()),
                 Setting::List(list) => (onnx::LIST, None, list.to_vec()),
             };
-            onnx::Attribute { name: name.into(), number, list, kind }
+            onnx::Attribute {
+                name: name.into(),
+                number,
+                list,
+                kind,
+            }
         };
         self.0.nodes.push(onnx::Node {
             inputs: inputs.iter().copied().cloned().collect(),
@@ -120,7 +159,10 @@ impl Graph {
         let model = onnx::Model {
             ir_version: IR_VERSION,
             producer: "funjin".into(),
-            graph: Some(onnx::Graph { name: name.into(), ..self.0 }),
+            graph: Some(onnx::Graph {
+                name: name.into(),
+                ..self.0
+            }),
             operator_sets: vec![onnx::OperatorSet { version: OPERATOR_SET }],
             metadata: vec![onnx::Entry { key: key.into(), value }],
         };

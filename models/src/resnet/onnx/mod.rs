@@ -28,7 +28,10 @@ impl Frozen {
         let pooled = pool(&mut graph, &board);
         let hidden = dense(&mut graph, &self.net.hidden, &pooled);
         let hidden = graph.node("Relu", &[&hidden], &[]);
-        let terms = [dense(&mut graph, &self.net.outcome, &hidden), dense(&mut graph, &self.net.shortcut, &army)];
+        let terms = [
+            dense(&mut graph, &self.net.outcome, &hidden),
+            dense(&mut graph, &self.net.shortcut, &army),
+        ];
         let global = graph.node("Add", &[&terms[0], &terms[1]], &[]);
         let (outcomes, pass) = (graph.narrow(&global, 0, 3), graph.narrow(&global, 3, 1));
         let logits = self.logits(&mut graph, &board, &pass, &actions);
@@ -53,17 +56,26 @@ impl Frozen {
             (self.net.stem(&self.layout), game.plane_shape());
         // Codes alternate between the sides, but planes list one side and then the other.
         let codes = 2 * game.kinds().len();
-        let pieces = pieces.reshape([width, codes / 2, 2]).swap_dims(1, 2).reshape([width, codes]);
+        let pieces = pieces
+            .reshape([width, codes / 2, 2])
+            .swap_dims(1, 2)
+            .reshape([width, codes]);
         let zeros = |columns| Tensor::zeros([width, columns], &self.layout.device.burn);
         let kernel = floats(Tensor::cat(vec![pieces.clone(), state, zeros(1)], 1));
         let weights = floats(Tensor::cat(vec![pieces * self.layout.army_scale, zeros(count - codes)], 1).transpose());
-        let (kernel, weights) = (graph.floats(&[width, count, 1, 1], &kernel), graph.floats(&[count, width], &weights));
+        let (kernel, weights) = (
+            graph.floats(&[width, count, 1, 1], &kernel),
+            graph.floats(&[count, width], &weights),
+        );
         let squares = graph.floats(&[width, ranks, files], &floats(squares));
 
         let planes = graph.node("Cast", &[planes], &[("to", Setting::Type(Element::F32))]);
         let board = graph.node("Conv", &[&planes, &kernel], &[]);
         let census = graph.sum(&planes, &[2, 3]);
-        (graph.node("Add", &[&board, &squares], &[]), graph.node("MatMul", &[&census, &weights], &[]))
+        (
+            graph.node("Add", &[&board, &squares], &[]),
+            graph.node("MatMul", &[&census, &weights], &[]),
+        )
     }
 
     fn blocks(&self, graph: &mut Graph, mut board: Name) -> Name {
@@ -86,8 +98,13 @@ impl Frozen {
     fn logits(&self, graph: &mut Graph, board: &Name, pass: &Name, actions: &Name) -> Name {
         let game = &self.layout.game;
         // An index of -1 means the last row, which is the padding.
-        let rows = (0..game.action_count() as u32).map(|action| places(game, Action(action))).chain([padding(game)]);
-        let table = graph.integers(&[game.action_count() + 1, 2 + SINGLES], &rows.flatten().collect::<Vec<_>>());
+        let rows = (0..game.action_count() as u32)
+            .map(|action| places(game, Action(action)))
+            .chain([padding(game)]);
+        let table = graph.integers(
+            &[game.action_count() + 1, 2 + SINGLES],
+            &rows.flatten().collect::<Vec<_>>(),
+        );
         let moves = graph.node("Gather", &[&table, actions], &[]);
         let moves = graph.node("Transpose", &[&moves], &[("perm", Setting::List(&[0, 2, 1]))]);
 
@@ -108,7 +125,10 @@ impl Frozen {
         let pass = graph.shaped("Reshape", pass, &[0, 1, 1]);
         let beyond = graph.node("Mul", &[&pass, &only_pass], &[]);
         let beyond = graph.node("Add", &[&beyond, &fixed], &[]);
-        let (on_board, places) = (graph.narrow(&heads, 2 * QUERY, SINGLES), graph.narrow(&moves, 2, SINGLES));
+        let (on_board, places) = (
+            graph.narrow(&heads, 2 * QUERY, SINGLES),
+            graph.narrow(&moves, 2, SINGLES),
+        );
         let singles = graph.node("Concat", &[&on_board, &beyond], &[("axis", Setting::Number(2))]);
         let singles = pick(graph, &singles, &places);
         let terms = [&products, &singles].map(|term| graph.sum(term, &[1]));
@@ -117,10 +137,17 @@ impl Frozen {
 }
 
 fn convolve(graph: &mut Graph, layer: &Layer, input: &Name, side: usize) -> Name {
-    let Matrix { shape: [outputs, inputs], values } = Matrix::of(layer.weight.val());
+    let Matrix {
+        shape: [outputs, inputs],
+        values,
+    } = Matrix::of(layer.weight.val());
     let kernel = graph.floats(&[outputs, inputs / (side * side), side, side], &values);
     let bias = graph.floats(&[outputs], &floats(layer.bias.val()));
-    graph.node("Conv", &[input, &kernel, &bias], &[("pads", Setting::List(&[side as i64 / 2; 4]))])
+    graph.node(
+        "Conv",
+        &[input, &kernel, &bias],
+        &[("pads", Setting::List(&[side as i64 / 2; 4]))],
+    )
 }
 
 fn dense(graph: &mut Graph, layer: &Layer, input: &Name) -> Name {

@@ -63,7 +63,10 @@ impl Aims {
 
     #[inline(always)]
     pub fn at(&self, cell: usize, kind: &PieceKind) -> Aim {
-        let reached = at_least(u64::from_le_bytes(kind.ranges()), u64::from_le_bytes(self.distances[cell]));
+        let reached = at_least(
+            u64::from_le_bytes(kind.ranges()),
+            u64::from_le_bytes(self.distances[cell]),
+        );
         let seen = u64::from_le_bytes(self.targets[cell]) & ((reached >> 7) * 0xff);
         let any = |among: u64, flag: u8| among & (ONES * u64::from(flag)) != 0;
         let prizes = at_least(seen & (ONES * 15), ONES * u64::from(kind.tier() + 1));

@@ -61,7 +61,9 @@ impl PieceFeatures {
 fn nearness(to_own: u8, to_enemy: u8) -> usize {
     const BY_ENEMY: [u8; 8] = [0, 0, 1, 2, 3, 3, 6, 6];
     const BY_OWN: [u8; 4] = [6, 4, 5, 6];
-    BY_ENEMY[usize::from(to_enemy.min(7))].min(BY_OWN[usize::from(to_own.min(3))]).into()
+    BY_ENEMY[usize::from(to_enemy.min(7))]
+        .min(BY_OWN[usize::from(to_own.min(3))])
+        .into()
 }
 
 /// Groups the number of squares that a piece can slide to.
@@ -108,7 +110,11 @@ impl Extractor {
             loose: [Threat::Loose; 2],
             aims: Aims::new(game),
             config: config.clone(),
-            ranges: game.kinds().iter().map(|kind| Some(kind.ranges()).filter(counts).unwrap_or_default()).collect(),
+            ranges: game
+                .kinds()
+                .iter()
+                .map(|kind| Some(kind.ranges()).filter(counts).unwrap_or_default())
+                .collect(),
             material: Side::BOTH.map(|side| game.start().material(side) as f32).iter().sum(),
         }
     }
@@ -162,7 +168,11 @@ impl Extractor {
                 |kind, square| {
                     let cell = if owner == 0 { square } else { last - square };
                     let (attackers, defenders) = (enemy[last - square], own[square]);
-                    let mut threat = if defenders.any() { Threat::Defended } else { self.loose[owner] };
+                    let mut threat = if defenders.any() {
+                        Threat::Defended
+                    } else {
+                        self.loose[owner]
+                    };
                     if attackers.any() {
                         threat = Threat::of(attackers, defenders.any(), defenders.several(), kinds[kind].tier());
                     }

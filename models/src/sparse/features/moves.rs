@@ -48,7 +48,8 @@ impl Extractor {
                 if kinds[kind].is_royal() {
                     self.aims.add(position, mover, last - square, ROYAL);
                 } else if self.config.aims && tier + u8::from(loose) >= 3 {
-                    self.aims.add(position, mover, last - square, tier | (LOOSE * u8::from(loose)));
+                    self.aims
+                        .add(position, mover, last - square, tier | (LOOSE * u8::from(loose)));
                 }
             },
         );
@@ -57,8 +58,12 @@ impl Extractor {
             #[inline(always)]
             |kind, cell| {
                 if enemy[last - cell].any() && self.config.aims {
-                    let threat =
-                        Threat::of(enemy[last - cell], own[cell].any(), own[cell].several(), kinds[kind].tier());
+                    let threat = Threat::of(
+                        enemy[last - cell],
+                        own[cell].any(),
+                        own[cell].several(),
+                        kinds[kind].tier(),
+                    );
                     if matches!(threat, Threat::Hanging | Threat::Outnumbered) && !kinds[kind].is_royal() {
                         self.aims.add(position, mover, cell, NEEDY);
                     }
@@ -73,13 +78,19 @@ impl Extractor {
         self.take_aim(position);
         let (game, cells) = (position.game(), position.cells());
         let (own, enemy, last) = (self.attacks[0].squares(), self.attacks[1].squares(), cells.len() - 1);
-        let [to_own, to_enemy] = self.distances[position.side_to_move().index()].each_ref().map(|d| &d.steps[..]);
+        let [to_own, to_enemy] = self.distances[position.side_to_move().index()]
+            .each_ref()
+            .map(|d| &d.steps[..]);
         let order = |a: u8, b: u8| usize::from(a >= b) + usize::from(a > b);
         // Moves come grouped by origin.
         let (mut origin, mut leaves) = (usize::MAX, Threat::Loose);
         for &action in actions {
             let Some(route) = game.route(action) else {
-                sink.finish(MoveRows { mover: PASS_ROW, from: cells.len(), to: cells.len() });
+                sink.finish(MoveRows {
+                    mover: PASS_ROW,
+                    from: cells.len(),
+                    to: cells.len(),
+                });
                 continue;
             };
             let (from, to) = (route.from(), route.to());
@@ -102,7 +113,12 @@ impl Extractor {
             sink.tactic(row + MANNER + manner);
             let aim = self.aims.at(to, kind);
             let flags = [aim.checks, aim.defends & !leaves.is_real(), meets.is_real()];
-            sink.tactic(row + AIM + flags.into_iter().fold(aim.attacks, |index, flag| index << 1 | usize::from(flag)));
+            sink.tactic(
+                row + AIM
+                    + flags
+                        .into_iter()
+                        .fold(aim.attacks, |index, flag| index << 1 | usize::from(flag)),
+            );
             if let Some(effects) = &effects {
                 for (_, victim) in effects.victims() {
                     let trade = order(game.kinds()[victim.kind()].tier(), kind.tier());

@@ -13,7 +13,11 @@ impl Gains {
     #[inline(always)]
     pub(super) fn add(&mut self, gain: f32) {
         let [best, second] = self.0;
-        self.0 = if gain > best { [gain, best] } else { [best, if gain > second { gain } else { second }] };
+        self.0 = if gain > best {
+            [gain, best]
+        } else {
+            [best, if gain > second { gain } else { second }]
+        };
     }
 }
 
@@ -32,7 +36,11 @@ pub(super) fn full(position: &Position, occurrences: u32, [mine, theirs]: [Gains
     // The root makes a piece count for more as the board empties.
     let (total, unit) = (own + enemy + 1.0, 0.05 / (own + enemy + 1.0).sqrt());
     let soft = |amount: f32| amount / (1.0 + 0.25 * amount.abs());
-    let balance = [soft(2.0 * unit * (own - enemy)), 2.0 * (own - enemy) / total, 2.0 * (total / start).sqrt() - 1.0];
+    let balance = [
+        soft(2.0 * unit * (own - enemy)),
+        2.0 * (own - enemy) / total,
+        2.0 * (total / start).sqrt() - 1.0,
+    ];
     let mut inputs = plain(position, occurrences);
     inputs[4..7].copy_from_slice(&balance);
     for (input, gain) in inputs[7..].iter_mut().zip(theirs.0.into_iter().chain(mine.0)) {

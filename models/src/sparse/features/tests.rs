@@ -16,22 +16,45 @@ const THREATENING: &str = "k11/12/12/5c4s1/5g6/1p3N6/1q10/1P10/1G10/10R1/12/11K 
 
 fn threat_on(square: &str, config: &ModelConfig) -> usize {
     let ((position, extractor), mut found) = (surveyed(THREATENING, config), None);
-    extractor.pieces(&position, 1, |at, piece| found = found.or((at == cell(&position, square)).then_some(piece)));
+    extractor.pieces(&position, 1, |at, piece| {
+        found = found.or((at == cell(&position, square)).then_some(piece))
+    });
     found.unwrap().threat_row() % THREATS
 }
 
 #[test]
 fn threats_tell_a_lions_reach_a_loose_piece_and_a_bad_trade_apart() {
-    let expected = [Threat::InPassing, Threat::Hanging, Threat::ByMuchCheaper, Threat::Held, Threat::Loose];
+    let expected = [
+        Threat::InPassing,
+        Threat::Hanging,
+        Threat::ByMuchCheaper,
+        Threat::Held,
+        Threat::Loose,
+    ];
     let found = ["7e", "2d", "11g", "11h", "2j"].map(|square| threat_on(square, &ModelConfig::default()));
     assert_eq!(found, expected.map(|threat| threat as usize));
-    assert_eq!(threat_on("7e", &ModelConfig { attacks: false, ..ModelConfig::default() }), Threat::Loose as usize);
+    assert_eq!(
+        threat_on(
+            "7e",
+            &ModelConfig {
+                attacks: false,
+                ..ModelConfig::default()
+            }
+        ),
+        Threat::Loose as usize
+    );
 }
 
 #[test]
 fn the_summary_holds_each_sides_greatest_threats_and_can_be_turned_off() {
     let inputs = |summary| {
-        let (position, extractor) = surveyed(THREATENING, &ModelConfig { summary, ..ModelConfig::default() });
+        let (position, extractor) = surveyed(
+            THREATENING,
+            &ModelConfig {
+                summary,
+                ..ModelConfig::default()
+            },
+        );
         extractor.pieces(&position, 1, |_, _| ())
     };
     let [.., best, second, _, _] = inputs(true);
@@ -65,11 +88,15 @@ fn an_enemy_emperor_threatens_every_undefended_piece() {
     let game = Game::load("tai").unwrap();
     let threat_to_gold = |own: &str, enemy: &str| {
         let text = format!("{enemy},24/{}12,G,12/25/{own},24 b", "25/".repeat(21));
-        let (position, mut extractor) =
-            (Position::parse(&game, &text).unwrap(), Extractor::new(&game, &ModelConfig::default()));
+        let (position, mut extractor) = (
+            Position::parse(&game, &text).unwrap(),
+            Extractor::new(&game, &ModelConfig::default()),
+        );
         extractor.survey(&position, false);
         let mut found = None;
-        extractor.pieces(&position, 1, |at, piece| found = found.or((at == cell(&position, "13w")).then_some(piece)));
+        extractor.pieces(&position, 1, |at, piece| {
+            found = found.or((at == cell(&position, "13w")).then_some(piece))
+        });
         found.unwrap().threat_row() % THREATS
     };
     let found = [("CP", "cp"), ("E", "cp"), ("CP", "e"), ("E", "e")].map(|(own, enemy)| threat_to_gold(own, enemy));

@@ -39,8 +39,14 @@ impl Threat {
             classes
         };
         let (cheapest, outnumbered) = (attackers.cheapest(), attackers.several() & !doubly);
-        let bits =
-            [defended, attackers.any(), outnumbered, cheapest < tier, cheapest + 1 < tier, attackers.in_passing()];
+        let bits = [
+            defended,
+            attackers.any(),
+            outnumbered,
+            cheapest < tier,
+            cheapest + 1 < tier,
+            attackers.in_passing(),
+        ];
         CLASSES[bits.iter().rev().fold(0, |index, &bit| index << 1 | usize::from(bit))]
     }
 
