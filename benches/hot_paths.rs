@@ -2,7 +2,8 @@
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use funjin_env::{Action, AttackMap, Episode, Game, MoveList, Timeline};
+use funjin_env::inspect::AttackMap;
+use funjin_env::{Action, Episode, Game, MoveList, Timeline};
 use funjin_models::{Agent, AgentEvaluator, ModelConfig};
 use funjin_search::{Evaluator, Search, SearchConfig, Uniform};
 use rand::SeedableRng;

@@ -29,7 +29,10 @@ pub fn status(result: anyhow::Result<()>) -> u8 {
     if is_closed_pipe(&error) {
         return 0;
     }
-    note!("error: {error:#}");
+    match crate::advice::advice(&error) {
+        Some(advice) => note!("error: {error:#}; {advice}"),
+        None => note!("error: {error:#}"),
+    }
     if is_bad_input(&error) { BAD_INPUT } else { FAILURE }
 }
 

@@ -17,37 +17,22 @@
 //! ```
 
 mod analysis;
-mod clock;
-mod digest;
-mod engine;
-mod error;
-mod lines;
-mod notation;
+mod mover;
 mod openings;
-mod outcome;
 mod player;
 mod rating;
-mod record;
 mod referee;
-mod serve;
 mod tournament;
-mod versioned;
 
-use clock::Clock;
-
-pub use analysis::{Analysis, Analyst, Variation};
-pub use error::{Error, Result};
-pub use openings::{Opening, Openings};
-pub use outcome::{Forfeit, Outcome};
-pub use player::{Choice, Compute, Mover, Player};
-pub use rating::{Estimate, Sprt, SprtState, Tally, Verdict};
-pub use record::{
-    Participant, Record, RecordReader, RecordWriter, Target, read_openings, read_records, read_records_from,
+pub use analysis::{Analyst, serve_usi, serve_xboard};
+pub use funjin_records::{
+    Error, Forfeit, Opening, Outcome, Participant, Record, RecordReader, RecordWriter, Result, Target, read_openings,
+    read_records, read_records_from,
 };
+pub use funjin_search::{Analysis, Variation};
+pub use mover::{Choice, Mover};
+pub use openings::Openings;
+pub use player::{Compute, Player};
+pub use rating::{Estimate, Sprt, SprtState, Tally, Verdict};
 pub use referee::Referee;
-pub use serve::{serve_usi, serve_xboard};
-pub use tournament::{MatchConfig, Pairing, Progress, Standing, Standings, Tournament, play_match, rate};
-
-// What is hidden, here and on methods, serves funjin's other crates and may change in any release.
-#[doc(hidden)]
-pub use {lines::command_lines, tournament::layout};
+pub use tournament::{MatchConfig, Pairing, Progress, Standing, Standings, Tournament, layout, play_match, rate};

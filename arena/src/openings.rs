@@ -1,9 +1,9 @@
 //! Where games start: distinct positions in which neither side is already lost.
 
-use crate::digest::digest;
-use crate::error::{Error, Result};
-use funjin_env::{Action, Episode, Game, Position};
+use funjin_env::{Episode, Game, Position};
+use funjin_records::{Error, Opening, Result};
 use funjin_search::Material;
+use funjin_support::hash::digest;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -17,23 +17,6 @@ const MOST_NODES: u64 = 50_000;
 const FAILURES_PER_DOUBLING: u32 = 25;
 /// After this many in a row the game is taken to have no more openings.
 const MOST_FAILURES: u32 = 300;
-
-/// A position, and moves from it that both players are made to play.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Opening {
-    /// The position before the moves.
-    pub start: Position,
-    /// The moves.
-    pub moves: Vec<Action>,
-}
-
-impl Opening {
-    /// An opening of these moves; with none, the players are on their own from `start`.
-    pub fn new(start: Position, moves: Vec<Action>) -> Opening {
-        Opening { start, moves }
-    }
-}
 
 /// An endless list of openings. The first ones do not depend on how many are asked for.
 pub struct Openings {

@@ -1,14 +1,11 @@
 //! One game between two players, under our rules.
 
-use crate::error::{Error, Result};
-use crate::player::{Failure, Kind, Turn};
+use crate::player::Kind;
 use crate::{Forfeit, Opening, Outcome, Participant, Player, Record};
 use funjin_env::{Ending, Episode, Position, Side};
+use funjin_protocols::{Failure, TIME_MARGIN, Turn};
+use funjin_records::{Error, Result};
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
-
-/// A clock may be overstepped by this much, since the referee's own machine may be busy.
-pub(crate) const TIME_MARGIN: Duration = Duration::from_millis(100);
 
 /// The conditions of a game.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -41,9 +38,10 @@ impl Referee {
         }
         let mut record = Record::new(opening.start.clone());
         record.max_plies = Some(self.max_plies.unwrap_or(game.max_plies()));
-        record.players = players.map(|player| Participant {
-            id: player.id(),
-            ..Participant::named(player.name())
+        record.players = players.map(|player| {
+            let mut participant = Participant::named(player.name());
+            participant.id = player.id();
+            participant
         });
         record.moves.clone_from(&opening.moves);
         record.opening_plies = opening.moves.len() as u32;
@@ -71,7 +69,7 @@ impl Referee {
                 clocks: [clocks[side.index()], clocks[winner.index()]],
                 stop,
             });
-            let thought = movers[side.index()].thought();
+            let thought = movers[side.index()].thinking_time();
             record.players[side.index()].seconds += thought.as_secs_f64();
             let choice = choice.and_then(|choice| match &mut clocks[side.index()] {
                 Some(clock) if thought > clock.left + TIME_MARGIN => Err(Failure::Forfeit(

@@ -3,8 +3,8 @@
 use crate::args::{GameArgs, Global};
 use crate::exit::BadInput;
 use crate::output::say_json;
-use funjin_arena::command_lines;
 use funjin_env::Episode;
+use funjin_support::lines::command_lines;
 use serde_json::json;
 use std::collections::BTreeMap;
 

@@ -103,7 +103,6 @@ impl Ending {
     }
 
     /// The ending with this [result](Ending::result) and [reason](Ending::reason).
-    #[doc(hidden)]
     pub fn from_words(result: &str, reason: &str) -> Option<Ending> {
         use {DrawReason::*, WinReason::*};
         let wins = [RoyalsLost, BareKing, NoMoves, PerpetualCheck, PerpetualChase];

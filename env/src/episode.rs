@@ -1,7 +1,8 @@
 //! One game in progress.
 
 use crate::error::{Error, Result};
-use crate::{Action, Ending, Game, MoveList, Position, Side, Timeline, excerpt};
+use crate::{Action, Ending, Game, MoveList, Position, Side, Timeline};
+use funjin_support::excerpt;
 
 /// History is set aside for this many plies at the most; a longer quiet stretch allocates.
 const RESERVED_PLIES: u32 = 1 << 13;

@@ -26,6 +26,7 @@ mod error;
 mod game;
 mod geometry;
 mod history;
+pub mod inspect;
 mod lanes;
 mod links;
 mod move_list;
@@ -38,7 +39,6 @@ mod side;
 mod sight;
 mod spec;
 mod staged;
-mod support;
 mod text;
 mod timeline;
 mod warm;
@@ -62,13 +62,3 @@ pub use spec::Spec;
 pub use staged::PartialMove;
 pub use text::diagram::{MoveChart, Script};
 pub use timeline::Timeline;
-
-// What is hidden, here and on methods, serves funjin's other crates and may change in any release.
-#[doc(hidden)]
-pub use {
-    definition::shape::check_toml_nesting,
-    geometry::DIRECTIONS,
-    lanes::differences,
-    rules::attack_map::{AttackMap, Attackers},
-    support::{excerpt, is_default, nearest},
-};

@@ -18,7 +18,6 @@ pub struct PackedPosition {
 
 impl PackedPosition {
     /// The memory that it holds beyond its own size.
-    #[doc(hidden)]
     pub fn heap_bytes(&self) -> usize {
         size_of_val(&*self.words)
     }

@@ -244,7 +244,6 @@ impl Position {
     }
 
     /// The cells of the planes between the pieces and `progress`, for a position that has occurred so often.
-    #[doc(hidden)]
     pub fn state_planes(&self, occurrences: u32) -> impl Iterator<Item = bool> + use<> {
         let (squares, marked) = (self.game.squares(), self.marked_cell());
         let marks = (0..self.game.mark_planes().len() * squares).map(move |index| Some(index) == marked);

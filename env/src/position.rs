@@ -2,8 +2,6 @@
 
 use crate::error::{Error, Result};
 use crate::game::kind::PieceKind;
-use crate::geometry::bits;
-use crate::lanes::ONES;
 use crate::links::{Links, View};
 use crate::seat::{Cell, Seat};
 use crate::sight::Sight;
@@ -169,48 +167,6 @@ impl Position {
     #[inline]
     pub fn cells(&self) -> &[Cell] {
         &self.seat().cells
-    }
-
-    /// The cells, from the mover's seat, on which a side's royals stand.
-    #[inline]
-    #[doc(hidden)]
-    pub fn royal_cells(&self, side: Side) -> impl Iterator<Item = usize> + '_ {
-        let turn = move |square| {
-            if side == self.side {
-                square
-            } else {
-                self.game.0.geometry.turn(square)
-            }
-        };
-        self.seats[side.index()].royals().map(turn)
-    }
-
-    /// Visits a side's pieces, each with its kind and its cell number from that side's own seat.
-    #[inline(always)]
-    #[doc(hidden)]
-    pub fn for_each_piece(&self, side: Side, mut visit: impl FnMut(usize, usize)) {
-        let seat = &self.seats[side.index()];
-        for (word, squad) in seat.squads.iter().enumerate() {
-            for cell in bits(squad.all).map(|bit| word * 64 + bit) {
-                visit(seat.cells[cell].kind(), cell);
-            }
-        }
-    }
-
-    /// For the piece on a cell of `side`'s seat: in each of the [directions](crate::DIRECTIONS), the
-    /// distance to the nearest piece, or else to the last square of the board.
-    #[inline(always)]
-    #[doc(hidden)]
-    pub fn horizon(&self, side: Side, cell: usize) -> [u8; 8] {
-        self.view(side, cell).spans([crate::definition::betza::UNLIMITED; 8])
-    }
-
-    /// The number of squares that the piece on a cell of `side`'s seat could slide to, given these ranges.
-    #[inline(always)]
-    #[doc(hidden)]
-    pub fn slide_count(&self, side: Side, cell: usize, ranges: [u8; 8]) -> u8 {
-        // The product gathers the sum of the bytes in the top one.
-        (u64::from_le_bytes(self.view(side, cell).slides(ranges)).wrapping_mul(ONES) >> 56) as u8
     }
 
     /// The summed [worth](PieceKind::worth) of a side's pieces.

@@ -52,7 +52,6 @@ impl Cell {
 
     /// Twice the kind, plus one for an enemy. Out of range if there is no piece.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn code(self) -> usize {
         self.0.into()
     }

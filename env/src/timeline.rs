@@ -2,7 +2,7 @@
 
 use crate::history::History;
 use crate::rules::play::Played;
-use crate::{Action, Ending, MoveList, Position, Route};
+use crate::{Action, Ending, MoveList, Position};
 
 /// A position and the history that repetition needs, with moves that can be taken back.
 ///
@@ -125,45 +125,6 @@ impl Timeline {
         } else {
             draw
         })
-    }
-
-    /// If the position has occurred before, how the game would end were the same moves repeated
-    /// until the rules step in. `scratch` is overwritten.
-    #[inline]
-    #[doc(hidden)]
-    pub fn repetition_ending(&mut self, scratch: &mut MoveList) -> Option<Ending> {
-        let repeats = self.history.count() > 1 && !self.position.game.forbids_repetition();
-        repeats.then(|| self.position.judge_cycle(self.history.cycle(), scratch))
-    }
-
-    /// The best ending, for the side to move, that it can bring about at once by repeating a position.
-    /// Both lists are overwritten.
-    #[inline]
-    #[doc(hidden)]
-    pub fn repetition_claim(&mut self, moves: &mut MoveList, scratch: &mut MoveList) -> Option<Ending> {
-        let (rule, side) = (&self.position.game.0.definition.repetition, self.position.side);
-        let needed = rule.count - 1;
-        if self.history.most() < needed || rule.forbidden {
-            return None;
-        }
-        self.position.generate(moves);
-        moves.retain(|action| {
-            let key = |route: Route| self.position.key_after_step(route.from(), route.to());
-            self.position
-                .game
-                .route(action)
-                .is_none_or(|route| self.history.count_of(key(route)) >= needed)
-        });
-        let ending = |&action| {
-            self.push(action);
-            let ending = (self.history.count() > needed).then(|| self.ending(scratch));
-            self.pop();
-            ending.flatten()
-        };
-        moves
-            .iter()
-            .filter_map(ending)
-            .max_by(|a, b| a.reward(side).total_cmp(&b.reward(side)))
     }
 
     /// The ending when the side to move has no legal action.

@@ -5,8 +5,9 @@ use crate::evaluator::Frozen;
 use crate::network::network;
 use crate::parameters::{initial_weights, upload};
 use crate::weights::Weights;
-use crate::{AgentEvaluator, Batch, Device, Error, ModelConfig, Result, files};
+use crate::{AgentEvaluator, Batch, Device, Error, ModelConfig, Result};
 use funjin_env::Game;
+use funjin_support::files;
 use std::path::Path;
 use std::sync::Arc;
 

@@ -29,7 +29,7 @@ pub struct ModelConfig {
     /// The units in the first layer, or a resnet's channels; a multiple of 16.
     pub width: usize,
     /// Resnet: the residual blocks.
-    #[serde(skip_serializing_if = "funjin_env::is_default")]
+    #[serde(skip_serializing_if = "funjin_support::is_default")]
     pub blocks: usize,
     /// Sparse: whether the network is shown what attacks and defends each piece and destination.
     pub attacks: bool,

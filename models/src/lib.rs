@@ -19,10 +19,7 @@ mod agent;
 mod checkpoint;
 mod config;
 mod device;
-mod error;
 mod evaluator;
-#[doc(hidden)]
-pub mod files;
 mod learner;
 mod network;
 mod optimiser;
@@ -42,8 +39,8 @@ pub use agent::Agent;
 pub use checkpoint::{checkpoint_path, checkpoints};
 pub use config::{ModelConfig, ModelKind};
 pub use device::Device;
-pub use error::{Error, Result};
 pub use evaluator::AgentEvaluator;
+pub use funjin_support::{Error, Result};
 #[doc(hidden)]
 pub use learner::LearnerState;
 pub use learner::{Learner, Losses, StepSettings};

@@ -2,6 +2,7 @@
 //! about one piece or square carries over to those like it.
 
 use crate::weights::Matrix;
+use funjin_env::inspect::InspectKind;
 use funjin_env::{Game, PieceKind};
 use std::f32::consts::PI;
 

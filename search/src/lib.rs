@@ -18,6 +18,7 @@
 //! # Ok::<(), funjin_env::Error>(())
 //! ```
 
+pub mod batch;
 mod config;
 mod evaluator;
 mod gumbel;
@@ -25,6 +26,8 @@ mod material;
 mod puct;
 mod report;
 mod search;
+mod searcher;
+mod settings;
 mod solver;
 mod tree;
 
@@ -33,4 +36,9 @@ pub use evaluator::{Evaluator, Uniform, Value};
 pub use material::{Material, MaterialResult};
 pub use report::{Line, SearchResult};
 pub use search::{Expansion, Leaf, Search};
+pub use searcher::{
+    Analysis, Budget, Control, Listener, MaterialSearcher, Purpose, RandomSearcher, Resources, Searcher, TreeSearcher,
+    Variation,
+};
+pub use settings::SettingError;
 pub use solver::Proof;

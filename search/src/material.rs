@@ -1,7 +1,8 @@
 //! The baseline: alpha-beta on piece values, then a search of captures and burns alone.
 
 use crate::Proof;
-use funjin_env::{Action, AttackMap, Cell, Ending, Episode, MoveList, Position, Timeline};
+use funjin_env::inspect::AttackMap;
+use funjin_env::{Action, Cell, Ending, Episode, MoveList, Position, Timeline};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -78,8 +79,7 @@ impl Material {
 
     /// As [`search_while`](Material::search_while), but the first move must be one of `candidates`.
     /// `None` if none of them is legal.
-    #[doc(hidden)]
-    pub fn search_among(
+    pub(crate) fn search_among(
         &mut self,
         episode: &Episode,
         candidates: &[Action],

@@ -88,8 +88,7 @@ impl Search {
     }
 
     /// Whether PUCT's most visited move would stay so, wherever `remaining` more simulations went.
-    #[doc(hidden)]
-    pub fn is_settled(&self, remaining: u32) -> bool {
+    pub(crate) fn is_settled(&self, remaining: u32) -> bool {
         let (mut most, mut next) = (0, 0);
         for (_, _, child) in self.tree.open(ROOT) {
             (most, next) = (most.max(child.visits), next.max(most.min(child.visits)));

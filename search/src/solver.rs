@@ -1,6 +1,7 @@
 //! Results that are proven, not estimated.
 
 use crate::Value;
+use funjin_env::inspect::{InspectPosition, InspectTimeline};
 use funjin_env::{Action, Ending, MoveList, Side, Timeline};
 
 /// A result that the side to move can force, or cannot avoid.

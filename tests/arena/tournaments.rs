@@ -194,7 +194,7 @@ fn a_folder_with_other_conditions_is_refused_and_left_alone() {
     for (change, complaint) in changes {
         scratch.refuses(&format!("{usual} --max-plies 20 {change}"), complaint);
     }
-    let lock = funjin_models::files::lock_folder(&scratch.path("t")).unwrap();
+    let lock = funjin_support::files::lock_folder(&scratch.path("t")).unwrap();
     scratch.refuses(usual, "in use");
     lock.unlock().unwrap();
     assert_eq!(scratch.read("t/games.jsonl"), games);
@@ -209,7 +209,7 @@ fn a_folder_from_a_newer_version_is_refused_and_left_alone() {
     for name in ["t/tournament.json", "t/standings.json"] {
         let (scratch, complaint) = (
             Scratch::new(),
-            format!("{name}: it has format 2, but this funjin reads up to 1"),
+            format!("{name}: its format version is 2, but this funjin reads up to 1"),
         );
         scratch.ok(usual);
         scratch.write(name, newer);

@@ -5,6 +5,7 @@
 //! piece is worth.
 
 use crate::SelfPlayConfig;
+use funjin_env::inspect::{InspectKind, InspectPosition};
 use funjin_env::{Episode, Game, Piece, Position, Side, Square};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};

@@ -26,7 +26,7 @@ pub enum Error {
     #[doc(hidden)]
     TooLarge(u64),
     /// The address is taken, or is not this machine's.
-    #[error("cannot listen on {address}: {cause}; choose another --port or --host")]
+    #[error("cannot listen on {address}: {cause}")]
     Listen {
         /// The address.
         address: SocketAddr,

@@ -3,7 +3,7 @@
 use crate::guard::Provenance;
 use crate::routes::{Api, Call};
 use crate::{Error, Result, assets};
-use oxhttp::model::{Body, HeaderName, HeaderValue, Method, Request, Response, Status};
+use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode, header};
 use serde_json::json;
 use std::io::{self, Read};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
@@ -63,9 +63,9 @@ impl Viewer {
     }
 }
 
-fn respond(api: &Api, listening_on: IpAddr, request: &mut Request) -> Response {
+fn respond(api: &Api, listening_on: IpAddr, request: &mut Request<Body>) -> Response<Body> {
     let (status, (content_type, body)) = match answer(api, listening_on, request) {
-        Ok(content) => (Status::OK, content),
+        Ok(content) => (StatusCode::OK, content),
         Err(error) => (
             status_of(&error),
             (
@@ -75,22 +75,26 @@ fn respond(api: &Api, listening_on: IpAddr, request: &mut Request) -> Response {
         ),
     };
     if request.body().len().is_none_or(|length| length > MOST_SKIPPED_BYTES) {
-        *request.body_mut() = Body::default();
-        request.headers_mut().set(HeaderName::CONNECTION, header_value("close"));
+        *request.body_mut() = Body::empty();
+        request
+            .headers_mut()
+            .insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
-    let mut response = Response::builder(status);
+    let mut response = Response::new(body);
+    *response.status_mut() = status;
     for (name, value) in HEADERS.into_iter().chain([("content-type", content_type)]) {
-        response.headers_mut().set(header_name(name), header_value(value));
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
-    response.with_body(body)
+    response
 }
 
-fn answer(api: &Api, listening_on: IpAddr, request: &mut Request) -> Result<(&'static str, Body)> {
-    let (url, method) = (request.url().clone(), request.method().clone());
+fn answer(api: &Api, listening_on: IpAddr, request: &mut Request<Body>) -> Result<(&'static str, Body)> {
+    let (url, method) = (request.uri().clone(), request.method().clone());
     let route = url.path().strip_prefix("/api/");
     let header = |name| {
         request
-            .header(&header_name(name))
+            .headers()
+            .get(name)
             .map(|value| value.to_str().unwrap_or_default())
     };
     let provenance = Provenance {
@@ -99,7 +103,9 @@ fn answer(api: &Api, listening_on: IpAddr, request: &mut Request) -> Result<(&'s
         fetch_site: header("sec-fetch-site"),
     };
     provenance.check(listening_on, route.is_some())?;
-    let query = url.query_pairs().into_owned().collect();
+    let query = form_urlencoded::parse(url.query().unwrap_or_default().as_bytes())
+        .into_owned()
+        .collect();
     let call = match route {
         Some(route) if method == Method::GET => Call {
             route,
@@ -141,20 +147,12 @@ fn read_body(body: &mut Body, most: u64) -> Result<Arc<[u8]>> {
     }
 }
 
-fn status_of(error: &Error) -> Status {
+fn status_of(error: &Error) -> StatusCode {
     match error {
-        Error::NotFound(_) => Status::NOT_FOUND,
-        Error::Foreign(_) => Status::FORBIDDEN,
-        Error::TooLarge(_) => Status::CONTENT_TOO_LARGE,
-        _ if error.is_bad_input() => Status::BAD_REQUEST,
-        _ => Status::INTERNAL_SERVER_ERROR,
+        Error::NotFound(_) => StatusCode::NOT_FOUND,
+        Error::Foreign(_) => StatusCode::FORBIDDEN,
+        Error::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+        _ if error.is_bad_input() => StatusCode::BAD_REQUEST,
+        _ => StatusCode::INTERNAL_SERVER_ERROR,
     }
-}
-
-fn header_name(name: &'static str) -> HeaderName {
-    name.try_into().expect("our header names are valid")
-}
-
-fn header_value(value: &'static str) -> HeaderValue {
-    value.try_into().expect("our header values are valid")
 }

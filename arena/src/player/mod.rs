@@ -1,22 +1,17 @@
 //! Who plays: a baseline, a network with a search, or an outside engine.
 
-mod mover;
 mod run;
 mod spec;
 
-pub use mover::{Choice, Mover};
-pub(crate) use mover::{Failure, Turn};
 pub use run::Compute;
 
-use crate::Clock;
-use crate::digest::digest;
-use crate::engine::EngineSpec;
-use crate::error::{Error, Result};
 use funjin_env::Game;
 use funjin_models::Agent;
-use funjin_search::SearchConfig;
+use funjin_protocols::{Clock, EngineSpec, Limits};
+use funjin_records::{Error, Result};
+use funjin_search::{Budget, MaterialSearcher, RandomSearcher, SearchConfig, Searcher, TreeSearcher};
+use funjin_support::hash::digest;
 use std::fmt;
-use std::time::Duration;
 
 #[derive(Clone)]
 pub(crate) enum Kind {
@@ -24,34 +19,6 @@ pub(crate) enum Kind {
     Material,
     Network(Agent, SearchConfig),
     Engine(EngineSpec),
-}
-
-/// What bounds a move, besides a network's simulations. The first to be reached applies.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Limits {
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
-    pub milliseconds: Option<u64>,
-    pub clock: Option<Clock>,
-    /// Whether the user gave any limit, simulations included, or left them to the defaults.
-    pub are_chosen: bool,
-    /// Whether a network searches on even when that could not change its favourite.
-    pub searches_to_the_end: bool,
-}
-
-impl Limits {
-    pub fn is_timed(&self) -> bool {
-        self.milliseconds.is_some() || self.clock.is_some()
-    }
-
-    /// The time for one move, given what is left on the clock.
-    pub fn allowance(&self, clock: Option<Clock>) -> Option<Duration> {
-        self.milliseconds
-            .map(Duration::from_millis)
-            .into_iter()
-            .chain(clock.map(|clock| clock.allowance(None)))
-            .min()
-    }
 }
 
 /// A player of one game, with its limits. It holds no state, so it can play many games at once.
@@ -72,6 +39,10 @@ pub struct Player {
     game: Game,
     pub(crate) kind: Kind,
     pub(crate) limits: Limits,
+    /// Whether the user gave any limit, simulations included, or left them to the defaults.
+    pub(crate) are_limits_chosen: bool,
+    /// Whether a network moves as soon as searching on could not change its favourite.
+    pub(crate) stops_early: bool,
     warning: Option<String>,
 }
 
@@ -94,6 +65,8 @@ impl Player {
             game,
             kind: Kind::Network(agent, search),
             limits: Limits::default(),
+            are_limits_chosen: false,
+            stops_early: true,
             warning: None,
         })
     }
@@ -114,13 +87,7 @@ impl Player {
     /// The same player with `stop_early` set: whether a network, in a game, moves as soon as no other
     /// move could catch up with its favourite. Every network does by default.
     pub fn stopping_early(self, stops_early: bool) -> Player {
-        Player {
-            limits: Limits {
-                searches_to_the_end: !stops_early,
-                ..self.limits
-            },
-            ..self
-        }
+        Player { stops_early, ..self }
     }
 
     /// The game that it plays.
@@ -147,12 +114,7 @@ impl Player {
             Kind::Random => "random".to_owned(),
             Kind::Material => "material".to_owned(),
             Kind::Network(agent, search) => {
-                format!(
-                    "{} {} {}",
-                    agent.fingerprint(),
-                    serde_json::json!(search),
-                    !self.limits.searches_to_the_end
-                )
+                format!("{} {} {}", agent.fingerprint(), search.identity(), self.stops_early)
             }
             Kind::Engine(engine) => serde_json::json!(engine).to_string(),
         };
@@ -167,9 +129,20 @@ impl Player {
         format!("{:016x}", digest(&identity.to_string()))
     }
 
-    /// Seats the player at one game. The seed fixes its random choices.
-    pub fn mover(&self, seed: u64) -> Mover {
-        Mover::new(self, seed)
+    /// What finds its moves, or `None` for an outside engine. The seed fixes its random choices.
+    pub(crate) fn searcher(&self, seed: u64) -> Option<Box<dyn Searcher>> {
+        match self.kind.clone() {
+            Kind::Random => Some(Box::new(RandomSearcher::new(seed))),
+            Kind::Material => Some(Box::new(MaterialSearcher::new(seed))),
+            Kind::Network(agent, config) => Some(Box::new(TreeSearcher::new(config, seed, move || agent.evaluator()))),
+            Kind::Engine(_) => None,
+        }
+    }
+
+    /// Its limits for one move, given what is left on its clock.
+    pub(crate) fn budget(&self, clock: Option<Clock>) -> Budget {
+        let simulations = self.network().map(|(_, config)| config.simulations.into());
+        Budget::new(self.limits.depth, simulations, self.limits.allowance(clock))
     }
 }
 

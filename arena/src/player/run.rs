@@ -2,8 +2,8 @@
 
 use super::Player;
 use super::spec::{build, split};
-use crate::error::{Error, Result};
 use funjin_env::Game;
+use funjin_records::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 

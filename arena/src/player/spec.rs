@@ -1,11 +1,12 @@
 //! The spelling of a player: `KIND[,KEY=VALUE...]`.
 
-use super::{Kind, Limits, Player};
-use crate::engine::{EngineSpec, Protocol};
-use crate::error::{Error, Result};
-use funjin_env::{Game, excerpt, nearest};
+use super::{Kind, Player};
+use funjin_env::Game;
 use funjin_models::{Agent, ModelConfig};
+use funjin_protocols::{EngineSpec, Limits, Protocol};
+use funjin_records::{Error, Result};
 use funjin_search::{Material, SearchConfig, SearchKind};
+use funjin_support::{excerpt, nearest};
 use std::path::Path;
 use std::time::Duration;
 
@@ -136,17 +137,15 @@ pub(super) fn parse(spec: &str, game: &Game, seed: u64) -> Result<Player> {
 pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u64) -> Fallible<Player> {
     let name = keys.take("name").filter(|name| !name.is_empty());
     let mut warning = None;
-    let are_chosen = keys
+    let mut stops_early = true;
+    let are_limits_chosen = keys
         .pairs
         .iter()
         .any(|pair| ["depth", "sims", "ms", "clock"].contains(&&*pair.0));
     let mut limits = if head == "random" {
         Limits::default()
     } else {
-        Limits {
-            are_chosen,
-            ..keys.time_limits()?
-        }
+        keys.time_limits()?
     };
     let kind = match (head, engine_command(head)) {
         (_, Some((protocol, command))) => {
@@ -164,7 +163,7 @@ pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u
             Kind::Material
         }
         _ => {
-            limits.searches_to_the_end = keys.flag("stop_early")? == Some(false);
+            stops_early = keys.flag("stop_early")?.unwrap_or(true);
             let config = search_config(&mut keys, game, limits.is_timed())?;
             keys.finish()?;
             let agent;
@@ -180,6 +179,8 @@ pub(super) fn build(spec: &str, head: &str, mut keys: Keys, game: &Game, seed: u
         game: game.clone(),
         kind,
         limits,
+        are_limits_chosen,
+        stops_early,
         warning,
     })
 }
@@ -251,21 +252,11 @@ fn load_agent(head: &str, game: &Game, seed: u64) -> Fallible<Agent> {
 /// The keys are the fields of [`SearchConfig`], so that they cannot drift from the configs' spelling.
 fn search_config(keys: &mut Keys, game: &Game, timed: bool) -> Fallible<SearchConfig> {
     let mut config = SearchConfig::for_matches(game);
-    let fields = toml::Table::try_from(&config).map_err(|error| error.to_string())?;
     let simulations = keys.count("sims", SearchConfig::MAX_SIMULATIONS.into())?;
-    let mut table = fields.clone();
-    for key in fields.keys().filter(|key| *key != "simulations") {
-        let Some(text) = keys.take(key) else { continue };
-        let number = text
-            .parse::<i64>()
-            .map(Into::into)
-            .or_else(|_| text.parse::<f64>().map(Into::into));
-        let value = number.or_else(|_| text.parse::<bool>().map(Into::into));
-        table.insert(key.clone(), value.unwrap_or_else(|_| toml::Value::from(text.as_str())));
-        config = table
-            .clone()
-            .try_into()
-            .map_err(|error: toml::de::Error| format!("`{key}`: {}", error.message()))?;
+    for key in SearchConfig::keys().iter().filter(|key| *key != "simulations") {
+        if let Some(text) = keys.take(key) {
+            config.set_text(key, &text).map_err(|error| error.to_string())?;
+        }
     }
     let unlimited = timed.then_some(SearchConfig::MAX_SIMULATIONS);
     config.simulations = simulations

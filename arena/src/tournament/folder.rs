@@ -1,15 +1,13 @@
 //! A tournament on disk: its conditions, and its games.
 
 use super::layout::{CONDITIONS_FILE, FORMAT, GAMES_FILE, VERSIONED_FILES, check_format};
-use crate::error::{Error, Result};
-use crate::lines::text_of;
-use crate::record::GameLabel;
-use crate::versioned::read_versioned;
 use crate::{Record, RecordWriter};
-use funjin_models::files::{lock_folder, write_atomically};
+use funjin_records::GameLabel;
+use funjin_records::{Error, Result};
+use funjin_support::files::{lock_folder, write_atomically};
+use funjin_support::text::read_text;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::Path;
 
 /// The standings of a round robin of the most players are smaller.
@@ -29,7 +27,7 @@ pub(super) struct Conditions {
 impl Conditions {
     pub fn new(game: GameLabel, seed: u64, max_plies: u32, adjudicate: bool) -> Conditions {
         Conditions {
-            format: FORMAT,
+            format: FORMAT.newest,
             game,
             seed,
             max_plies,
@@ -75,8 +73,10 @@ impl Folder {
         let (conditions_path, games_path) = (path.join(CONDITIONS_FILE), path.join(GAMES_FILE));
         if fs::metadata(&games_path).is_ok_and(|games| games.len() > 0) {
             let unreadable = |cause| Error::in_file(&conditions_path, format!("{cause}; choose another --out"));
-            let text = read_text(&conditions_path).map_err(|error| unreadable(error.to_string()))?;
-            if let Some(difference) = conditions.difference(&read_versioned(&text, FORMAT).map_err(unreadable)?)? {
+            let text = read_text(&conditions_path, MAX_JSON_BYTES).map_err(|error| unreadable(error.to_string()))?;
+            if let Some(difference) =
+                conditions.difference(&FORMAT.read_json(&text).map_err(|error| unreadable(error.to_string()))?)?
+            {
                 let cause = format!("it holds a tournament {difference}; use the same, or choose another --out");
                 return Err(Error::in_file(path, cause));
             }
@@ -97,12 +97,7 @@ pub(super) fn check_formats(folder: &Path) -> Result<()> {
         .map(|name| folder.join(name))
         .iter()
         .try_for_each(|path| {
-            check_format(&read_text(path).unwrap_or_default()).map_err(|cause| Error::in_file(path, cause))
+            check_format(&read_text(path, MAX_JSON_BYTES).unwrap_or_default())
+                .map_err(|cause| Error::in_file(path, cause))
         })
-}
-
-fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_JSON_BYTES).read_to_end(&mut bytes)?;
-    Ok(text_of(&bytes))
 }

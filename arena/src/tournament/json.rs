@@ -43,7 +43,7 @@ impl Standings {
             json!({"name": player.name, "moves": player.moves, "seconds": player.seconds, "ms_per_move": player.ms_per_move()})
         });
         json!({
-            "format": FORMAT,
+            "format": FORMAT.newest,
             "players": rated.collect::<Value>(),
             "pairings": scored.collect::<Value>(),
             "sprt": sprt,

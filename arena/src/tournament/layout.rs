@@ -1,7 +1,9 @@
 //! The files in a tournament's folder, and its version.
 
+use funjin_support::version::Version;
+
 /// The version of the folder, which each of the [`VERSIONED_FILES`] states.
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: Version = Version::format(1);
 
 /// Every game, as a record with a version of its own.
 pub const GAMES_FILE: &str = "games.jsonl";
@@ -18,5 +20,5 @@ pub const VERSIONED_FILES: [&str; 2] = [CONDITIONS_FILE, STANDINGS_FILE];
 
 /// Refuses the text of one of the [`VERSIONED_FILES`] if a newer version wrote it.
 pub fn check_format(text: &str) -> Result<(), String> {
-    crate::versioned::refuse_newer(text, FORMAT)
+    FORMAT.admit_json(text).map_err(|error| error.to_string())
 }

@@ -1,8 +1,8 @@
 //! Finished games, kept small and sorted by pairing and round.
 
-use crate::digest::digest;
 use crate::{Outcome, Record, Sprt, SprtState, Tally};
 use funjin_env::Side;
+use funjin_support::hash::digest;
 use std::collections::{BTreeMap, HashSet};
 
 /// What ratings need to know about one game.

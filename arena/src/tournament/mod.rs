@@ -10,11 +10,11 @@ mod standings;
 pub use rate::rate;
 pub use standings::{Pairing, Standing, Standings};
 
-use crate::digest::digest;
-use crate::error::{Error, Result};
-use crate::record::GameLabel;
 use crate::{Opening, Openings, Player, Record, Referee, Sprt, SprtState, Tally};
 use folder::{Conditions, Folder};
+use funjin_records::GameLabel;
+use funjin_records::{Error, Result};
+use funjin_support::hash::digest;
 use ledger::{Entry, Ledger, RunningTest, Slot};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use standings::{Entrant, distinguish, find_anchor};

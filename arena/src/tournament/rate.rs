@@ -5,10 +5,10 @@ use super::folder::check_formats;
 use super::layout::GAMES_FILE;
 use super::ledger::{Entry, Ledger, Slot};
 use super::standings::{Entrant, Standings, distinguish, find_anchor};
-use crate::digest::digest;
-use crate::error::{Error, Result};
 use crate::{Participant, Record, RecordReader};
 use funjin_env::Game;
+use funjin_records::{Error, Result};
+use funjin_support::hash::digest;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 

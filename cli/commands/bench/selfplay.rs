@@ -2,7 +2,8 @@
 
 use super::{Common, Report, STAGE_SHARE, timed};
 use crate::args::Global;
-use funjin_env::{Action, AttackMap, Episode, MoveList, Side, Timeline};
+use funjin_env::inspect::AttackMap;
+use funjin_env::{Action, Episode, MoveList, Side, Timeline};
 use funjin_models::{Agent, AgentEvaluator, Learner, Sample, StepSettings};
 use funjin_search::{Evaluator, Search, Value};
 use funjin_train::{Config, Overrides, Setup};

@@ -6,7 +6,7 @@ use crate::args::Global;
 use crate::output::{is_device_or_link, say_json};
 use funjin_arena::layout::{REPORT_FILE, STANDINGS_FILE, TABLE_FILE};
 use funjin_arena::{Compute, Standings};
-use funjin_models::files::write_atomically;
+use funjin_support::files::write_atomically;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::Path;

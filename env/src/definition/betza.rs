@@ -1,7 +1,7 @@
 //! Betza notation: `fR`, `BsRvR2`, `ffN`.
 
-use crate::excerpt;
 use crate::geometry::{DIRECTIONS, MAX_EDGE, Offset};
+use funjin_support::excerpt;
 
 /// The range of a slide that only a piece or the edge stops.
 pub(crate) const UNLIMITED: u8 = MAX_EDGE as u8;

@@ -1,9 +1,10 @@
 //! From a game file and the files that it extends to one whole definition.
 
-use super::shape::{check_entries, check_toml_nesting};
+use super::shape::check_entries;
 use super::source::{MAX_FILE_BYTES, Source};
 use super::{Definition, FORMAT, Fault, fits_in_name, options};
 use crate::error::{Error, Result};
+use funjin_support::check_toml_nesting;
 use std::path::Path;
 use toml::{Table, Value};
 
@@ -85,7 +86,7 @@ fn read(source: &Source) -> Result<(Table, Option<String>)> {
     if source.text.len() > MAX_FILE_BYTES {
         return Err(source.error_at(0, format!("it is over the limit of {MAX_FILE_BYTES} bytes")));
     }
-    check_toml_nesting(&source.text).map_err(|(byte, cause)| source.error_at(byte, cause))?;
+    check_toml_nesting(&source.text).map_err(|error| source.error_at(error.byte, error.to_string()))?;
     let table: Table = toml::from_str(&source.text).map_err(fail)?;
     // Tested first, since a newer format may have keys that this one would call unknown.
     if let Some(format) = table.get("format").and_then(Value::as_integer)

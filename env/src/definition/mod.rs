@@ -6,7 +6,7 @@ mod options;
 pub(crate) mod shape;
 pub(crate) mod source;
 
-use crate::is_default;
+use funjin_support::is_default;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

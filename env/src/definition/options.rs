@@ -3,7 +3,7 @@
 use super::Definition;
 use super::load::merge;
 use crate::error::{Error, Result};
-use crate::{excerpt, nearest};
+use funjin_support::{excerpt, nearest};
 use toml::{Table, Value};
 
 /// Applies options written `KEY` or `KEY=VALUE`.

@@ -1,36 +1,9 @@
 //! Limits on the shape of TOML, beyond which reading it or writing it again would cost too much.
 
-use crate::excerpt;
+use funjin_support::excerpt;
 use toml::{Table, Value};
-use toml_parser::lexer::TokenKind;
 
-const MAX_DEPTH: usize = 16;
 const MAX_KEY_BYTES: usize = 200;
-
-/// Gives the byte at which TOML text nests too deep, if it does, and a message. The parser limits dots
-/// and brackets apart, and together they can still overflow the stack.
-pub fn check_toml_nesting(text: &str) -> Result<(), (usize, String)> {
-    let (mut depth, mut open) = (0, Vec::new());
-    for token in toml_parser::Source::new(text).lex() {
-        match token.kind() {
-            TokenKind::Dot => depth += 1,
-            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => {
-                depth += 1;
-                open.push(depth);
-            }
-            TokenKind::RightCurlyBracket | TokenKind::RightSquareBracket => depth = open.pop().unwrap_or(1) - 1,
-            TokenKind::Comma | TokenKind::Newline => depth = open.last().copied().unwrap_or(0),
-            _ => {}
-        }
-        if depth > MAX_DEPTH {
-            return Err((
-                token.span().start(),
-                format!("keys and brackets are nested over {MAX_DEPTH} deep"),
-            ));
-        }
-    }
-    Ok(())
-}
 
 /// Gives the keys that lead to an entry that cannot be written out again, if there is one, and a
 /// message. A long key is such, as it is repeated for each table below it.

@@ -1,7 +1,7 @@
 //! The text of a game file: where it comes from, and which line holds a key.
 
 use crate::error::{Error, Result};
-use crate::{excerpt, nearest};
+use funjin_support::{excerpt, nearest};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};

@@ -67,60 +67,16 @@ impl PieceKind {
         self.royal
     }
 
-    /// Whether it flies to any square, as an Emperor does.
-    #[inline]
-    #[doc(hidden)]
-    pub fn is_emperor(&self) -> bool {
-        self.movement.emperor
-    }
-
     /// The index in [`Game::kinds`](crate::Game::kinds) of what it promotes to.
     #[inline]
     pub fn promotes_to(&self) -> Option<usize> {
         self.promoted.map(usize::from)
     }
 
-    /// On how many of the farthest ranks it could never move again.
-    #[doc(hidden)]
-    pub fn dead_ranks(&self) -> usize {
-        self.dead_ranks.into()
-    }
-
     /// Its value, derived from how it moves. A Gold General is worth about 200.
     #[inline]
     pub fn worth(&self) -> u32 {
         self.worth
-    }
-
-    /// Its worth on a scale of 0 to 7, each about 1.7 times the one before. Royals are 7.
-    #[inline]
-    #[doc(hidden)]
-    pub fn tier(&self) -> u8 {
-        self.tier
-    }
-
-    /// How far it slides in each direction, clockwise from forward; 1 is a step.
-    #[inline]
-    #[doc(hidden)]
-    pub fn ranges(&self) -> [u8; 8] {
-        self.movement.ranges
-    }
-
-    /// Whether it leaps, captures in passing, hooks, jumps, has an area move, burns, and flies
-    /// anywhere, in that order.
-    #[doc(hidden)]
-    pub fn powers(&self) -> [bool; 7] {
-        let m = &self.movement;
-        let leaps = !m.leaps.is_empty() || m.ski != [0; 8];
-        [
-            leaps,
-            !m.passing.is_empty(),
-            m.hook != 0,
-            m.jump != 0,
-            m.area > 0,
-            m.burns,
-            m.emperor,
-        ]
     }
 
     /// Its moves as the game file spells them, such as `BbsR, sting fW`.

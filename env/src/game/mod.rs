@@ -11,8 +11,9 @@ use crate::definition::source::{BUILT_IN, MAX_FILE_BYTES, Source, built_in};
 use crate::definition::{CounterStrike, Definition, Fault, fits_in_name};
 use crate::error::{Error, Result};
 use crate::geometry::{Geometry, MAX_EDGE};
-use crate::{Position, Side, check_toml_nesting};
+use crate::{Position, Side};
 use actions::{Action, ActionTable, Route};
+use funjin_support::check_toml_nesting;
 use kind::PieceKind;
 use std::collections::HashMap;
 use std::fmt;
@@ -65,13 +66,11 @@ impl Game {
     }
 
     /// The name of the built-in rule set that is spelled so, such as `daidai` for `Dai Dai`.
-    #[doc(hidden)]
     pub fn built_in_name(spelling: &str) -> Option<&'static str> {
         built_in(spelling).map(|(name, _)| name)
     }
 
     /// Whether its name and [`rules_in_force`](Game::rules_in_force) alone would load it again.
-    #[doc(hidden)]
     pub fn is_built_in(&self) -> bool {
         Game::names().any(|name| name == self.name())
             && Game::load_with_rules(self.name(), self.rules_in_force()).is_ok_and(|built_in| built_in == *self)
@@ -143,7 +142,7 @@ impl Game {
                 format!("written out whole, it is over the limit of {MAX_FILE_BYTES} bytes"),
             ));
         }
-        check_toml_nesting(&whole).map_err(|(_, cause)| Fault::at(&["options"], cause))?;
+        check_toml_nesting(&whole).map_err(|cause| Fault::at(&["options"], cause.to_string()))?;
         Ok(game)
     }
 

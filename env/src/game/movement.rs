@@ -2,8 +2,8 @@
 
 use crate::definition::betza::{self, Betza};
 use crate::definition::{Fault, PieceEntry, SecondStep};
-use crate::excerpt;
 use crate::geometry::{DIRECTIONS, Offset, along_line, directions, king_steps};
+use funjin_support::excerpt;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_AREA: u8 = 8;

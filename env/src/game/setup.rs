@@ -2,7 +2,7 @@
 
 use super::kind::PieceKind;
 use crate::definition::{Definition, Fault};
-use crate::excerpt;
+use funjin_support::excerpt;
 
 /// Black's pieces at the start, as squares and kinds.
 pub(super) fn black_camp(definition: &Definition, kinds: &[PieceKind]) -> Result<Vec<(usize, usize)>, Fault> {

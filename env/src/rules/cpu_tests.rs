@@ -2,7 +2,8 @@
 
 use super::attack_map::fill_on_any_cpu;
 use super::threats::in_danger_on_any_cpu;
-use crate::{AttackMap, Cell, Episode, Game, MoveList, Position, Side};
+use crate::inspect::{AttackMap, InspectPosition};
+use crate::{Cell, Episode, Game, MoveList, Position, Side};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;

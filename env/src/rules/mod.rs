@@ -10,4 +10,4 @@ mod movegen;
 pub(crate) mod play;
 mod promotion;
 mod repetition;
-mod threats;
+pub(crate) mod threats;

@@ -7,18 +7,11 @@ use crate::{Action, Ending, MoveList, Position, Side};
 const NEARLY_BARE: u32 = 3;
 
 impl Position {
-    /// Whether every royal of `side` might be captured or burned, if the other side were to move.
-    /// This is quick and errs towards yes.
-    #[doc(hidden)]
-    pub fn royals_in_danger(&self, side: Side) -> bool {
-        royals_in_danger(self, side)
-    }
-
     /// A move that wins at once by taking the last royal or baring it.
     pub(crate) fn winning_move(&mut self, scratch: &mut MoveList) -> Option<Action> {
         let (side, enemy) = (self.side, self.seats[self.side.opponent().index()].tally);
         let may_bare = self.game.0.definition.endings.bare_king && enemy.live <= NEARLY_BARE;
-        if !may_bare && !self.royals_in_danger(side.opponent()) {
+        if !may_bare && !royals_in_danger(self, side.opponent()) {
             return None;
         }
         self.generate(scratch);
@@ -36,7 +29,7 @@ impl Position {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn royals_in_danger(position: &Position, side: Side) -> bool {
+pub(crate) fn royals_in_danger(position: &Position, side: Side) -> bool {
     in_danger_on_any_cpu(position, side)
 }
 

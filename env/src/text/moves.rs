@@ -46,7 +46,6 @@ impl Position {
     }
 
     /// A way to make a pass: the square of a piece that can, and an empty one to step to and back.
-    #[doc(hidden)]
     pub fn pass_squares(&self) -> Option<(Square, Square)> {
         let sight = self.sight(self.side);
         sight.seat.squares(|squad| squad.special).find_map(|from| {

@@ -4,7 +4,8 @@ use crate::definition::{CounterStrike, Notation};
 use crate::error::{Error, Result};
 use crate::position::Mark;
 use crate::text::moves::rank_name;
-use crate::{Game, Piece, Position, Side, Square, excerpt};
+use crate::{Game, Piece, Position, Side, Square};
+use funjin_support::excerpt;
 use std::fmt;
 
 /// Far beyond any game, and far enough from overflow to play on from.

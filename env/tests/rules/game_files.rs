@@ -1,7 +1,8 @@
 //! Game files as users write them: faulty, odd, and saved on Windows.
 
 use crate::support::{Play, assert_mentions, game, position};
-use funjin_env::{Action, AttackMap, BatchConfig, BatchEnv, Episode, Error, Game, MoveList, Script, Side};
+use funjin_env::inspect::AttackMap;
+use funjin_env::{Action, BatchConfig, BatchEnv, Episode, Error, Game, MoveList, Script, Side};
 use std::path::Path;
 
 const SMALL: &str = r#"name = "small"

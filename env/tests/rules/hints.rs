@@ -1,6 +1,7 @@
 //! What networks are told about a piece's surroundings.
 
-use funjin_env::{AttackMap, Game, Position, Side};
+use funjin_env::inspect::{AttackMap, InspectKind, InspectPosition};
+use funjin_env::{Game, Position, Side};
 
 /// A Lion on 7f, with a Gold next to it and a Silver two squares away; a Rook on 7j.
 fn position() -> Position {

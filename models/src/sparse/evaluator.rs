@@ -6,7 +6,8 @@ use super::lanes::{Block, LANES, Rows, for_each_cpu};
 use super::net::{Heads, SparseNet, Traits};
 use super::tables::{Query, Tables, rows_of};
 use crate::ModelConfig;
-use funjin_env::{Action, Game, Timeline, differences};
+use funjin_env::inspect::differences;
+use funjin_env::{Action, Game, Timeline};
 use funjin_search::{Evaluator, Value};
 use std::sync::Arc;
 

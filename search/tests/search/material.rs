@@ -2,7 +2,7 @@
 
 use crate::support::{both_sides, load, rng};
 use funjin_env::{Episode, Game};
-use funjin_search::{Material, MaterialResult, Proof};
+use funjin_search::{Budget, Control, Material, MaterialResult, MaterialSearcher, Proof, Purpose, Searcher};
 use rand::seq::IndexedRandom;
 use std::collections::BTreeSet;
 
@@ -138,10 +138,14 @@ fn the_search_of_captures_stays_bounded_in_wild_positions() {
 }
 
 #[test]
-fn it_chooses_among_the_legal_candidates() {
+fn each_further_line_is_the_best_of_the_moves_left() {
     let [episode, _] = &both_sides(&load("chu"), "K 12l, P 10k, Q 6h, g 6f, r 3e, k 1a, p 11b");
-    let among = |candidates: &[_]| Material::default().search_among(episode, candidates, 2, &mut rng(0), |_| true);
-    let [gold, quiet] = ["6h6f", "10k10j"].map(|text| episode.parse_move(text).unwrap());
-    assert_eq!(among(&[quiet, funjin_env::Action::PASS, gold]).unwrap().action, gold);
-    assert_eq!(among(&[funjin_env::Action::PASS]), None);
+    let mut control = Control::new(Budget::depth(1), Purpose::Analyze { lines: 2 });
+    let analysis = MaterialSearcher::new(0).search(episode, &mut control).unwrap();
+    let moves: Vec<_> = analysis
+        .lines
+        .iter()
+        .flat_map(|line| line.move_texts(episode))
+        .collect();
+    assert_eq!(moves, ["6h3e", "6h6f"]);
 }

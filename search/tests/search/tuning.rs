@@ -2,7 +2,9 @@
 
 use crate::support::{Whimsical, load, rng, search};
 use funjin_env::{Action, Episode, Timeline};
-use funjin_search::{Evaluator, Expansion, Search, SearchConfig, SearchKind, Value};
+use funjin_search::{
+    Budget, Control, Evaluator, Expansion, Purpose, Search, SearchConfig, SearchKind, Searcher, TreeSearcher, Value,
+};
 
 fn searched(evaluator: &mut impl Evaluator, tune: impl Fn(&mut SearchConfig)) -> Search {
     let mut search = search(SearchKind::Puct, 400);
@@ -91,11 +93,19 @@ fn focus_sharpens_a_search_only_when_the_game_looks_decided() {
 }
 
 #[test]
-fn a_search_is_settled_once_no_other_move_could_catch_up() {
-    let search = searched(&mut Whimsical, |_| ());
-    let lines = search.lines(2);
-    let lead = lines[0].visits - lines[1].visits;
-    assert!(lead > 0 && search.is_settled(lead - 1) && !search.is_settled(lead));
+fn a_search_stops_early_once_no_other_move_could_catch_up() {
+    let episode = Episode::new(load("chu").start());
+    let search = |stop_early| {
+        let mut searcher = TreeSearcher::new(SearchConfig::for_matches(episode.game()), 0, || Whimsical);
+        let mut control = Control::new(Budget::nodes(2000), Purpose::Play { stop_early });
+        searcher.search(&episode, &mut control).unwrap()
+    };
+    let early = search(true);
+    assert!(early.nodes < 2000, "{}", early.nodes);
+    assert_eq!(search(false).nodes, 2000);
+    let mut shares: Vec<f32> = early.policy.iter().map(|entry| entry.1).collect();
+    shares.sort_by(|a, b| b.total_cmp(a));
+    assert!((shares[0] - shares[1]) * early.nodes as f32 >= (2000 - early.nodes) as f32);
 }
 
 /// Counts its passes, each of which gives both value and policy.

@@ -2,7 +2,7 @@
 
 use super::{Config, FORMAT, presets};
 use crate::{Error, Result};
-use funjin_env::{check_toml_nesting, excerpt};
+use funjin_support::{check_toml_nesting, excerpt};
 use std::collections::BTreeMap;
 use std::path::Path;
 use toml::{Table, Value};
@@ -57,7 +57,7 @@ impl Layer {
                 error.message()
             ))
         };
-        check_toml_nesting(text).map_err(|(byte, cause)| Error::Config(format!("{}: {cause}", place(byte))))?;
+        check_toml_nesting(text).map_err(|error| Error::Config(format!("{}: {error}", place(error.byte))))?;
         let spans = toml::de::DeValue::Table(toml::de::DeTable::parse(text).map_err(fail)?.into_inner());
         let located = |(key, value): (String, Value)| {
             let found = key.split('.').try_fold((&spans, 0), |(table, _), part| {
@@ -77,8 +77,7 @@ impl Layer {
                 "--set takes KEY=VALUE, such as search.simulations=64, not `{assignment}`"
             ))
         })?;
-        check_toml_nesting(assignment)
-            .map_err(|(_, cause)| Error::Config(format!("--set {}: {cause}", excerpt(key))))?;
+        check_toml_nesting(assignment).map_err(|cause| Error::Config(format!("--set {}: {cause}", excerpt(key))))?;
         let value = text.trim().parse().unwrap_or_else(|_| Value::from(text.trim()));
         self.insert(key.trim(), value, &format!("--set {assignment}"));
         Ok(())

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 use funjin_arena::Record;
 use funjin_env::{ENCODING_VERSION, Game};
 use funjin_models::Error as FileError;
-use funjin_models::files::{LOCK_FILE, lock_folder, write_atomically};
+use funjin_support::files::{LOCK_FILE, lock_folder, write_atomically};
 use serde::Serialize;
 use shard::Shard;
 use std::collections::BTreeMap;

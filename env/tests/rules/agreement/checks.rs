@@ -1,8 +1,9 @@
 //! What must hold in any one position.
 
 use crate::simple::{Board, Man, Move, Record, Square};
+use funjin_env::inspect::{AttackMap, InspectKind, InspectPosition};
 use funjin_env::ndarray::s;
-use funjin_env::{Action, AttackMap, Episode, MoveList, Position, Side};
+use funjin_env::{Action, Episode, MoveList, Position, Side};
 use std::collections::BTreeSet;
 
 /// Checks the position, the ending and the legal moves, and returns those.

@@ -4,6 +4,7 @@ mod checks;
 
 use crate::simple::{Board, Man, Move, Record, Rules, Square};
 use crate::support::{SHO, game};
+use funjin_env::inspect::InspectKind;
 use funjin_env::{Episode, Game, Position, Side};
 use proptest::collection::vec;
 use proptest::prelude::*;

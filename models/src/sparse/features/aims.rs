@@ -2,7 +2,8 @@
 //!
 //! Lines are drawn outwards from the few pieces that matter, so that a move costs one look-up.
 
-use funjin_env::{DIRECTIONS, Game, PieceKind, Position, Side};
+use funjin_env::inspect::{DIRECTIONS, InspectKind, InspectPosition};
+use funjin_env::{Game, PieceKind, Position, Side};
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 const TOPS: u64 = ONES << 7;

@@ -11,7 +11,8 @@ pub(super) use threat::THREATS;
 
 use crate::ModelConfig;
 use aims::Aims;
-use funjin_env::{AttackMap, Game, Position, Side};
+use funjin_env::inspect::{AttackMap, InspectKind, InspectPosition};
+use funjin_env::{Game, Position, Side};
 use summary::Gains;
 use threat::Threat;
 

@@ -3,6 +3,7 @@
 use super::aims::{LOOSE, NEEDY, ROYAL};
 use super::threat::{THREATS, Threat};
 use super::{Extractor, NEARNESSES, nearness};
+use funjin_env::inspect::{InspectKind, InspectPosition};
 use funjin_env::{Action, Position};
 
 // The columns of the tactics table. These belong to the mover's row:

@@ -1,6 +1,7 @@
 //! How safe a piece is on a square, judged from the attack maps alone.
 
-use funjin_env::{Attackers, PieceKind};
+use funjin_env::PieceKind;
+use funjin_env::inspect::Attackers;
 
 /// The first two are not attacked; from [`Threat::Outnumbered`] on, the attacker stands to gain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

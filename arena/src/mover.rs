@@ -1,0 +1,93 @@
+//! A player seated at one game.
+
+use crate::player::{Kind, Player};
+use funjin_env::{Action, Episode};
+use funjin_protocols::{Engine, Failure, Turn};
+use funjin_records::{Result, Target};
+use funjin_search::{Analysis, Control, Purpose, Searcher};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// A move, and what the player thought of the position.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// A legal move.
+    pub action: Action,
+    /// The search's value and policy, if the player is a network.
+    pub target: Option<Target>,
+}
+
+enum Source {
+    Searcher(Box<dyn Searcher>),
+    Engine(Box<Engine>),
+}
+
+/// A [`Player`] at one game: it keeps its tree, its random numbers or its engine's process.
+pub struct Mover {
+    player: Player,
+    source: Source,
+    thinking_time: Duration,
+}
+
+impl Player {
+    /// Seats the player at one game. The seed fixes its random choices.
+    pub fn mover(&self, seed: u64) -> Mover {
+        let source = match &self.kind {
+            Kind::Engine(spec) => Source::Engine(Box::new(Engine::new(spec.clone(), self.limits))),
+            _ => Source::Searcher(self.searcher(seed).expect("only an engine has none")),
+        };
+        Mover {
+            player: self.clone(),
+            source,
+            thinking_time: Duration::ZERO,
+        }
+    }
+}
+
+impl Mover {
+    /// Chooses a move in an episode that is still on. It need not follow from the one before.
+    pub fn choose(&mut self, episode: &Episode) -> Result<Choice> {
+        let turn = Turn {
+            episode,
+            history: None,
+            clocks: [self.player.limits.clock; 2],
+            stop: &AtomicBool::new(false),
+        };
+        self.take_turn(&turn).map_err(Failure::into_error)
+    }
+
+    /// The time that the last turn took, without any spent on starting an engine.
+    pub(crate) fn thinking_time(&self) -> Duration {
+        self.thinking_time
+    }
+
+    pub(crate) fn take_turn(&mut self, turn: &Turn) -> std::result::Result<Choice, Failure> {
+        let searcher = match &mut self.source {
+            Source::Searcher(searcher) => searcher,
+            Source::Engine(engine) => {
+                let action = engine.take_turn(turn);
+                self.thinking_time = engine.thought;
+                return Ok(Choice {
+                    action: action?,
+                    target: None,
+                });
+            }
+        };
+        let is_stopped = || turn.stop.load(Ordering::Relaxed);
+        let purpose = Purpose::Play {
+            stop_early: self.player.stops_early,
+        };
+        let listener = &mut |_: Option<&Analysis>| !is_stopped();
+        let mut control = Control::new(self.player.budget(turn.clocks[0]), purpose).with_listener(listener);
+        let analysis = searcher.search(turn.episode, &mut control);
+        self.thinking_time = control.elapsed();
+        match analysis {
+            Some(analysis) if !is_stopped() => Ok(Choice {
+                action: analysis.best_move(),
+                target: analysis.lines[0].value.map(|value| Target::new(value, analysis.policy)),
+            }),
+            _ => Err(Failure::Stopped),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Where the pieces stand, and what they see.
+
+use crate::geometry::bits;
+use crate::lanes::ONES;
+use crate::rules::threats::royals_in_danger;
+use crate::{Position, Side};
+
+/// What the engine already knows about a position.
+pub trait InspectPosition {
+    /// The cells, from the mover's seat, on which a side's royals stand.
+    fn royal_cells(&self, side: Side) -> impl Iterator<Item = usize> + '_;
+
+    /// Visits a side's pieces, each with its kind and its cell number from that side's own seat.
+    fn for_each_piece(&self, side: Side, visit: impl FnMut(usize, usize));
+
+    /// For the piece on a cell of `side`'s seat: in each of the [directions](super::DIRECTIONS), the
+    /// distance to the nearest piece, or else to the last square of the board.
+    fn horizon(&self, side: Side, cell: usize) -> [u8; 8];
+
+    /// The number of squares that the piece on a cell of `side`'s seat could slide to, given these ranges.
+    fn slide_count(&self, side: Side, cell: usize, ranges: [u8; 8]) -> u8;
+
+    /// Whether every royal of `side` might be captured or burned, if the other side were to move.
+    /// This is quick and errs towards yes.
+    fn royals_in_danger(&self, side: Side) -> bool;
+}
+
+impl InspectPosition for Position {
+    #[inline]
+    fn royal_cells(&self, side: Side) -> impl Iterator<Item = usize> + '_ {
+        let turn = move |square| {
+            if side == self.side {
+                square
+            } else {
+                self.game.0.geometry.turn(square)
+            }
+        };
+        self.seats[side.index()].royals().map(turn)
+    }
+
+    #[inline(always)]
+    fn for_each_piece(&self, side: Side, mut visit: impl FnMut(usize, usize)) {
+        let seat = &self.seats[side.index()];
+        for (word, squad) in seat.squads.iter().enumerate() {
+            for cell in bits(squad.all).map(|bit| word * 64 + bit) {
+                visit(seat.cells[cell].kind(), cell);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn horizon(&self, side: Side, cell: usize) -> [u8; 8] {
+        self.view(side, cell).spans([crate::definition::betza::UNLIMITED; 8])
+    }
+
+    #[inline(always)]
+    fn slide_count(&self, side: Side, cell: usize, ranges: [u8; 8]) -> u8 {
+        // The product gathers the sum of the bytes in the top one.
+        (u64::from_le_bytes(self.view(side, cell).slides(ranges)).wrapping_mul(ONES) >> 56) as u8
+    }
+
+    fn royals_in_danger(&self, side: Side) -> bool {
+        royals_in_danger(self, side)
+    }
+}
