@@ -38,6 +38,13 @@ pub(crate) struct Mark {
     pub by_lion: bool,
 }
 
+/// What sets a mating problem apart from a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Problem {
+    /// For each side, whether it began with a royal.
+    had_royal: [bool; 2],
+}
+
 /// Everything that decides the legal moves, but for history. See [`Episode`](crate::Episode) for a
 /// game in progress.
 ///
@@ -50,6 +57,7 @@ pub struct Position {
     pub(crate) side: Side,
     pub(crate) mark: Option<Mark>,
     pub(crate) ply: u32,
+    problem: Option<Problem>,
     board_key: u64,
 }
 
@@ -84,6 +92,7 @@ impl Position {
             side: Side::Black,
             mark: None,
             ply: 1,
+            problem: None,
             board_key: 0,
         }
     }
@@ -99,6 +108,7 @@ impl Position {
     pub(crate) fn clear(&mut self) {
         self.seats.iter_mut().for_each(|seat| seat.clear(&self.game.0.geometry));
         (self.mark, self.ply, self.board_key) = (None, 1, 0);
+        self.problem = None;
     }
 
     /// A position at ply 1 with these pieces on the board.
@@ -123,6 +133,37 @@ impl Position {
         }
         position.check_possible().map_err(Error::Position)?;
         Ok(position)
+    }
+
+    /// The position as the start of a mating problem, in which a side that has no royal does not lose for lack of
+    /// one. Only three things end a problem: a side that began with a royal loses its last, the side to move has no
+    /// move, or a position is repeated. Position text does not say that it is a problem.
+    ///
+    /// ```
+    /// use funjin_env::{Episode, Game, Position};
+    ///
+    /// let position = Position::parse(&Game::load("chu")?, "k11/12/12/12/12/12/12/12/12/12/12/1R10 b")?;
+    /// assert!(Episode::new(position.clone()).ending().is_some());
+    /// assert!(Episode::new(position.into_problem()).ending().is_none());
+    /// # Ok::<(), funjin_env::Error>(())
+    /// ```
+    #[must_use]
+    pub fn into_problem(mut self) -> Position {
+        let had_royal = self.seats.each_ref().map(|seat| seat.tally.royals > 0);
+        self.problem.get_or_insert(Problem { had_royal });
+        self
+    }
+
+    /// Whether it is, or was reached from, the start of a [mating problem](Position::into_problem).
+    #[inline]
+    pub fn is_problem(&self) -> bool {
+        self.problem.is_some()
+    }
+
+    /// Whether a side loses when it has no royal.
+    #[inline(always)]
+    pub(crate) fn needs_royal(&self, side: Side) -> bool {
+        self.problem.is_none_or(|problem| problem.had_royal[side.index()])
     }
 
     /// The game whose position this is.
@@ -206,6 +247,7 @@ impl Position {
             .for_each(|(seat, other)| seat.copy_from(other));
         self.links.0.copy_from_slice(&other.links.0);
         (self.side, self.mark, self.ply, self.board_key) = (other.side, other.mark, other.ply, other.board_key);
+        self.problem = other.problem;
     }
 
     #[inline(always)]
@@ -307,7 +349,10 @@ fn toggle<const ADD: bool>(position: &mut Position, viewer: Side, square: usize,
 
 impl PartialEq for Position {
     fn eq(&self, other: &Position) -> bool {
-        (self.side, self.mark) == (other.side, other.mark) && self.cells() == other.cells() && self.game == other.game
+        (self.side, self.mark) == (other.side, other.mark)
+            && self.cells() == other.cells()
+            && self.game == other.game
+            && self.problem == other.problem
     }
 }
 

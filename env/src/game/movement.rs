@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_AREA: u8 = 8;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Leap {
     pub offset: Offset,
     /// A slide of `distance` in `direction` makes the same move. Off the lines no slide is so long.
@@ -49,6 +49,8 @@ pub(crate) struct Movement {
     pub passing: Vec<(Offset, Vec<u16>)>,
     /// The squares within three steps on which it captures whatever lies between; see `near_bit`.
     near: u64,
+    /// The directions of its lion, sting, dog and igui moves.
+    multi_step: [u8; 4],
 }
 
 fn near_bit(offset: Offset) -> u64 {
@@ -105,6 +107,7 @@ impl Movement {
         let mut movement = Movement {
             ranges: plain.ranges,
             far: igui != 0,
+            multi_step: [lion, sting, dog, igui],
             emperor: entry.emperor,
             burns: entry.burns,
             rank: entry.rank,
@@ -150,6 +153,13 @@ impl Movement {
         self.only_jumps = self.jump != 0 && !roams && !self.far && self.near == 0;
         self.far |= roams || self.jump != 0;
         self.special = self.far || self.near != 0;
+    }
+
+    /// Whether both have the same moves, whichever games they were compiled for.
+    pub fn is_like(&self, other: &Movement) -> bool {
+        let lines = |m: &Movement| (m.ranges, m.ski, m.hook, m.jump, m.multi_step);
+        let powers = |m: &Movement| (m.area, m.rank, m.burns, m.emperor);
+        self.leaps == other.leaps && lines(self) == lines(other) && powers(self) == powers(other)
     }
 
     /// Whether it has no move but an Emperor's flights.

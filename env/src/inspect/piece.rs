@@ -19,6 +19,10 @@ pub trait InspectKind {
     /// Whether it leaps, captures in passing, hooks, jumps, has an area move, burns, and flies
     /// anywhere, in that order.
     fn powers(&self) -> [bool; 7];
+
+    /// Whether a piece, perhaps of another game, has the same moves and powers however they are spelled, and is
+    /// royal if this one is. What either promotes to does not count.
+    fn moves_like(&self, other: &PieceKind) -> bool;
 }
 
 impl InspectKind for PieceKind {
@@ -53,5 +57,9 @@ impl InspectKind for PieceKind {
             m.burns,
             m.emperor,
         ]
+    }
+
+    fn moves_like(&self, other: &PieceKind) -> bool {
+        self.royal == other.royal && self.movement.is_like(&other.movement)
     }
 }

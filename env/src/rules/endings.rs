@@ -8,20 +8,20 @@ impl Position {
     /// Whether a royal of `side` is attacked.
     pub(crate) fn in_check(&self, side: Side) -> bool {
         let attacker = self.sight(side.opponent());
-        self.seats[side.index()]
-            .royals()
-            .any(|royal| attacker.attacks(attacker.geometry.turn(royal), true))
+        self.needs_royal(side)
+            && self.seats[side.index()]
+                .royals()
+                .any(|royal| attacker.attacks(attacker.geometry.turn(royal), true))
     }
 
     /// The endings that come before having no move: lost royals and a bare king.
     #[inline]
     pub(crate) fn material_ending(&self) -> Option<Ending> {
-        let tally = |side: Side| &self.seats[side.index()].tally;
         let endings = &self.game.0.definition.endings;
-        if tally(self.side).royals == 0 {
+        if self.has_lost_royals(self.side) {
             return Some(self.win(self.side.opponent(), WinReason::RoyalsLost));
         }
-        if tally(self.side.opponent()).royals == 0 && endings.royals_tested == RoyalsTested::Both {
+        if self.has_lost_royals(self.side.opponent()) && endings.royals_tested == RoyalsTested::Both {
             return Some(self.win(self.side, WinReason::RoyalsLost));
         }
         let bare = Side::BOTH
@@ -30,11 +30,16 @@ impl Position {
         Some(self.win(bare.opponent(), WinReason::BareKing))
     }
 
-    /// Whether a side has one royal and nothing else that is alive.
+    #[inline]
+    fn has_lost_royals(&self, side: Side) -> bool {
+        self.seats[side.index()].tally.royals == 0 && self.needs_royal(side)
+    }
+
+    /// Whether a side has one royal and nothing else that is alive. That ends no problem.
     #[inline]
     fn is_lone(&self, side: Side) -> bool {
         let tally = &self.seats[side.index()].tally;
-        tally.live == 1 && tally.royals == 1
+        tally.live == 1 && tally.royals == 1 && !self.is_problem()
     }
 
     /// Whether a lone royal faces an army that it cannot hope to cut down.
@@ -68,7 +73,7 @@ impl Position {
 
     /// A win, unless the rules ask the winner for more material than it has.
     fn win(&self, winner: Side, by: WinReason) -> Ending {
-        if self.game.0.definition.endings.too_weak_to_win.is_some() {
+        if self.game.0.definition.endings.too_weak_to_win.is_some() && !self.is_problem() {
             let sight = self.sight(winner);
             let pieces = sight
                 .seat

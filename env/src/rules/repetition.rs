@@ -84,7 +84,7 @@ impl Position {
                 .for_each(|(square, _)| squares.insert(&self.game.0.geometry.spots[square]));
             all_royals |= effects.victims().filter(|&(_, cell)| self.kind_of(cell).royal).count() == royals;
         }
-        (squares, all_royals)
+        (squares, all_royals && self.needs_royal(self.side.opponent()))
     }
 
     /// Whether the piece that made `action` now has a capture of one leg. A pass names no piece, so

@@ -10,7 +10,7 @@ impl Position {
     /// A move that wins at once by taking the last royal or baring it.
     pub(crate) fn winning_move(&mut self, scratch: &mut MoveList) -> Option<Action> {
         let (side, enemy) = (self.side, self.seats[self.side.opponent().index()].tally);
-        let may_bare = self.game.0.definition.endings.bare_king && enemy.live <= NEARLY_BARE;
+        let may_bare = self.game.0.definition.endings.bare_king && enemy.live <= NEARLY_BARE && !self.is_problem();
         if !may_bare && !royals_in_danger(self, side.opponent()) {
             return None;
         }
@@ -54,7 +54,7 @@ pub(super) fn in_danger_on_any_cpu(position: &Position, side: Side) -> bool {
             return false;
         }
     }
-    true
+    position.needs_royal(side)
 }
 
 /// As [`Sight::attacks`](crate::sight::Sight::attacks) for a royal, but an Emperor spares a protected one.

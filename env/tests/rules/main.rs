@@ -7,6 +7,7 @@ mod game_files;
 mod hints;
 mod limits;
 mod options;
+mod problems;
 mod refusals;
 mod repetition;
 mod simple;
