@@ -91,11 +91,7 @@ impl Agent {
     pub fn save_onnx(&self, path: &Path) -> Result<()> {
         match &self.frozen {
             Frozen::Resnet(frozen) => files::write_atomically(path, &frozen.to_onnx(self.generation())),
-            Frozen::Sparse(_) => Err(Error::Mismatch(
-                "only a resnet can be written as ONNX: this network is sparse, and needs attack maps from funjin's \
-                 engine; train one with `--set model.kind=resnet`"
-                    .into(),
-            )),
+            Frozen::Sparse(_) => Err(Error::NotResnet),
         }
     }
 

@@ -1,13 +1,22 @@
 //! Choosing where a network runs.
 
-use crate::{Error, Result};
+use crate::{Error, GpuFault, Result};
+use burn::tensor::Device as BurnDevice;
 use std::fmt;
 
 /// Where a [resnet](crate::ModelKind::Resnet) runs. The default is the CPU. A GPU needs the cargo
 /// feature `vulkan` or `cuda`.
+///
+/// ```
+/// use funjin_models::Device;
+///
+/// assert!(Device::open("cpu")?.is_cpu());
+/// assert!(Device::open("tpu").is_err());
+/// # Ok::<(), funjin_models::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Device {
-    pub(crate) burn: burn::tensor::Device,
+    pub(crate) burn: BurnDevice,
     name: String,
     kind: Kind,
 }
@@ -20,10 +29,24 @@ enum Kind {
     Gpu(usize),
 }
 
+impl Kind {
+    fn parse(spelling: &str) -> Option<Kind> {
+        match spelling {
+            "cpu" => Some(Kind::Cpu),
+            "gpu" => Some(Kind::Gpu(0)),
+            "gpu:software" => Some(Kind::Software),
+            _ => {
+                let index = spelling.strip_prefix("gpu:")?;
+                index.parse().ok().map(Kind::Gpu)
+            }
+        }
+    }
+}
+
 impl Default for Device {
     fn default() -> Device {
         Device {
-            burn: burn::tensor::Device::flex(),
+            burn: BurnDevice::flex(),
             name: "the CPU".into(),
             kind: Kind::Cpu,
         }
@@ -31,24 +54,19 @@ impl Default for Device {
 }
 
 impl Device {
-    /// Opens `cpu`, `gpu`, `gpu:N` (from 0) or `gpu:software`. The error says what to do.
+    /// Opens `cpu`, `gpu`, `gpu:N` (from 0) or `gpu:software`.
     pub fn open(spelling: &str) -> Result<Device> {
         let spelling = spelling.trim().to_ascii_lowercase();
-        let kind = match spelling.as_str() {
-            "cpu" => return Ok(Device::default()),
-            "gpu" => Kind::Gpu(0),
-            "gpu:software" => Kind::Software,
-            other => other
-                .strip_prefix("gpu:")
-                .and_then(|index| index.parse().ok())
-                .map(Kind::Gpu)
-                .ok_or_else(|| {
-                    Error::Device(format!(
-                        "there is no device `{other}`; give cpu, gpu, gpu:N or gpu:software"
-                    ))
-                })?,
-        };
-        adapters::open(kind).map_err(|cause| Error::Device(format!("cannot use {spelling}: {cause}")))
+        match Kind::parse(&spelling) {
+            Some(Kind::Cpu) => Ok(Device::default()),
+            Some(kind) => open_adapter(kind).map_err(|cause| Error::NoGpu {
+                device: spelling,
+                cause,
+            }),
+            None => Err(Error::Device(format!(
+                "there is no device `{spelling}`; give cpu, gpu, gpu:N or gpu:software"
+            ))),
+        }
     }
 
     /// Whether it is the CPU itself, with no graphics driver between.
@@ -70,58 +88,62 @@ impl fmt::Display for Device {
 }
 
 #[cfg(not(any(feature = "_vulkan-untuned", feature = "cuda")))]
-mod adapters {
-    pub(super) fn open(_: super::Kind) -> Result<super::Device, String> {
-        Err(
-            "this funjin was built without GPU support; build it with `cargo install --path . --features vulkan`, or \
-             `pip install . -C build-args=--features=vulkan`, or use --device cpu"
-                .into(),
-        )
-    }
+fn open_adapter(_: Kind) -> std::result::Result<Device, GpuFault> {
+    Err(GpuFault::NotBuilt)
+}
+
+/// It looks first, since burn panics on a thread of its own when no adapter fits.
+#[cfg(any(feature = "_vulkan-untuned", feature = "cuda"))]
+fn open_adapter(kind: Kind) -> std::result::Result<Device, GpuFault> {
+    let Adapters { gpus, software } = Adapters::list();
+    let burn = match kind {
+        Kind::Gpu(index) if index < gpus.len() => gpus[index].clone(),
+        Kind::Gpu(_) if !gpus.is_empty() => return Err(GpuFault::TooFew { last: gpus.len() - 1 }),
+        Kind::Gpu(_) => {
+            let has_software_driver = software.is_some();
+            return Err(GpuFault::NotFound { has_software_driver });
+        }
+        _ => software.ok_or(GpuFault::NoSoftwareDriver)?,
+    };
+    let name = match burn.identity() {
+        Some(identity) => identity.name,
+        None => "an unnamed adapter".into(),
+    };
+    Ok(Device { burn, name, kind })
 }
 
 #[cfg(any(feature = "_vulkan-untuned", feature = "cuda"))]
-mod adapters {
-    use super::{Device, Kind};
-    use burn::tensor::{Device as Adapter, DeviceType};
+#[derive(Default)]
+struct Adapters {
+    gpus: Vec<BurnDevice>,
+    software: Option<BurnDevice>,
+}
 
-    /// The real adapters, and the software one. CUDA's hide Vulkan's, which would be the same cards again.
-    fn list() -> (Vec<Adapter>, Option<Adapter>) {
+#[cfg(any(feature = "_vulkan-untuned", feature = "cuda"))]
+impl Adapters {
+    fn list() -> Adapters {
+        use burn::tensor::DeviceType;
+
+        let mut adapters = Adapters::default();
         #[cfg(feature = "_vulkan-untuned")]
-        let (real, mut software): (Vec<_>, Vec<_>) = {
-            let software = Adapter::vulkan(burn::tensor::DeviceKind::Cpu);
-            Adapter::enumerate(DeviceType::Vulkan)
-                .into_vec()
-                .into_iter()
-                .partition(|adapter| *adapter != software)
-        };
-        #[cfg(not(feature = "_vulkan-untuned"))]
-        let (real, mut software) = (Vec::new(), Vec::new());
-        #[cfg(feature = "cuda")]
-        let real = Some(Adapter::enumerate(DeviceType::Cuda).into_vec())
-            .filter(|all| !all.is_empty())
-            .unwrap_or(real);
-        (real, software.pop())
-    }
-
-    /// It looks first, since burn panics on a thread of its own when no adapter fits.
-    pub(super) fn open(kind: Kind) -> Result<Device, String> {
-        const NO_GPU: &str = "no GPU was found; install its Vulkan or CUDA driver, or use --device cpu";
-        let (real, software) = list();
-        let burn = match kind {
-            Kind::Gpu(index) if index < real.len() => real[index].clone(),
-            Kind::Gpu(_) if !real.is_empty() => return Err(format!("the last GPU here is gpu:{}", real.len() - 1)),
-            Kind::Gpu(_) if software.is_some() => {
-                return Err(format!(
-                    "{NO_GPU}. A software driver is here: --device gpu:software runs on it, slowly"
-                ));
+        {
+            let software = BurnDevice::vulkan(burn::tensor::DeviceKind::Cpu);
+            for adapter in BurnDevice::enumerate(DeviceType::Vulkan).into_vec() {
+                if adapter == software {
+                    adapters.software = Some(adapter);
+                } else {
+                    adapters.gpus.push(adapter);
+                }
             }
-            Kind::Gpu(_) => return Err(NO_GPU.into()),
-            _ => software.ok_or("no software Vulkan driver was found; install Mesa's lavapipe, or use --device cpu")?,
-        };
-        let name = burn
-            .identity()
-            .map_or_else(|| "an unnamed adapter".into(), |identity| identity.name);
-        Ok(Device { burn, name, kind })
+        }
+        // CUDA's adapters hide Vulkan's, which would be the same cards again.
+        #[cfg(feature = "cuda")]
+        {
+            let cards = BurnDevice::enumerate(DeviceType::Cuda).into_vec();
+            if !cards.is_empty() {
+                adapters.gpus = cards;
+            }
+        }
+        adapters
     }
 }

@@ -40,7 +40,7 @@ pub use checkpoint::{checkpoint_path, checkpoints};
 pub use config::{ModelConfig, ModelKind};
 pub use device::Device;
 pub use evaluator::AgentEvaluator;
-pub use funjin_support::{Error, Result};
+pub use funjin_support::{Error, GpuFault, Result};
 #[doc(hidden)]
 pub use learner::LearnerState;
 pub use learner::{Learner, Losses, StepSettings};

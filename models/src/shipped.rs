@@ -19,17 +19,12 @@ fn load(name: &str) -> Option<Result<Agent>> {
 }
 
 fn none_for(game: &Game) -> Error {
-    let (name, rules) = (game.name(), game.rules_in_force());
-    let arguments = match game.is_built_in() {
-        true => format!(
-            "{name}{} --init pretrained",
-            rules.iter().map(|rule| format!(" --rule {rule}")).collect::<String>()
-        ),
-        false => "GAME_FILE".to_owned(),
-    };
-    Error::Mismatch(format!(
-        "no agent is shipped for {game}; train one with `funjin train {arguments}` and pass its run folder, runs/{name}"
-    ))
+    Error::NotShipped {
+        game: game.to_string(),
+        name: game.name().to_owned(),
+        rules: game.rules_in_force().to_vec(),
+        is_built_in: game.is_built_in(),
+    }
 }
 
 impl Agent {
@@ -64,10 +59,9 @@ impl Agent {
             .find(is_related)
             .and_then(|known| load(known.name()))
             .unwrap_or_else(|| {
-                Err(Error::Mismatch(format!(
-                    "no shipped agent knows the pieces of {}; leave out --init",
-                    game.name()
-                )))
+                Err(Error::NoRelatedAgent {
+                    game: game.name().to_owned(),
+                })
             })
     }
 }

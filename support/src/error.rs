@@ -25,6 +25,37 @@ pub enum Error {
     /// The device that was asked for cannot be used.
     #[error("{0}")]
     Device(String),
+    /// A GPU was asked for, and none can be used.
+    #[error("cannot use {device}: {cause}")]
+    NoGpu {
+        /// The device as it was spelled, such as `gpu:1`.
+        device: String,
+        /// What is missing.
+        cause: GpuFault,
+    },
+    /// No agent comes with funjin for this game.
+    #[error("no agent is shipped for {game}")]
+    NotShipped {
+        /// The game with its options, as it is shown.
+        game: String,
+        /// Its name alone.
+        name: String,
+        /// Its options, each as `KEY` or `KEY=VALUE`.
+        rules: Vec<String>,
+        /// Whether its name finds it. If not, it came from a game file.
+        is_built_in: bool,
+    },
+    /// No shipped agent knows enough of a game's pieces to start learning from.
+    #[error("no shipped agent knows the pieces of {game}")]
+    NoRelatedAgent {
+        /// The game's name.
+        game: String,
+    },
+    /// A sparse network was to be written as ONNX.
+    #[error(
+        "only a resnet can be written as ONNX: this is a sparse network, which needs attack maps from funjin's engine"
+    )]
+    NotResnet,
     /// Another process holds the folder's lock.
     #[error("{} is in use by another funjin process", .0.display())]
     InUse(PathBuf),
@@ -36,6 +67,30 @@ pub enum Error {
         /// The system's reason.
         cause: io::Error,
     },
+}
+
+/// Why no GPU can be used.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuFault {
+    /// Neither of the cargo features `vulkan` and `cuda` is on.
+    #[error("this funjin was built without GPU support")]
+    NotBuilt,
+    /// No driver reports one.
+    #[error("no GPU was found")]
+    NotFound {
+        /// Whether there is a software driver, which `gpu:software` would use.
+        has_software_driver: bool,
+    },
+    /// There are fewer GPUs than the number asked for.
+    #[error("the last GPU here is gpu:{last}")]
+    TooFew {
+        /// The highest number, from 0.
+        last: usize,
+    },
+    /// `gpu:software` was asked for.
+    #[error("no software Vulkan driver was found")]
+    NoSoftwareDriver,
 }
 
 impl Error {

@@ -9,7 +9,7 @@ pub mod text;
 pub mod version;
 mod words;
 
-pub use error::{Error, Result};
+pub use error::{Error, GpuFault, Result};
 pub use nesting::{TooDeep, check_toml_nesting};
 pub use words::{excerpt, nearest};
 

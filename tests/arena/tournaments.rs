@@ -196,7 +196,7 @@ fn a_folder_with_other_conditions_is_refused_and_left_alone() {
     }
     let lock = funjin_support::files::lock_folder(&scratch.path("t")).unwrap();
     scratch.refuses(usual, "in use");
-    lock.unlock().unwrap();
+    drop(lock);
     assert_eq!(scratch.read("t/games.jsonl"), games);
 }
 

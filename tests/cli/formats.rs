@@ -117,44 +117,44 @@ fn a_dataset_is_written_as_it_was() {
 fn a_file_from_a_newer_version_is_refused_by_name() {
     let resume = "train run/config.toml --generations 3";
     let cases: [(&str, &[u8], &[u8], &str); 10] = [
-        ("game.toml", b"format = 1", b"format = 2", "show --game game.toml"),
-        ("config.toml", b"format = 1", b"format = 2", "train config.toml"),
+        ("game.toml", b"format = 1", b"format = 9", "show --game game.toml"),
+        ("config.toml", b"format = 1", b"format = 9", "train config.toml"),
         (
             "sparse.safetensors",
             br#"\"format\":1"#,
-            br#"\"format\":2"#,
+            br#"\"format\":9"#,
             "export onnx sparse.safetensors --out x",
         ),
         (
             "sparse.safetensors",
             br#"\"encoding\":1"#,
-            br#"\"encoding\":2"#,
+            br#"\"encoding\":9"#,
             "export onnx sparse.safetensors --out x",
         ),
-        ("run/resume/000002.state", b"funjinrs\x01", b"funjinrs\x02", resume),
-        ("run/resume/000002.samples", b"funjinrs\x01", b"funjinrs\x02", resume),
+        ("run/resume/000002.state", b"funjinrs\x01", b"funjinrs\x09", resume),
+        ("run/resume/000002.samples", b"funjinrs\x01", b"funjinrs\x09", resume),
         (
             "run/metrics.jsonl",
             br#"1,"generation":2"#,
-            br#"2,"generation":2"#,
+            br#"9,"generation":2"#,
             resume,
         ),
         (
             "run/games/000002.jsonl",
             br#""format":1"#,
-            br#""format":2"#,
+            br#""format":9"#,
             "replay run/games/000002.jsonl",
         ),
         (
             "tournament/tournament.json",
             br#""format": 1"#,
-            br#""format": 2"#,
+            br#""format": 9"#,
             "rate tournament",
         ),
         (
             "tournament/standings.json",
             br#""format": 1"#,
-            br#""format": 2"#,
+            br#""format": 9"#,
             "rate tournament",
         ),
     ];
@@ -165,7 +165,7 @@ fn a_file_from_a_newer_version_is_refused_by_name() {
         bytes[at..][..new.len()].copy_from_slice(new);
         std::fs::write(scratch.path(file), &bytes).unwrap();
         let ran = scratch.run(line);
-        let names_both = ran.stderr.contains(file) && ran.stderr.contains(" 2") && ran.stderr.contains("funjin");
+        let names_both = ran.stderr.contains(file) && ran.stderr.contains(" 9") && ran.stderr.contains("funjin");
         assert!(ran.status == Some(2) && names_both, "{file}: {}", ran.stderr);
         assert!(std::fs::read(scratch.path(file)).unwrap() == bytes);
     }

@@ -4,10 +4,10 @@ use super::layout::{CONDITIONS_FILE, FORMAT, GAMES_FILE, VERSIONED_FILES, check_
 use crate::{Record, RecordWriter};
 use funjin_records::GameLabel;
 use funjin_records::{Error, Result};
-use funjin_support::files::{lock_folder, write_atomically};
+use funjin_support::files::{FolderLock, lock_folder, write_atomically};
 use funjin_support::text::read_text;
 use serde::{Deserialize, Serialize};
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 /// The standings of a round robin of the most players are smaller.
@@ -59,7 +59,7 @@ impl Conditions {
 /// A folder that this process has locked.
 pub(super) struct Folder {
     pub writer: RecordWriter,
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl Folder {

@@ -8,11 +8,11 @@ use crate::{Error, Result};
 use funjin_arena::Record;
 use funjin_env::{ENCODING_VERSION, Game};
 use funjin_models::Error as FileError;
-use funjin_support::files::{LOCK_FILE, lock_folder, write_atomically};
+use funjin_support::files::{FolderLock, LOCK_FILE, lock_folder, write_atomically};
 use serde::Serialize;
 use shard::Shard;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
@@ -67,7 +67,7 @@ pub struct DatasetWriter {
     games: usize,
     shard: Shard,
     written: Vec<ShardEntry>,
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl DatasetWriter {

@@ -9,7 +9,7 @@ use crate::replay::Segment;
 use crate::state::{self, State};
 use crate::{Error, KeepConfig, Metrics, Result, Setup};
 use funjin_models::{Agent, Error as ModelError, checkpoint_path};
-use funjin_support::files::{LOCK_FILE, lock_folder, write_atomically};
+use funjin_support::files::{FolderLock, LOCK_FILE, lock_folder, write_atomically};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ const SEGMENTS: Series = ("resume", "samples");
 
 pub(crate) struct Folder {
     path: PathBuf,
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl Folder {
