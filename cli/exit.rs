@@ -1,12 +1,12 @@
 //! From an error to a message and an exit status.
 
-use funjin_models::Error::Write;
+use crate::advice::advice;
+use crate::interrupt::{self, INTERRUPTED};
 use std::fmt;
 use std::io::{self, ErrorKind};
 
 const FAILURE: u8 = 1;
 const BAD_INPUT: u8 = 2;
-const INTERRUPTED: u8 = 130;
 
 /// A fault in the user's arguments or files that no library has a type for.
 #[derive(Debug)]
@@ -22,14 +22,14 @@ impl std::error::Error for BadInput {}
 
 pub fn status(result: anyhow::Result<()>) -> u8 {
     let error = match result {
-        _ if crate::interrupt::requested() && result.is_ok() => return INTERRUPTED,
+        Ok(()) if interrupt::requested() => return INTERRUPTED,
         Ok(()) => return 0,
         Err(error) => error,
     };
     if is_closed_pipe(&error) {
         return 0;
     }
-    match crate::advice::advice(&error) {
+    match advice(&error) {
         Some(advice) => note!("error: {error:#}; {advice}"),
         None => note!("error: {error:#}"),
     }
@@ -38,8 +38,12 @@ pub fn status(result: anyhow::Result<()>) -> u8 {
 
 /// Whether the reader of standard output has gone, or that of a pipe which was given as a file.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(Write { cause, .. }), _) | (_, Some(funjin_arena::Error::Models(Write { cause, .. }))) => Some(cause),
+    let file_error = match error.downcast_ref() {
+        Some(funjin_arena::Error::Models(error)) => Some(error),
+        _ => error.downcast_ref(),
+    };
+    let cause = match file_error {
+        Some(funjin_models::Error::Write { cause, .. }) => Some(cause),
         _ => error.downcast_ref::<io::Error>(),
     };
     cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
