@@ -8,10 +8,11 @@
 //! use std::sync::atomic::AtomicBool;
 //!
 //! let game = funjin_env::Game::load("chu")?;
-//! let (a, b) = (Player::parse("material,depth=1", &game, 0)?, Player::parse("random", &game, 0)?);
+//! let material = Player::parse("material,depth=1", &game, 0)?;
+//! let random = Player::parse("random", &game, 0)?;
 //! let mut config = MatchConfig::default();
 //! config.games = 4;
-//! let tally = play_match(&a, &b, &config, &AtomicBool::new(false), |_| ())?;
+//! let tally = play_match(&material, &random, &config, &AtomicBool::new(false), |_| ())?;
 //! assert_eq!((tally.wins, tally.score().value), (4, 1.0));
 //! # Ok::<(), funjin_arena::Error>(())
 //! ```
@@ -26,8 +27,8 @@ mod tournament;
 
 pub use analysis::{Analyst, serve_usi, serve_xboard};
 pub use funjin_records::{
-    Error, Forfeit, Opening, Outcome, Participant, Record, RecordReader, RecordWriter, Result, Target, read_openings,
-    read_records, read_records_from,
+    Error, Forfeit, Mismatch, Opening, Outcome, Participant, Record, RecordReader, RecordWriter, Result, Target,
+    TournamentError, read_openings, read_records, read_records_from,
 };
 pub use funjin_search::{Analysis, Variation};
 pub use mover::{Choice, Mover};
@@ -35,4 +36,6 @@ pub use openings::Openings;
 pub use player::{Compute, Player};
 pub use rating::{Estimate, Sprt, SprtState, Tally, Verdict};
 pub use referee::Referee;
-pub use tournament::{MatchConfig, Pairing, Progress, Standing, Standings, Tournament, layout, play_match, rate};
+pub use tournament::{
+    MatchConfig, Pairing, Progress, Snapshot, Standing, Standings, Tournament, layout, play_match, rate,
+};

@@ -3,10 +3,10 @@
 use crate::player::{Kind, Player};
 use funjin_env::{Action, Episode};
 use funjin_protocols::{Engine, Failure, Turn};
-use funjin_records::{Result, Target};
+use funjin_records::{Error, Target};
 use funjin_search::{Analysis, Control, Purpose, Searcher};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A move, and what the player thought of the position.
 #[derive(Debug, Clone, PartialEq)]
@@ -47,7 +47,7 @@ impl Player {
 
 impl Mover {
     /// Chooses a move in an episode that is still on. It need not follow from the one before.
-    pub fn choose(&mut self, episode: &Episode) -> Result<Choice> {
+    pub fn choose(&mut self, episode: &Episode) -> Result<Choice, Error> {
         let turn = Turn {
             episode,
             history: None,
@@ -57,37 +57,41 @@ impl Mover {
         self.take_turn(&turn).map_err(Failure::into_error)
     }
 
-    /// The time that the last turn took, without any spent on starting an engine.
+    /// The wall-clock time that the last turn took, without any spent on starting an engine.
     pub(crate) fn thinking_time(&self) -> Duration {
         self.thinking_time
     }
 
-    pub(crate) fn take_turn(&mut self, turn: &Turn) -> std::result::Result<Choice, Failure> {
-        let searcher = match &mut self.source {
-            Source::Searcher(searcher) => searcher,
+    pub(crate) fn take_turn(&mut self, turn: &Turn) -> Result<Choice, Failure> {
+        match &mut self.source {
             Source::Engine(engine) => {
                 let action = engine.take_turn(turn);
-                self.thinking_time = engine.thought;
-                return Ok(Choice {
-                    action: action?,
-                    target: None,
-                });
+                self.thinking_time = engine.thinking_time();
+                action.map(|action| Choice { action, target: None })
             }
-        };
-        let is_stopped = || turn.stop.load(Ordering::Relaxed);
-        let purpose = Purpose::Play {
-            stop_early: self.player.stops_early,
-        };
-        let listener = &mut |_: Option<&Analysis>| !is_stopped();
-        let mut control = Control::new(self.player.budget(turn.clocks[0]), purpose).with_listener(listener);
-        let analysis = searcher.search(turn.episode, &mut control);
-        self.thinking_time = control.elapsed();
-        match analysis {
-            Some(analysis) if !is_stopped() => Ok(Choice {
-                action: analysis.best_move(),
-                target: analysis.lines[0].value.map(|value| Target::new(value, analysis.policy)),
-            }),
-            _ => Err(Failure::Stopped),
+            Source::Searcher(searcher) => {
+                let started = Instant::now();
+                let choice = search(&mut **searcher, &self.player, turn);
+                self.thinking_time = started.elapsed();
+                choice
+            }
         }
+    }
+}
+
+fn search(searcher: &mut dyn Searcher, player: &Player, turn: &Turn) -> Result<Choice, Failure> {
+    let is_stopped = || turn.stop.load(Ordering::Relaxed);
+    let purpose = Purpose::Play {
+        stop_early: player.stops_early,
+    };
+    let listener = &mut |_: Option<&Analysis>| !is_stopped();
+    let mut control = Control::new(player.budget(turn.clocks[0]), purpose).with_listener(listener);
+
+    match searcher.search(turn.episode, &mut control) {
+        Some(analysis) if !is_stopped() => Ok(Choice {
+            action: analysis.best_move(),
+            target: analysis.lines[0].value.map(|value| Target::new(value, analysis.policy)),
+        }),
+        _ => Err(Failure::Stopped),
     }
 }

@@ -1,7 +1,7 @@
 //! `funjin analyze`
 
+use super::player_args::PlayerArg;
 use super::replay::RecordArgs;
-use super::thinker::ThinkerArgs;
 use crate::args::Global;
 use crate::output::say_json;
 use clap::value_parser;
@@ -30,7 +30,7 @@ pub struct Analyze {
     #[command(flatten)]
     records: RecordArgs,
     #[command(flatten)]
-    thinker: ThinkerArgs,
+    player: PlayerArg,
     /// How many of the best moves to give [default: 3 for a position, 1 for a record]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     lines: Option<u16>,
@@ -44,7 +44,7 @@ impl Analyze {
         let mut loaded: Option<Player> = None;
         self.records.for_each(file, |number, record| {
             let fitting = loaded.take().filter(|player| player.game() == record.game());
-            let player = loaded.insert(fitting.map_or_else(|| self.thinker.load(record.game(), global), Ok)?);
+            let player = loaded.insert(fitting.map_or_else(|| self.player.load(record.game(), global), Ok)?);
             self.analyze_record(number, &record, player, global)
         })
     }
@@ -52,7 +52,7 @@ impl Analyze {
     fn analyze_position(&self, global: &Global) -> anyhow::Result<()> {
         let game = self.records.game()?;
         let episode = Episode::parse(&game, &self.position)?;
-        let player = self.thinker.load(&game, global)?;
+        let player = self.player.load(&game, global)?;
         let analysis = Analyst::new(&player, self.lines.unwrap_or(3).into(), global.seed())?.analyze(&episode);
         if global.json {
             return say_json(&as_json(&episode, analysis.as_ref()));

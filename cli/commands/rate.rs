@@ -1,6 +1,6 @@
 //! `funjin rate`
 
-use super::standings::Report;
+use super::standings;
 use crate::args::Global;
 use std::path::PathBuf;
 
@@ -24,10 +24,6 @@ pub struct Rate {
 impl Rate {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let standings = funjin_arena::rate(&self.folders, self.anchor.as_deref())?;
-        Report {
-            compute: vec![None; standings.players.len()],
-            standings,
-        }
-        .show(global, self.csv.as_deref())
+        standings::show(&standings, global, self.csv.as_deref())
     }
 }

@@ -1,13 +1,16 @@
 //! `funjin tournament`
 
-use super::standings::Report;
-use crate::args::{GameArgs, Global, PlyCap};
+use super::player_args::PlayersGame;
+use super::standings;
+use crate::args::{Global, PlyCap};
 use crate::interrupt;
 use crate::output::progress_bar;
 use clap::value_parser;
-use funjin_arena::{MatchConfig, Player, Sprt, read_openings};
+use funjin_arena::{MatchConfig, Player, Progress, Sprt, Standings, read_openings};
+use funjin_env::Game;
+use indicatif::ProgressBar;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const DEFAULT_GAMES: u32 = 100;
 const DEFAULT_SPRT_GAMES: u32 = 100_000;
@@ -35,7 +38,7 @@ pub struct Tournament {
     #[arg(value_name = "PLAYER", required_unless_present = "checkpoints")]
     players: Vec<String>,
     #[command(flatten)]
-    game: GameArgs,
+    game: PlayersGame,
     /// Games a pairing, two from each opening [default: 100; with --sprt, 100000 at most]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
     games: Option<u32>,
@@ -73,86 +76,53 @@ pub struct Tournament {
 
 impl Tournament {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let game = self.game.load()?;
-        let parse = |spec: &String| Player::parse(spec, &game, global.seed());
-        let mut players = self.players.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-        let mut compute = vec![None; players.len()];
-        for run in &self.checkpoints {
-            for (player, spent) in Player::from_run(run, &game)? {
-                players.push(player);
-                compute.push(Some(spent));
-            }
-        }
-        for warning in players.iter().filter_map(Player::warning).collect::<BTreeSet<_>>() {
-            note!("warning: {warning}");
-        }
-        let mut config = self.config(global);
-        if let Some(file) = &self.openings {
-            config.openings = read_openings(file, &game)?;
-            let (count, wanted) = (config.openings.len(), config.games.div_ceil(2) as usize);
-            if count < wanted {
-                note!(
-                    "warning: {} has {count} distinct openings for {wanted} pairs of games",
-                    file.display()
-                );
-            }
-        }
-        if config.games % 2 == 1 {
-            note!("warning: --games is odd, so the last opening is played from one side only");
-        }
+        let game = self.game.load(self.players.iter().chain(&self.checkpoints))?;
+        let players = self.load_players(&game, global)?;
+        let config = self.config(&game, global)?;
         let mut tournament = funjin_arena::Tournament::new(players, config)?;
         if let Some(folder) = &self.out {
-            let others = tournament.save_in(folder)?;
-            if others > 0 {
-                note!("{others} saved games are outside this schedule; they are kept, and `funjin rate` counts them");
-            }
-        }
-        let (finished, total) = (tournament.finished_games(), tournament.total_games());
-        if finished > 0 {
-            note!("resuming: {finished} of {total} games are already played");
+            resume(&mut tournament, folder)?;
         }
 
-        let bar = progress_bar(total).with_position(finished);
-        bar.reset_eta();
-        let standings = tournament.run(interrupt::catch(), |progress| {
-            if let Some((outcome, cause)) = progress.record.outcome.zip(progress.record.note.as_ref()) {
-                bar.suspend(|| note!("warning: {outcome}: {cause}"));
-            }
-            let test = progress
-                .sprt
-                .map(|test| format!(", LLR {:.2} ({:.2}, {:.2})", test.llr, test.lower, test.upper));
-            bar.set_message(format!(
-                "{} of {total} games{}",
-                progress.finished,
-                test.unwrap_or_default()
-            ));
-            bar.set_position(progress.finished);
-        });
-        bar.finish_and_clear();
-
-        let report = Report {
-            standings: standings?,
-            compute,
-        };
+        let standings = play(tournament)?;
         if let Some(folder) = &self.out {
-            report.save_in(folder)?;
+            standings::save_in(&standings, folder)?;
         }
-        report.show(global, self.csv.as_deref())?;
-        match &self.out {
-            Some(_) if interrupt::requested() => note!("stopped; run the same command again to resume"),
-            None if interrupt::requested() => note!("stopped; with --out DIR a tournament can be resumed"),
-            _ => {}
+        standings::show(&standings, global, self.csv.as_deref())?;
+
+        if interrupt::requested() {
+            match self.out {
+                Some(_) => note!("stopped; run the same command again to resume"),
+                None => note!("stopped; with --out DIR a tournament can be resumed"),
+            }
         }
         Ok(())
     }
 
-    fn config(&self, global: &Global) -> MatchConfig {
-        let mut config = MatchConfig::default();
-        config.games = self.games.unwrap_or(if self.sprt.is_some() {
+    fn load_players(&self, game: &Game, global: &Global) -> anyhow::Result<Vec<Player>> {
+        let mut players = Vec::new();
+        for spec in &self.players {
+            players.push(Player::parse(spec, game, global.seed())?);
+        }
+        for run in &self.checkpoints {
+            players.extend(Player::from_run(run, game)?.into_iter().map(|(player, _)| player));
+        }
+
+        let warnings: BTreeSet<&str> = players.iter().filter_map(Player::warning).collect();
+        for warning in warnings {
+            note!("warning: {warning}");
+        }
+        Ok(players)
+    }
+
+    fn config(&self, game: &Game, global: &Global) -> anyhow::Result<MatchConfig> {
+        let default_games = if self.sprt.is_some() {
             DEFAULT_SPRT_GAMES
         } else {
             DEFAULT_GAMES
-        });
+        };
+        let mut config = MatchConfig::default();
+        config.games = self.games.unwrap_or(default_games);
         config.seed = global.seed();
         config.referee.max_plies = self.cap.max_plies;
         config.referee.adjudicate = self.adjudicate.is_some();
@@ -160,6 +130,59 @@ impl Tournament {
         config.gauntlet = self.gauntlet;
         config.sprt = self.sprt;
         config.anchor.clone_from(&self.anchor);
-        config
+
+        if let Some(file) = &self.openings {
+            config.openings = read_openings(file, game)?;
+            let count = config.openings.len();
+            let pairs = config.games.div_ceil(2) as usize;
+            if count < pairs {
+                note!(
+                    "warning: {} has {count} distinct openings for {pairs} pairs of games",
+                    file.display()
+                );
+            }
+        }
+        if config.games % 2 == 1 {
+            note!("warning: --games is odd, so the last opening is played from one side only");
+        }
+        Ok(config)
     }
+}
+
+fn resume(tournament: &mut funjin_arena::Tournament, folder: &Path) -> anyhow::Result<()> {
+    let others = tournament.save_in(folder)?;
+    for warning in tournament.warnings() {
+        note!("warning: {warning}");
+    }
+    if others > 0 {
+        note!("{others} saved games are outside this schedule; they are kept, and `funjin rate` counts them");
+    }
+    let finished = tournament.finished_games();
+    if finished > 0 {
+        note!(
+            "resuming: {finished} of {} games are already played",
+            tournament.total_games()
+        );
+    }
+    Ok(())
+}
+
+fn play(tournament: funjin_arena::Tournament) -> funjin_arena::Result<Standings> {
+    let bar = progress_bar(tournament.total_games()).with_position(tournament.finished_games());
+    bar.reset_eta();
+    let standings = tournament.run(interrupt::catch(), |progress| show_progress(&bar, progress));
+    bar.finish_and_clear();
+    standings
+}
+
+fn show_progress(bar: &ProgressBar, progress: &Progress) {
+    if let (Some(outcome), Some(cause)) = (progress.record.outcome, &progress.record.note) {
+        bar.suspend(|| note!("warning: {outcome}: {cause}"));
+    }
+    let mut message = format!("{} of {} games", progress.finished, progress.total);
+    if let Some(test) = progress.sprt {
+        message += &format!(", LLR {:.2} ({:.2}, {:.2})", test.llr, test.lower, test.upper);
+    }
+    bar.set_message(message);
+    bar.set_position(progress.finished);
 }

@@ -1,7 +1,7 @@
 //! `funjin usi`
 
-use super::thinker::ThinkerArgs;
-use crate::args::{GameArgs, Global};
+use super::player_args::{PlayerArg, PlayersGame};
+use crate::args::Global;
 use funjin_arena::{Analyst, serve_usi};
 
 #[derive(clap::Args)]
@@ -9,18 +9,16 @@ use funjin_arena::{Analyst, serve_usi};
                         printf 'usi\\nposition startpos moves 7i7h\\ngo\\n' | funjin usi --player material,depth=3")]
 pub struct Usi {
     #[command(flatten)]
-    game: GameArgs,
+    game: PlayersGame,
     #[command(flatten)]
-    thinker: ThinkerArgs,
+    player: PlayerArg,
 }
 
 impl Usi {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let player = self.thinker.load(&self.game.load()?, global)?;
-        Ok(serve_usi(
-            Analyst::new(&player, 1, global.seed())?,
-            std::io::stdin(),
-            std::io::stdout(),
-        )?)
+        let game = self.game.load(self.player.spec())?;
+        let player = self.player.load(&game, global)?;
+        let analyst = Analyst::new(&player, 1, global.seed())?;
+        Ok(serve_usi(analyst, std::io::stdin(), std::io::stdout())?)
     }
 }

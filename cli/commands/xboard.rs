@@ -1,25 +1,23 @@
 //! `funjin xboard`
 
-use super::thinker::ThinkerArgs;
-use crate::args::{GameArgs, Global};
+use super::player_args::{PlayerArg, PlayersGame};
+use crate::args::Global;
 use funjin_arena::{Analyst, serve_xboard};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  xboard -variant chu -fcp 'funjin xboard --player runs/chu'")]
 pub struct Xboard {
     #[command(flatten)]
-    game: GameArgs,
+    game: PlayersGame,
     #[command(flatten)]
-    thinker: ThinkerArgs,
+    player: PlayerArg,
 }
 
 impl Xboard {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let player = self.thinker.load(&self.game.load()?, global)?;
-        Ok(serve_xboard(
-            Analyst::new(&player, 1, global.seed())?,
-            std::io::stdin(),
-            std::io::stdout(),
-        )?)
+        let game = self.game.load(self.player.spec())?;
+        let player = self.player.load(&game, global)?;
+        let analyst = Analyst::new(&player, 1, global.seed())?;
+        Ok(serve_xboard(analyst, std::io::stdin(), std::io::stdout())?)
     }
 }

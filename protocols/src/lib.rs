@@ -4,9 +4,11 @@
 mod clock;
 mod engine;
 mod serve;
+mod stopwatch;
 mod turn;
 
-pub use clock::{Clock, TIME_MARGIN};
+pub use clock::{Clock, IncrementTiming, InvalidClock, TIME_MARGIN};
 pub use engine::{Engine, EngineSpec, Protocol};
 pub use serve::{EngineProfile, serve_usi, serve_xboard};
+pub use stopwatch::Stopwatch;
 pub use turn::{Failure, Limits, Turn};

@@ -1,6 +1,6 @@
 //! What a player is told when it is to move, and why it may give none.
 
-use crate::Clock;
+use crate::clock::Clock;
 use funjin_env::{Action, Episode, Position};
 use funjin_records::{Error, Forfeit};
 use std::sync::atomic::AtomicBool;
@@ -52,6 +52,8 @@ pub enum Failure {
     Resigned,
     /// It failed to play, in this way.
     Forfeit(Forfeit, String),
+    /// Its process was told to end, by a signal that we did not send.
+    Terminated(String),
     /// It follows other rules at this point.
     Disputed(String),
     /// The caller asked for it, or the episode is over.
@@ -65,7 +67,7 @@ impl Failure {
     pub fn into_error(self) -> Error {
         match self {
             Failure::Resigned => Error::Engine("the engine resigned".into()),
-            Failure::Forfeit(_, cause) | Failure::Disputed(cause) => Error::Engine(cause),
+            Failure::Forfeit(_, cause) | Failure::Terminated(cause) | Failure::Disputed(cause) => Error::Engine(cause),
             Failure::Stopped => Error::Request("the game is over, so there is no move to choose".into()),
             Failure::Error(error) => error,
         }

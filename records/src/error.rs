@@ -1,5 +1,6 @@
 //! What can go wrong with a player, a record or a tournament.
 
+use crate::tournament_error::TournamentError;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -31,6 +32,9 @@ pub enum Error {
     /// What was asked for cannot be done.
     #[error("{0}")]
     Request(String),
+    /// A tournament cannot be played under its conditions, or in its folder.
+    #[error(transparent)]
+    Tournament(#[from] TournamentError),
     /// An outside engine gave no usable move. In a refereed game this is a forfeit instead.
     #[error("{0}")]
     Engine(String),

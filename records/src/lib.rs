@@ -12,6 +12,7 @@ mod outcome;
 mod plain_json;
 mod read;
 mod record;
+mod tournament_error;
 
 pub use error::{Error, Result};
 pub use file::{RecordReader, RecordWriter};
@@ -20,3 +21,4 @@ pub use opening::Opening;
 pub use outcome::{Forfeit, Outcome};
 pub use read::{read_openings, read_records, read_records_from};
 pub use record::{Participant, Record, Target};
+pub use tournament_error::{Mismatch, TournamentError};

@@ -18,9 +18,11 @@ pub(super) fn inverse(mut matrix: Array2<f64>) -> Array2<f64> {
 }
 
 /// Which nodes can be reached from which, along one-way links.
-pub(super) fn closure(nodes: usize, links: impl Iterator<Item = (usize, usize)>) -> Array2<bool> {
+pub(super) fn reachability(nodes: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Array2<bool> {
     let mut reaches = Array2::from_shape_fn((nodes, nodes), |(from, to)| from == to);
-    links.for_each(|link| reaches[link] = true);
+    for link in links {
+        reaches[link] = true;
+    }
     for via in 0..nodes {
         let onward = reaches.row(via).to_owned();
         for mut row in reaches.rows_mut().into_iter().filter(|row| row[via]) {

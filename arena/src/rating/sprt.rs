@@ -1,15 +1,18 @@
 //! The sequential probability ratio test over pairs of games.
 
-use super::{ELO_PER_LOGIT, logistic};
-use serde::Serialize;
+use super::scale::score_of_elo;
+use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
 /// Stands in for the count of a kind of pair that has not come up, but could.
 const UNSEEN: f64 = 1e-3;
+const BISECTIONS: u32 = 40;
+const DEFAULT_ERROR_RATE: f64 = 0.05;
 
 /// A test of whether the first player is `elo0` or `elo1` stronger than the second, in logistic Elo.
 /// Written `ELO0,ELO1` or `ELO0,ELO1,ALPHA,BETA`; both error rates default to 0.05.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Sprt {
     elo0: f64,
     elo1: f64,
@@ -51,17 +54,21 @@ impl Sprt {
 
     /// Weighs the [pairs](super::Tally::pairs) so far.
     pub(crate) fn weigh(self, pairs: [u32; 5]) -> SprtState {
-        let [h0, h1] = self
-            .hypotheses()
-            .map(|elo| best_log_likelihood(pairs, logistic(elo / ELO_PER_LOGIT)));
-        let llr = if pairs == [0; 5] { 0.0 } else { h1 - h0 };
-        let (lower, upper) = (
-            (self.beta / (1.0 - self.alpha)).ln(),
-            ((1.0 - self.beta) / self.alpha).ln(),
-        );
-        let verdict = (llr >= upper)
-            .then_some(Verdict::H1)
-            .or((llr <= lower).then_some(Verdict::H0));
+        let log_likelihood = |elo| best_log_likelihood(pairs, score_of_elo(elo));
+        let llr = if pairs == [0; 5] {
+            0.0
+        } else {
+            log_likelihood(self.elo1) - log_likelihood(self.elo0)
+        };
+        let lower = (self.beta / (1.0 - self.alpha)).ln();
+        let upper = ((1.0 - self.beta) / self.alpha).ln();
+        let verdict = if llr >= upper {
+            Some(Verdict::H1)
+        } else if llr <= lower {
+            Some(Verdict::H0)
+        } else {
+            None
+        };
         SprtState {
             test: self,
             llr,
@@ -76,21 +83,24 @@ impl Sprt {
 /// score. It gives each kind its observed share over `1 + λ (score - mean)`, for the one λ that makes
 /// the shares sum to 1.
 fn best_log_likelihood(pairs: [u32; 5], mean: f64) -> f64 {
-    let kinds = || {
-        pairs
-            .into_iter()
-            .zip(0..)
-            .map(|(count, kind)| (f64::from(count).max(UNSEEN), f64::from(kind) / 4.0 - mean))
-    };
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
-    for _ in 0..40 {
+    let counts = pairs.map(|count| f64::from(count).max(UNSEEN));
+    let gaps = [0.0, 0.25, 0.5, 0.75, 1.0].map(|score| score - mean);
+    let kinds = || counts.into_iter().zip(gaps);
+
+    let mut low = -1.0 / (1.0 - mean);
+    let mut high = 1.0 / mean;
+    for _ in 0..BISECTIONS {
         let lambda = (low + high) / 2.0;
         let excess: f64 = kinds().map(|(count, gap)| count * gap / (1.0 + lambda * gap)).sum();
-        *(if excess > 0.0 { &mut low } else { &mut high }) = lambda;
+        if excess > 0.0 {
+            low = lambda;
+        } else {
+            high = lambda;
+        }
     }
-    -kinds()
-        .map(|(count, gap)| count * ((low + high) / 2.0 * gap).ln_1p())
-        .sum::<f64>()
+
+    let lambda = (low + high) / 2.0;
+    -kinds().map(|(count, gap)| count * (lambda * gap).ln_1p()).sum::<f64>()
 }
 
 impl FromStr for Sprt {
@@ -98,11 +108,40 @@ impl FromStr for Sprt {
 
     fn from_str(text: &str) -> Result<Sprt, String> {
         let numbers: Result<Vec<f64>, _> = text.split(',').map(|part| part.trim().parse()).collect();
-        let (elo0, elo1, alpha, beta) = match numbers.as_deref() {
-            Ok(&[elo0, elo1]) => (elo0, elo1, 0.05, 0.05),
-            Ok(&[elo0, elo1, alpha, beta]) => (elo0, elo1, alpha, beta),
+        let [elo0, elo1, alpha, beta] = match numbers.as_deref() {
+            Ok(&[elo0, elo1]) => [elo0, elo1, DEFAULT_ERROR_RATE, DEFAULT_ERROR_RATE],
+            Ok(&[elo0, elo1, alpha, beta]) => [elo0, elo1, alpha, beta],
             _ => return Err("expected ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, such as `0,20`".into()),
         };
+        Sprt::try_from(Unchecked {
+            elo0,
+            elo1,
+            alpha,
+            beta,
+        })
+    }
+}
+
+/// A test's numbers as a user or a file gives them.
+#[derive(Deserialize)]
+struct Unchecked {
+    elo0: f64,
+    elo1: f64,
+    alpha: f64,
+    beta: f64,
+}
+
+impl TryFrom<Unchecked> for Sprt {
+    type Error = String;
+
+    fn try_from(
+        Unchecked {
+            elo0,
+            elo1,
+            alpha,
+            beta,
+        }: Unchecked,
+    ) -> Result<Sprt, String> {
         if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
             return Err("ELO0 must be below ELO1, and both within -1000 to 1000".into());
         }

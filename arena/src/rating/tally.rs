@@ -1,8 +1,8 @@
 //! The results of one pairing, and its score and Elo difference with their intervals.
 
-use super::{Z, elo_of_score};
-use crate::Outcome;
+use super::scale::{Z, elo_of_score};
 use funjin_env::Side;
+use funjin_records::Outcome;
 use serde::Serialize;
 
 /// Added to both the variance seen and the most that there could be: one even pair of the most
@@ -29,6 +29,22 @@ impl Estimate {
             high: value + margin,
         }
     }
+
+    pub(super) fn negated(self) -> Estimate {
+        Estimate {
+            // Not `-self.value`, which would print a level score as -0.
+            value: 0.0 - self.value,
+            low: -self.high,
+            high: -self.low,
+        }
+    }
+}
+
+/// The samples' squared distance from an expected score.
+pub(super) struct Spread {
+    pub seen: f64,
+    /// The most that it could be on average.
+    pub possible: f64,
 }
 
 /// The games of two players, counted for the first. Each game is in exactly one of `wins`, `draws`,
@@ -64,14 +80,17 @@ impl Tally {
     pub(crate) fn add(&mut self, games: &[(Side, Outcome)]) {
         let mut half_points = 0;
         for &(side, outcome) in games {
-            let (count, earned) = match outcome.winner() {
-                Some(winner) if winner == side => (&mut self.wins, 2),
-                Some(_) => (&mut self.losses, 0),
-                None if outcome.result() == "draw" => (&mut self.draws, 1),
-                None => (&mut self.truncated, 1),
+            match outcome.winner() {
+                Some(winner) if winner == side => self.wins += 1,
+                Some(_) => self.losses += 1,
+                None if outcome.result() == "draw" => self.draws += 1,
+                None => self.truncated += 1,
+            }
+            half_points += match outcome.winner() {
+                Some(winner) if winner == side => 2,
+                Some(_) => 0,
+                None => 1,
             };
-            *count += 1;
-            half_points += earned;
             self.adjudicated += u32::from(matches!(outcome, Outcome::Adjudicated(_)));
             self.forfeited += u32::from(matches!(outcome, Outcome::Forfeited { .. }));
             self.disputed += u32::from(outcome == Outcome::Disputed);
@@ -92,24 +111,30 @@ impl Tally {
         f64::from(self.wins) + f64::from(self.draws + self.truncated) / 2.0
     }
 
-    /// Sums a function of each sample's points and games.
-    pub(super) fn sum(&self, term: impl Fn(f64, f64) -> f64) -> f64 {
-        let over = |counts: &[u32], games: f64| -> f64 {
-            counts
-                .iter()
-                .zip(0..)
-                .map(|(&count, halves)| f64::from(count) * term(f64::from(halves) / 2.0, games))
-                .sum()
+    /// Sums a function of each sample's points and games. A sample is a pair, or a game without a partner.
+    fn sum_over_samples(&self, term: impl Fn(f64, f64) -> f64) -> f64 {
+        let sum = |counts: &[u32], games: f64| {
+            let mut sum = 0.0;
+            for (half_points, &count) in counts.iter().enumerate() {
+                sum += f64::from(count) * term(half_points as f64 / 2.0, games);
+            }
+            sum
         };
-        over(&self.pairs, 2.0) + over(&self.singles, 1.0)
+        sum(&self.pairs, 2.0) + sum(&self.singles, 1.0)
     }
 
-    /// The samples' squared distance from an expected score, and the most that it could be on
-    /// average, when fitting that score used up `fitted` samples.
-    pub(super) fn spread(&self, expected: f64, fitted: f64) -> (f64, f64) {
-        let seen = self.sum(|points, games| (points - games * expected).powi(2));
-        let most = self.sum(|_, games| games * games) * expected * (1.0 - expected);
-        (seen, most * (1.0 - fitted / self.sum(|_, _| 1.0)).max(0.0))
+    fn squared_sample_sizes(&self) -> f64 {
+        self.sum_over_samples(|_, games| games * games)
+    }
+
+    /// The spread about an expected score, when fitting that score used up `fitted` samples.
+    pub(super) fn spread(&self, expected: f64, fitted: f64) -> Spread {
+        let samples = self.sum_over_samples(|_, _| 1.0);
+        let free_share = (1.0 - fitted / samples).max(0.0);
+        Spread {
+            seen: self.sum_over_samples(|points, games| (points - games * expected).powi(2)),
+            possible: self.squared_sample_sizes() * expected * (1.0 - expected) * free_share,
+        }
     }
 
     /// The first player's share of the points, from 0 to 1.
@@ -119,10 +144,13 @@ impl Tally {
         if self.games() == 0 {
             return Estimate::around(0.5, 0.5);
         }
-        let (games, value) = (f64::from(self.games()), self.points() / f64::from(self.games()));
-        let (seen, most) = self.spread(value, 1.0);
-        let dispersion = ((seen + DOUBT) / (most + DOUBT)).min(1.0);
-        let pull = Z * Z * dispersion * self.sum(|_, games| games * games) / (games * games);
+        let games = f64::from(self.games());
+        let value = self.points() / games;
+        let spread = self.spread(value, 1.0);
+        let dispersion = ((spread.seen + DOUBT) / (spread.possible + DOUBT)).min(1.0);
+
+        // Wilson's z² / n, which pulls the interval towards a half.
+        let pull = Z * Z * dispersion * self.squared_sample_sizes() / (games * games);
         let margin = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt();
         let end = |margin: f64| (value + pull / 2.0 + margin) / (1.0 + pull);
         Estimate {
@@ -142,13 +170,19 @@ impl Tally {
     /// A [sweep](Tally::is_sweep) counts as if one more game had been drawn, and the open end of
     /// its interval mirrors the other, so that all three numbers are finite.
     pub fn elo(&self) -> Option<Estimate> {
-        let Estimate { value, low, high } = self.score();
+        if self.games() == 0 {
+            return None;
+        }
+        let score = self.score();
         if self.is_sweep() {
             let softened = elo_of_score((self.points() + 0.5) / f64::from(self.games() + 1));
-            let bound = elo_of_score(if self.wins > 0 { low } else { high });
+            let bound = elo_of_score(if self.wins > 0 { score.low } else { score.high });
             return Some(Estimate::around(softened, (softened - bound).abs()));
         }
-        let [value, low, high] = [value, low, high].map(elo_of_score);
-        (self.games() > 0).then_some(Estimate { value, low, high })
+        Some(Estimate {
+            value: elo_of_score(score.value),
+            low: elo_of_score(score.low),
+            high: elo_of_score(score.high),
+        })
     }
 }

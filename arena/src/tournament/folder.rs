@@ -1,103 +1,78 @@
-//! A tournament on disk: its conditions, and its games.
+//! A tournament's folder, while this process writes to it.
 
-use super::layout::{CONDITIONS_FILE, FORMAT, GAMES_FILE, VERSIONED_FILES, check_format};
-use crate::{Record, RecordWriter};
-use funjin_records::GameLabel;
-use funjin_records::{Error, Result};
+use super::layout::{CONDITIONS_FILE, GAMES_FILE};
+use super::manifest::{Conditions, Manifest, check_formats};
+use funjin_records::{Record, RecordWriter, Result, TournamentError};
 use funjin_support::files::{FolderLock, lock_folder, write_atomically};
-use funjin_support::text::read_text;
-use serde::{Deserialize, Serialize};
 use std::fs;
-use std::path::Path;
-
-/// The standings of a round robin of the most players are smaller.
-const MAX_JSON_BYTES: u64 = 256 << 20;
-
-/// What all the games in one folder must share.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Conditions {
-    format: u32,
-    #[serde(flatten)]
-    game: GameLabel,
-    seed: u64,
-    max_plies: u32,
-    adjudicate: bool,
-}
-
-impl Conditions {
-    pub fn new(game: GameLabel, seed: u64, max_plies: u32, adjudicate: bool) -> Conditions {
-        Conditions {
-            format: FORMAT.newest,
-            game,
-            seed,
-            max_plies,
-            adjudicate,
-        }
-    }
-
-    /// How the `saved` conditions differ from these, if they do.
-    fn difference(&self, saved: &Conditions) -> Result<Option<String>> {
-        let (game, saved_game) = (self.game.load()?, saved.game.load()?);
-        Ok(Some(if game != saved_game {
-            let edited = game.to_string() == saved_game.to_string();
-            format!(
-                "of {}{saved_game}, not of {game}",
-                if edited { "another definition of " } else { "" }
-            )
-        } else if self.seed != saved.seed {
-            format!("with --seed {}, not {}", saved.seed, self.seed)
-        } else if self.max_plies != saved.max_plies {
-            format!("with --max-plies {}, not {}", saved.max_plies, self.max_plies)
-        } else if self.adjudicate != saved.adjudicate {
-            format!("{} --adjudicate", if saved.adjudicate { "with" } else { "without" })
-        } else {
-            return Ok(None);
-        }))
-    }
-}
+use std::path::{Path, PathBuf};
 
 /// A folder that this process has locked.
-pub(super) struct Folder {
-    pub writer: RecordWriter,
-    _lock: FolderLock,
+pub(super) struct LockedFolder {
+    path: PathBuf,
+    lock: FolderLock,
 }
 
-impl Folder {
-    /// Opens or creates a folder, and shows `visit` the games that it already holds.
-    pub fn open(path: &Path, conditions: &Conditions, visit: impl FnMut(Record) -> Result<()>) -> Result<Folder> {
+impl LockedFolder {
+    /// Creates the folder if need be.
+    pub fn lock(path: &Path) -> Result<LockedFolder> {
         if path.exists() && !path.is_dir() {
-            return Err(Error::in_file(path, "it is a file; --out takes a folder"));
+            return Err(TournamentError::NotAFolder(path.to_owned()).into());
         }
         let lock = lock_folder(path)?;
         check_formats(path)?;
-        let (conditions_path, games_path) = (path.join(CONDITIONS_FILE), path.join(GAMES_FILE));
-        if fs::metadata(&games_path).is_ok_and(|games| games.len() > 0) {
-            let unreadable = |cause| Error::in_file(&conditions_path, format!("{cause}; choose another --out"));
-            let text = read_text(&conditions_path, MAX_JSON_BYTES).map_err(|error| unreadable(error.to_string()))?;
-            if let Some(difference) =
-                conditions.difference(&FORMAT.read_json(&text).map_err(|error| unreadable(error.to_string()))?)?
-            {
-                let cause = format!("it holds a tournament {difference}; use the same, or choose another --out");
-                return Err(Error::in_file(path, cause));
-            }
-        } else {
-            let text = serde_json::to_string_pretty(conditions).expect("conditions are plain data") + "\n";
-            write_atomically(&conditions_path, text.as_bytes())?;
+        Ok(LockedFolder {
+            path: path.to_owned(),
+            lock,
+        })
+    }
+
+    /// Set if the file system has no locks.
+    pub fn warning(&self) -> Option<&str> {
+        self.lock.warning()
+    }
+
+    /// The folder's manifest, or `None` if it has no games yet. It is an error if they had other conditions.
+    pub fn resumable_manifest(&self, conditions: &Conditions) -> Result<Option<Manifest>> {
+        let has_games = fs::metadata(self.path.join(GAMES_FILE)).is_ok_and(|games| games.len() > 0);
+        if !has_games {
+            return Ok(None);
         }
+        let saved = Manifest::read(&self.path)?;
+        if let Some(mismatch) = conditions.mismatch(&saved.conditions)? {
+            let folder = self.path.clone();
+            return Err(TournamentError::OtherConditions { folder, mismatch }.into());
+        }
+        Ok(Some(saved))
+    }
+
+    /// Shows `visit` the games that the folder holds, and opens it for more.
+    pub fn resume(self, visit: impl FnMut(Record) -> Result<()>) -> Result<Folder> {
         Ok(Folder {
-            writer: RecordWriter::resume(&games_path, visit)?,
-            _lock: lock,
+            games: RecordWriter::resume(&self.path.join(GAMES_FILE), visit)?,
+            locked: self,
         })
     }
 }
 
-/// Refuses a folder that a newer version wrote.
-pub(super) fn check_formats(folder: &Path) -> Result<()> {
-    VERSIONED_FILES
-        .map(|name| folder.join(name))
-        .iter()
-        .try_for_each(|path| {
-            check_format(&read_text(path, MAX_JSON_BYTES).unwrap_or_default())
-                .map_err(|cause| Error::in_file(path, cause))
-        })
+/// A folder that takes games.
+pub(super) struct Folder {
+    games: RecordWriter,
+    locked: LockedFolder,
+}
+
+impl Folder {
+    /// Leaves the file alone if it says the same already.
+    pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
+        let path = self.locked.path.join(CONDITIONS_FILE);
+        let text = serde_json::to_string_pretty(manifest).expect("it is plain data") + "\n";
+        if !fs::read(&path).is_ok_and(|saved| saved == text.as_bytes()) {
+            write_atomically(&path, text.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self, record: &Record) -> Result<()> {
+        self.games.write(record)
+    }
 }

@@ -7,7 +7,7 @@ pub(super) const FORMAT: Version = Version::format(1);
 
 /// Every game, as a record with a version of its own.
 pub const GAMES_FILE: &str = "games.jsonl";
-/// What all the games share.
+/// What all the games share, and the schedule.
 pub const CONDITIONS_FILE: &str = "tournament.json";
 /// The latest [results](crate::Standings::to_json).
 pub const STANDINGS_FILE: &str = "standings.json";

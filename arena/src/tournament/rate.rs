@@ -1,16 +1,15 @@
 //! One Elo scale over the games of several tournaments.
 
-use super::MAX_PLAYERS;
-use super::folder::check_formats;
+use super::entrant::{Distinguisher, Entrant, MAX_PLAYERS, find_anchor};
 use super::layout::GAMES_FILE;
-use super::ledger::{Entry, Ledger, Slot};
-use super::standings::{Entrant, Standings, distinguish, find_anchor};
-use crate::{Participant, Record, RecordReader};
+use super::manifest::{Manifest, check_formats};
+use super::results::{GameResult, Results, Slot};
+use super::standings::Standings;
 use funjin_env::Game;
-use funjin_records::{Error, Result};
+use funjin_records::{Error, Participant, Record, RecordReader, Result};
 use funjin_support::hash::digest;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Rates the players of several tournaments, given as folders or as files of games.
 ///
@@ -18,87 +17,145 @@ use std::path::Path;
 /// in several files, as when a tournament was copied or run again with its seed, counts once. The
 /// anchor is given by name; by default it is the player with the most games.
 pub fn rate(paths: &[impl AsRef<Path>], anchor: Option<&str>) -> Result<Standings> {
-    let (mut entrants, mut ledger) = (Vec::new(), Ledger::default());
-    let (mut game, mut earlier_games) = (None::<Game>, HashSet::new());
-    for (number, path) in paths.iter().map(AsRef::as_ref).enumerate() {
-        check_formats(path)?;
-        let file = if path.is_dir() {
-            path.join(GAMES_FILE)
-        } else {
-            path.to_owned()
-        };
-        let (mut own_games, mut repeats) = (HashSet::new(), HashMap::new());
-        for (record, line) in RecordReader::open_whole_lines(&file)?.0.zip(0..) {
-            let record = record?;
-            let game = game.get_or_insert_with(|| record.game().clone());
-            if game != record.game() {
-                let cause = format!(
-                    "it has games of {}, whose rules are not those of {game} before it",
-                    record.game()
-                );
-                return Err(Error::in_file(&file, cause));
-            }
-            let players = [0, 1].map(|side| enter(&mut entrants, &record.players[side]));
-            if entrants.len() > MAX_PLAYERS {
-                return Err(Error::in_file(
-                    &file,
-                    format!("with its games there are over {MAX_PLAYERS} players"),
-                ));
-            }
-            let Some(entry) = Entry::of(&record).filter(|_| players[0] != players[1]) else {
-                continue;
-            };
-            let fingerprint = fingerprint(&record, players);
-            own_games.insert(fingerprint);
-            if !earlier_games.contains(&fingerprint) {
-                // Files that were joined into one may use a round's number more than once.
-                let repeat = *repeats
-                    .entry((players, record.round))
-                    .and_modify(|count| *count += 1)
-                    .or_insert(0);
-                let round = digest(&format!("{number} {repeat} {:?}", record.round.ok_or(line)));
-                ledger.insert(Slot { players, round }, entry);
-            }
-        }
-        if own_games.is_empty() {
+    let mut pool = Pool::default();
+    for path in paths.iter().map(AsRef::as_ref) {
+        if pool.add(path)? == 0 {
             return Err(Error::in_file(
-                &file,
+                &games_file(path),
                 "it has no finished game between two different players",
             ));
         }
-        earlier_games.extend(own_games);
     }
-    let names = distinguish(entrants.iter().map(|entrant| entrant.name.clone()));
-    entrants
-        .iter_mut()
-        .zip(names)
-        .for_each(|(entrant, name)| entrant.name = name);
-    let pairings: Vec<(usize, usize)> = ledger.pairings().collect();
-    let games = |player: &usize| -> u32 {
-        pairings
-            .iter()
-            .filter(|(a, b)| a == player || b == player)
-            .map(|&pairing| ledger.tally(pairing).games())
-            .sum()
+    let anchor = match anchor {
+        Some(name) => find_anchor(&pool.entrants, name)?,
+        None => pool.busiest(),
     };
-    let busiest = (0..entrants.len()).max_by_key(games).filter(|_| anchor.is_none());
-    let anchor = busiest.map_or_else(|| find_anchor(&entrants, anchor), Ok)?;
-    Ok(Standings::new(&entrants, &pairings, &ledger, anchor))
+    Ok(pool.standings(anchor))
 }
 
-/// A player's number. One without an identity, such as a person, is known by name.
-fn enter(entrants: &mut Vec<Entrant>, player: &Participant) -> usize {
-    let id = if player.id.is_empty() { &player.name } else { &player.id };
-    entrants
-        .iter()
-        .position(|entrant| entrant.id == *id)
-        .unwrap_or_else(|| {
-            entrants.push(Entrant {
-                name: player.name.clone(),
-                id: id.clone(),
-            });
-            entrants.len() - 1
-        })
+/// The games of several files, with their players numbered as they appear.
+#[derive(Default)]
+pub(super) struct Pool {
+    game: Option<Game>,
+    entrants: Vec<Entrant>,
+    names: Distinguisher,
+    results: Results,
+    files: usize,
+    /// The [`fingerprint`]s of the games in the files so far.
+    earlier_games: HashSet<u64>,
+}
+
+impl Pool {
+    /// Adds a folder or a file. Returns how many different games it has that can be rated, new or not.
+    pub fn add(&mut self, path: &Path) -> Result<usize> {
+        check_formats(path)?;
+        let file = games_file(path);
+        let (records, _) = RecordReader::open_whole_lines(&file)?;
+
+        let mut own_games = HashSet::new();
+        // Files that were joined into one may use a round's number more than once.
+        let mut uses_of_round = HashMap::new();
+        for (index, record) in records.enumerate() {
+            let record = record?;
+            let players = self.admit(&record).map_err(|cause| Error::in_file(&file, cause))?;
+            let Some(game) = GameResult::of(&record) else {
+                continue;
+            };
+            if players[0] == players[1] {
+                continue;
+            }
+
+            let fingerprint = fingerprint(&record, players);
+            own_games.insert(fingerprint);
+            if self.earlier_games.contains(&fingerprint) {
+                continue;
+            }
+            let uses: &mut u32 = uses_of_round.entry((players, record.round)).or_default();
+            // Two games make a pair only within one file, and a game without a round is in no pair.
+            let round = digest(&format!("{} {uses} {:?}", self.files, record.round.ok_or(index)));
+            *uses += 1;
+            self.results.insert(Slot { players, round }, game);
+        }
+
+        self.learn_compute(&file);
+        self.files += 1;
+        self.earlier_games.extend(&own_games);
+        Ok(own_games.len())
+    }
+
+    pub fn games(&self) -> u64 {
+        self.results.games()
+    }
+
+    pub fn number_of(&self, id: &str) -> Option<usize> {
+        self.entrants.iter().position(|entrant| entrant.id == id)
+    }
+
+    /// The player with the most games.
+    pub fn busiest(&self) -> usize {
+        let mut games = vec![0; self.entrants.len()];
+        for (first, second) in self.results.matchups() {
+            let count = self.results.tally((first, second)).games();
+            games[first] += count;
+            games[second] += count;
+        }
+        (0..games.len()).max_by_key(|&player| games[player]).unwrap_or(0)
+    }
+
+    pub fn standings(&self, anchor: usize) -> Standings {
+        Standings::new(&self.entrants, &self.results.matchups(), &self.results, anchor)
+    }
+
+    /// The numbers of a game's players. An error is what is wrong with its file.
+    fn admit(&mut self, record: &Record) -> std::result::Result<[usize; 2], String> {
+        let game = self.game.get_or_insert_with(|| record.game().clone());
+        if game != record.game() {
+            return Err(format!(
+                "it has games of {}, whose rules are not those of {game} before it",
+                record.game()
+            ));
+        }
+        let players = record.players.each_ref().map(|player| self.enter(player));
+        if self.entrants.len() > MAX_PLAYERS {
+            return Err(format!("with its games there are over {MAX_PLAYERS} players"));
+        }
+        Ok(players)
+    }
+
+    /// A player's number. One without an identity, such as a person, is known by name.
+    fn enter(&mut self, player: &Participant) -> usize {
+        let id = if player.id.is_empty() { &player.name } else { &player.id };
+        if let Some(number) = self.number_of(id) {
+            return number;
+        }
+        self.entrants.push(Entrant {
+            name: self.names.distinguish(&player.name),
+            id: id.clone(),
+            ..Entrant::default()
+        });
+        self.entrants.len() - 1
+    }
+
+    /// Takes what a run's checkpoints cost from the manifest beside a file of games, if there is one.
+    fn learn_compute(&mut self, file: &Path) {
+        let Some(Ok(manifest)) = file.parent().map(Manifest::read) else {
+            return;
+        };
+        for known in manifest.into_players() {
+            if let Some(number) = self.number_of(&known.id) {
+                let entrant = &mut self.entrants[number];
+                entrant.compute = entrant.compute.or(known.compute);
+            }
+        }
+    }
+}
+
+fn games_file(path: &Path) -> PathBuf {
+    if path.is_dir() {
+        path.join(GAMES_FILE)
+    } else {
+        path.to_owned()
+    }
 }
 
 fn fingerprint(record: &Record, players: [usize; 2]) -> u64 {

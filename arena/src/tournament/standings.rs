@@ -1,9 +1,9 @@
 //! What a tournament found.
 
-use super::ledger::Ledger;
-use crate::rating::{Meeting, fit};
-use crate::{Estimate, SprtState, Tally};
-use std::collections::{HashMap, HashSet};
+use super::entrant::Entrant;
+use super::results::{Matchup, Results};
+use crate::player::Compute;
+use crate::rating::{Estimate, Meeting, SprtState, Tally, fit};
 
 /// A player's results over all its games.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,6 +29,8 @@ pub struct Standing {
     pub moves: u64,
     /// The wall-clock time that those took.
     pub seconds: f64,
+    /// What it cost, if it was entered as one of a run's checkpoints.
+    pub compute: Option<Compute>,
 }
 
 impl Standing {
@@ -50,6 +52,17 @@ pub struct Pairing {
     pub tally: Tally,
 }
 
+impl Pairing {
+    /// The points of one of its two players, given by index.
+    pub fn points_of(&self, player: usize) -> f64 {
+        if player == self.a {
+            self.tally.points()
+        } else {
+            f64::from(self.tally.games()) - self.tally.points()
+        }
+    }
+}
+
 /// Ratings and results.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -60,99 +73,52 @@ pub struct Standings {
     pub pairings: Vec<Pairing>,
     /// The test, if one was asked for.
     pub sprt: Option<SprtState>,
-}
-
-/// A player as a ledger numbers it.
-#[derive(Clone)]
-pub(super) struct Entrant {
-    pub name: String,
-    pub id: String,
+    /// False if the fit ran out of steps, so that the ratings are not yet the likeliest.
+    pub converged: bool,
 }
 
 impl Standings {
-    pub(super) fn new(entrants: &[Entrant], pairings: &[(usize, usize)], ledger: &Ledger, anchor: usize) -> Standings {
-        let pairings: Vec<Pairing> = pairings
-            .iter()
-            .map(|&(a, b)| Pairing {
-                a,
-                b,
-                tally: ledger.tally((a, b)),
-            })
-            .collect();
+    pub(super) fn new(entrants: &[Entrant], matchups: &[Matchup], results: &Results, anchor: usize) -> Standings {
+        let pairing = |&(a, b): &Matchup| Pairing {
+            a,
+            b,
+            tally: results.tally((a, b)),
+        };
+        let pairings: Vec<Pairing> = matchups.iter().map(pairing).collect();
         let meetings: Vec<Meeting> = pairings
             .iter()
-            .map(|p| Meeting {
-                a: p.a,
-                b: p.b,
-                tally: &p.tally,
-            })
+            .map(|Pairing { a, b, tally }| Meeting { a: *a, b: *b, tally })
             .collect();
-        let places = fit(entrants.len(), &meetings, anchor);
-        let players = entrants
-            .iter()
-            .zip(places)
-            .enumerate()
-            .map(|(index, (entrant, place))| {
-                let own = || {
-                    pairings
-                        .iter()
-                        .filter(|pairing| pairing.a == index || pairing.b == index)
-                };
-                let points = |Pairing { a, tally, .. }: &Pairing| match *a == index {
-                    true => tally.points(),
-                    false => f64::from(tally.games()) - tally.points(),
-                };
-                let (moves, seconds) = ledger.effort(index);
-                Standing {
-                    name: entrant.name.clone(),
-                    id: entrant.id.clone(),
-                    elo: place.elo,
-                    anchor: place.anchor,
-                    bounded: place.bounded,
-                    games: own().map(|pairing| pairing.tally.games()).sum(),
-                    points: own().map(points).sum(),
-                    moves,
-                    seconds,
-                }
+        let fit = fit(entrants.len(), &meetings, anchor);
+        let efforts = results.efforts(entrants.len());
+
+        let mut players = Vec::new();
+        for ((entrant, rating), effort) in entrants.iter().zip(fit.ratings).zip(efforts) {
+            players.push(Standing {
+                name: entrant.name.clone(),
+                id: entrant.id.clone(),
+                elo: rating.elo,
+                anchor: rating.anchor,
+                bounded: rating.is_bounded,
+                games: 0,
+                points: 0.0,
+                moves: effort.moves,
+                seconds: effort.seconds,
+                compute: entrant.compute,
             });
+        }
+        for pairing in &pairings {
+            for player in [pairing.a, pairing.b] {
+                players[player].games += pairing.tally.games();
+                players[player].points += pairing.points_of(player);
+            }
+        }
+
         Standings {
-            players: players.collect(),
+            players,
             pairings,
             sprt: None,
+            converged: fit.has_converged,
         }
     }
-}
-
-/// Marks the second and later of equal words `#2`, `#3` and so on.
-pub(super) fn distinguish(words: impl Iterator<Item = String>) -> Vec<String> {
-    let (mut taken, mut counts) = (HashSet::new(), HashMap::new());
-    let spell = |word: String| loop {
-        let count = *counts.entry(word.clone()).and_modify(|count| *count += 1).or_insert(1);
-        let spelling = if count == 1 {
-            word.clone()
-        } else {
-            format!("{word}#{count}")
-        };
-        if taken.insert(spelling.clone()) {
-            break spelling;
-        }
-    };
-    words.map(spell).collect()
-}
-
-/// The index of the player with this name, or of the last.
-pub(super) fn find_anchor(entrants: &[Entrant], name: Option<&str>) -> crate::Result<usize> {
-    let Some(name) = name else {
-        return Ok(entrants.len().saturating_sub(1));
-    };
-    entrants
-        .iter()
-        .position(|entrant| entrant.name == name.trim())
-        .ok_or_else(|| {
-            let names: Vec<String> = entrants.iter().map(|entrant| format!("`{}`", entrant.name)).collect();
-            crate::Error::Request(format!(
-                "the anchor `{name}` is none of the players: {}",
-                names.join(", ")
-            ))
-        })
 }

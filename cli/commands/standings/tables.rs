@@ -1,108 +1,148 @@
 //! Standings as text for the terminal.
 
-use super::{Report, compute_cells};
-use funjin_arena::{Estimate, Pairing, SprtState, Standing, Tally, Verdict};
+use super::cells::{compute_cells, head_to_head};
+use funjin_arena::{SprtState, Standing, Standings, Tally, Verdict};
+use std::ops::RangeInclusive;
 use unicode_width::UnicodeWidthStr;
 
-/// With more players than this the cross-table's columns do not fit; the CSV has them all.
-const MOST_COLUMNS: usize = 12;
+/// With two players the cross-table adds nothing, and with more than twelve it does not fit; the CSV always has it.
+const CROSS_TABLE_PLAYERS: RangeInclusive<usize> = 3..=12;
+const SWEEP_FOOTNOTE: &str = "* only scores of 100% link it to the anchor. They cannot measure a gap: \
+                              the true one may be any amount wider";
 
-impl Report {
-    pub(super) fn tables(&self) -> String {
-        let mut parts = vec![self.cross_table(), self.pairing_table()];
-        if self.compute.iter().any(Option::is_some) {
-            parts.push(self.compute_table());
+type Row = Vec<String>;
+type Count = fn(&Tally) -> u32;
+
+const USUAL_COUNTS: [(&str, Count); 4] = [
+    ("wins", |tally| tally.wins),
+    ("draws", |tally| tally.draws),
+    ("losses", |tally| tally.losses),
+    ("truncated", |tally| tally.truncated),
+];
+/// Each is shown only if some pairing has any.
+const RARE_COUNTS: [(&str, Count); 4] = [
+    ("adjudicated", |tally| tally.adjudicated),
+    ("forfeited", |tally| tally.forfeited),
+    ("disputed", |tally| tally.disputed),
+    ("duplicates", |tally| tally.duplicates),
+];
+
+pub fn to_tables(standings: &Standings) -> String {
+    let mut parts = vec![rating_table(standings), pairing_table(standings)];
+    if standings.players.iter().any(|player| player.compute.is_some()) {
+        parts.push(compute_table(standings));
+    }
+    if let Some(test) = standings.sprt {
+        parts.push(test_line(test));
+    }
+    parts.join("\n\n")
+}
+
+fn rating_table(standings: &Standings) -> String {
+    let players = &standings.players;
+    let ranking = ranking(players);
+    let opponents = if CROSS_TABLE_PLAYERS.contains(&players.len()) {
+        &ranking[..]
+    } else {
+        &[]
+    };
+
+    let mut header = row_of(["#", "player", "Elo", "95% interval", "games", "score", "ms/move"]);
+    header.extend((1..=opponents.len()).map(|place| format!("#{place}")));
+    let mut rows = vec![header];
+    for (&index, place) in ranking.iter().zip(1..) {
+        let player = &players[index];
+        let mut row = vec![place.to_string(), player.name.clone()];
+        row.extend(rating_cells(player, index));
+        row.push(player.games.to_string());
+        row.push(percent(player.points / f64::from(player.games.max(1))));
+        row.push(format!("{:.1}", player.ms_per_move()));
+        for &other in opponents {
+            row.push(match head_to_head(standings, index, other) {
+                Some(result) => format!("{}/{}", result.points, result.games),
+                None => "-".into(),
+            });
         }
-        parts.extend(self.standings.sprt.map(test_line));
-        parts.join("\n\n")
+        rows.push(row);
     }
 
-    fn cross_table(&self) -> String {
-        let players = &self.standings.players;
-        let mut order: Vec<usize> = (0..players.len()).collect();
-        order.sort_by(|&a, &b| {
-            let (a, b) = (&players[a], &players[b]);
-            a.anchor.cmp(&b.anchor).then(b.elo.value.total_cmp(&a.elo.value))
-        });
-        let opponents = if (3..=MOST_COLUMNS).contains(&order.len()) {
-            &order[..]
-        } else {
-            &[]
-        };
-        let mut rows = vec![words("#|player|Elo|95% interval|games|score|ms/move")];
-        rows[0].extend((1..=opponents.len()).map(|place| format!("#{place}")));
-        for (&index, place) in order.iter().zip(1..) {
-            let player = &players[index];
-            let mut row = vec![place.to_string(), player.name.clone()];
-            row.extend(rating_cells(player, index));
-            row.extend([
-                player.games.to_string(),
-                percent(player.points / f64::from(player.games.max(1))),
-            ]);
-            row.push(format!("{:.1}", player.ms_per_move()));
-            let results = opponents.iter().map(|&other| self.against(index, other));
-            row.extend(results.map(|met| met.map_or("-".into(), |(points, games)| format!("{points}/{games}"))));
-            rows.push(row);
-        }
-        let unbounded = players.iter().any(|player| !player.bounded);
-        let footnote = "\n* only results of 100% link it to the anchor, so the true gap may be any amount wider";
-        aligned(&rows, 2) + if unbounded { footnote } else { "" }
-    }
-
-    fn pairing_table(&self) -> String {
-        type Count = fn(&Tally) -> u32;
-        let (players, pairings) = (&self.standings.players, &self.standings.pairings);
-        let mut counts: Vec<(&str, Count)> = vec![
-            ("wins", |t| t.wins),
-            ("draws", |t| t.draws),
-            ("losses", |t| t.losses),
-            ("truncated", |t| t.truncated),
-        ];
-        let rare: [(&str, Count); 4] = [
-            ("adjudicated", |t| t.adjudicated),
-            ("forfeited", |t| t.forfeited),
-            ("disputed", |t| t.disputed),
-            ("duplicates", |t| t.duplicates),
-        ];
-        counts.extend(
-            rare.into_iter()
-                .filter(|(_, count)| pairings.iter().any(|pairing| count(&pairing.tally) > 0)),
-        );
-        let mut rows = vec![words("player|against|score|95% interval")];
-        rows[0].extend(counts.iter().map(|(title, _)| title.to_string()));
-        for Pairing { a, b, tally, .. } in pairings {
-            let Estimate { value, low, high, .. } = tally.score();
-            let mut row = vec![players[*a].name.clone(), players[*b].name.clone()];
-            row.extend([percent(value), format!("{} to {}", percent(low), percent(high))]);
-            row.extend(counts.iter().map(|(_, count)| count(tally).to_string()));
-            rows.push(row);
-        }
-        aligned(&rows, 2)
-    }
-
-    fn compute_table(&self) -> String {
-        let mut rows = vec![words(
-            "checkpoint|generation|CPU seconds|simulations|samples|Elo|95% interval",
-        )];
-        for (index, (player, compute)) in self.standings.players.iter().zip(&self.compute).enumerate().rev() {
-            let Some(compute) = compute else { continue };
-            let cells = [player.name.clone()].into_iter().chain(compute_cells(compute));
-            rows.push(cells.chain(rating_cells(player, index)).collect());
-        }
-        aligned(&rows, 1)
+    let table = aligned(&rows, 2);
+    if players.iter().all(|player| player.bounded) {
+        table
+    } else {
+        format!("{table}\n{SWEEP_FOOTNOTE}")
     }
 }
 
-fn rating_cells(player: &Standing, index: usize) -> [String; 2] {
-    let [elo, low, high] = [player.elo.value, player.elo.low, player.elo.high].map(|elo| elo.round() as i64);
-    match player.games {
-        0 => ["-".into(), "no games".into()],
-        _ if player.anchor == index => ["0".into(), "anchor".into()],
-        _ => [
-            format!("{elo:+}"),
-            format!("{}{low:+} to {high:+}", if player.bounded { "" } else { "* " }),
-        ],
+/// The players' indices, scale by scale, and on each from the strongest down.
+fn ranking(players: &[Standing]) -> Vec<usize> {
+    let mut ranking: Vec<usize> = (0..players.len()).collect();
+    ranking.sort_by(|&a, &b| {
+        let by_scale = players[a].anchor.cmp(&players[b].anchor);
+        by_scale.then(players[b].elo.value.total_cmp(&players[a].elo.value))
+    });
+    ranking
+}
+
+fn pairing_table(standings: &Standings) -> String {
+    let mut counts = USUAL_COUNTS.to_vec();
+    for (title, count) in RARE_COUNTS {
+        if standings.pairings.iter().any(|pairing| count(&pairing.tally) > 0) {
+            counts.push((title, count));
+        }
     }
+
+    let mut header = row_of(["player", "against", "score", "95% interval"]);
+    header.extend(counts.iter().map(|(title, _)| title.to_string()));
+    let mut rows = vec![header];
+    for pairing in &standings.pairings {
+        let score = pairing.tally.score();
+        let mut row = vec![
+            standings.players[pairing.a].name.clone(),
+            standings.players[pairing.b].name.clone(),
+            percent(score.value),
+            format!("{} to {}", percent(score.low), percent(score.high)),
+        ];
+        row.extend(counts.iter().map(|(_, count)| count(&pairing.tally).to_string()));
+        rows.push(row);
+    }
+    aligned(&rows, 2)
+}
+
+fn compute_table(standings: &Standings) -> String {
+    let header = [
+        "checkpoint",
+        "generation",
+        "CPU seconds",
+        "simulations",
+        "samples",
+        "Elo",
+        "95% interval",
+    ];
+    let mut rows = vec![row_of(header)];
+    for (index, player) in standings.players.iter().enumerate().rev() {
+        if let Some(compute) = &player.compute {
+            let mut row = vec![player.name.clone()];
+            row.extend(compute_cells(compute));
+            row.extend(rating_cells(player, index));
+            rows.push(row);
+        }
+    }
+    aligned(&rows, 1)
+}
+
+/// The Elo, and its interval.
+fn rating_cells(player: &Standing, index: usize) -> [String; 2] {
+    if player.games == 0 {
+        return ["-".into(), "no games".into()];
+    }
+    if player.anchor == index {
+        return ["0".into(), "anchor".into()];
+    }
+    let signed = |elo: f64| format!("{:+}", elo.round() as i64);
+    let mark = if player.bounded { "" } else { "* " };
+    let interval = format!("{mark}{} to {}", signed(player.elo.low), signed(player.elo.high));
+    [signed(player.elo.value), interval]
 }
 
 fn test_line(state: SprtState) -> String {
@@ -122,27 +162,28 @@ fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
-fn words(titles: &str) -> Vec<String> {
-    titles.split('|').map(str::to_owned).collect()
+fn row_of<const N: usize>(titles: [&str; N]) -> Row {
+    titles.map(str::to_owned).to_vec()
 }
 
-/// Lines up columns by their width on screen: the first `left` to the left, the rest to the right.
-fn aligned(rows: &[Vec<String>], left: usize) -> String {
+/// Lines up columns by their width on screen: the first `text_columns` to the left, the rest to the right.
+fn aligned(rows: &[Row], text_columns: usize) -> String {
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows[0].len()).map(widest).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            let (padding, cell) = (
-                " ".repeat(width.saturating_sub(cell.width())),
-                cell.replace(char::is_control, " "),
-            );
-            if column < left {
+
+    let mut lines = Vec::new();
+    for row in rows {
+        let mut cells = Vec::new();
+        for (column, cell) in row.iter().enumerate() {
+            let padding = " ".repeat(widths[column] - cell.width());
+            let cell = cell.replace(char::is_control, " ");
+            cells.push(if column < text_columns {
                 cell + &padding
             } else {
                 padding + &cell
-            }
-        });
-        cells.collect::<Vec<_>>().join("  ")
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+            });
+        }
+        lines.push(cells.join("  "));
+    }
+    lines.join("\n")
 }

@@ -1,160 +1,124 @@
 //! An engine's process: it can neither block us nor outlive us.
 
-use crate::Failure;
+use super::deadline::Deadline;
+use super::spec::EngineSpec;
+use crate::turn::Failure;
 use funjin_records::Forfeit;
 use funjin_support::excerpt;
 use funjin_support::lines::command_lines;
-use std::io::{self, BufReader, Read, Write};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ffi::OsStr;
+use std::fmt::Display;
+use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Debian installs engines here, and leaves it off some users' paths.
-const GAME_FOLDERS: [&str; 2] = ["/usr/games", "/usr/local/games"];
-const STOP_POLL: Duration = Duration::from_millis(20);
+const POLL_PERIOD: Duration = Duration::from_millis(20);
 const TIME_TO_QUIT: Duration = Duration::from_millis(200);
 /// An engine that floods us is made to wait once this many lines are unread.
-const UNREAD_LINES: usize = 256;
-
-/// How long to wait for an answer, and what ends the wait early.
-#[derive(Clone, Copy)]
-pub(super) struct Patience<'a> {
-    since: Instant,
-    limit: Duration,
-    stop: &'a AtomicBool,
-}
-
-impl Patience<'_> {
-    pub fn new(limit: Duration, stop: &AtomicBool) -> Patience<'_> {
-        Patience {
-            since: Instant::now(),
-            limit,
-            stop,
-        }
-    }
-
-    pub fn waited(&self) -> Duration {
-        self.since.elapsed()
-    }
-}
+const MAX_UNREAD_LINES: usize = 256;
 
 pub(super) struct Process {
     child: Child,
     input: Sender<String>,
     output: Receiver<String>,
-    last_complaint: Arc<Mutex<String>>,
-    killed: bool,
+    last_error_line: Arc<Mutex<String>>,
+    is_killed: bool,
 }
 
 impl Process {
-    /// Starts a program, given with its arguments.
-    pub fn spawn(words: &[String]) -> io::Result<Process> {
-        let (name, arguments) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
-        let installed = GAME_FOLDERS
-            .iter()
-            .map(|folder| Path::new(folder).join(name))
-            .find(|path| path.is_file());
-        match (Process::spawn_program(Path::new(name), arguments), installed) {
-            (Err(error), Some(path)) if error.kind() == io::ErrorKind::NotFound => {
-                Process::spawn_program(&path, arguments)
+    pub fn spawn(spec: &EngineSpec) -> io::Result<Process> {
+        let (name, arguments) = spec.words.split_first().ok_or(ErrorKind::NotFound)?;
+        match (Process::spawn_program(name.as_ref(), arguments), spec.program()) {
+            (Err(error), Some(installed)) if error.kind() == ErrorKind::NotFound => {
+                Process::spawn_program(installed.as_ref(), arguments)
             }
             (result, _) => result,
         }
     }
 
-    fn spawn_program(program: &Path, arguments: &[String]) -> io::Result<Process> {
+    fn spawn_program(program: &OsStr, arguments: &[String]) -> io::Result<Process> {
         let mut command = Command::new(program);
-        command
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        command.args(arguments);
+        command.stdin(Stdio::piped());
+        command.stdout(Stdio::piped());
+        command.stderr(Stdio::piped());
         isolate(&mut command);
-        let ((input, commands), (born, birth)) = (mpsc::channel::<String>(), mpsc::channel());
-        // Linux ties the child's life to the thread that started it, so that is the one that feeds
-        // it, which lasts as long as this `Process`.
-        thread::Builder::new().spawn(move || {
-            let mut child = command.spawn();
-            let mut stdin = child.as_mut().ok().and_then(|child| child.stdin.take());
-            drop(born.send(child));
-            for line in commands {
-                stdin.take_if(|stdin| stdin.write_all(line.as_bytes()).is_err());
-            }
-        })?;
-        let mut child: Child = birth.recv().map_err(io::Error::other)??;
-        let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
-        let ((heard, output), complaint) = (mpsc::sync_channel(UNREAD_LINES), Arc::<Mutex<String>>::default());
+
+        let (mut child, input) = spawn_with_writer(command)?;
+        let stdout = child.stdout.take().expect("it was piped");
+        let stderr = child.stderr.take().expect("it was piped");
+        let (output_sender, output) = mpsc::sync_channel(MAX_UNREAD_LINES);
+        let last_error_line = Arc::new(Mutex::new(String::new()));
+        // Made before the threads, so that the child is killed if one of them cannot start.
         let process = Process {
             child,
             input,
             output,
-            last_complaint: complaint.clone(),
-            killed: false,
+            last_error_line: last_error_line.clone(),
+            is_killed: false,
         };
-        thread::Builder::new().spawn(move || lines(stdout).try_for_each(|line| heard.send(line)))?;
+
+        thread::Builder::new().spawn(move || lines(stdout).try_for_each(|line| output_sender.send(line)))?;
         thread::Builder::new().spawn(move || {
             for line in lines(stderr).filter(|line| !line.is_empty()) {
-                drop(complaint.lock().map(|mut last| *last = line));
+                *last_error_line.lock().unwrap_or_else(PoisonError::into_inner) = line;
             }
         })?;
         Ok(process)
     }
 
     /// Sends a line. If the engine is gone, the next [`receive`](Process::receive) says so.
-    pub fn send(&self, line: impl std::fmt::Display) {
+    pub fn send(&self, line: impl Display) {
         drop(self.input.send(format!("{line}\n")));
     }
 
-    /// The next line, while waiting for `awaited`.
-    pub fn receive(&mut self, awaited: &str, patience: Patience) -> Result<String, Failure> {
-        while !patience.stop.load(Ordering::Relaxed) {
-            let Some(left) = patience.limit.checked_sub(patience.waited()) else {
-                return Err(Failure::Forfeit(
-                    Forfeit::Hang,
-                    format!("no {awaited} within {:.1?}", patience.limit),
-                ));
+    /// The next line. `awaited` is what a failure says did not come.
+    pub fn receive(&mut self, awaited: &str, deadline: &Deadline) -> Result<String, Failure> {
+        while !deadline.is_cancelled() {
+            let Some(time_left) = deadline.time_left() else {
+                let cause = format!("no {awaited} within {:.1?}", deadline.limit);
+                return Err(Failure::Forfeit(Forfeit::Hang, cause));
             };
-            match self.output.recv_timeout(left.min(STOP_POLL)) {
+            match self.output.recv_timeout(time_left.min(POLL_PERIOD)) {
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Failure::Forfeit(
-                        Forfeit::Crash,
-                        format!("no {awaited}: {}", self.obituary()),
-                    ));
-                }
+                Err(RecvTimeoutError::Disconnected) => return Err(self.explain_exit(awaited)),
             }
         }
         Err(Failure::Stopped)
     }
 
-    fn obituary(&mut self) -> String {
+    fn explain_exit(&mut self, awaited: &str) -> Failure {
         // Its output closes a moment before its exit status and last words are to be had.
-        thread::sleep(STOP_POLL);
+        thread::sleep(POLL_PERIOD);
         self.kill();
-        let status = self
-            .child
-            .wait()
-            .map_or_else(|error| error.to_string(), |status| status.to_string());
-        match self
-            .last_complaint
-            .lock()
-            .map(|last| last.chars().take(300).collect::<String>())
-        {
-            Ok(words) if !words.is_empty() => format!("it ended ({status}), saying `{}`", excerpt(&words)),
-            _ => format!("it ended ({status})"),
+        let status = self.child.wait();
+
+        let mut cause = match &status {
+            Ok(status) => format!("no {awaited}: it ended ({status})"),
+            Err(error) => format!("no {awaited}: it ended ({error})"),
+        };
+        let last_words = self.last_error_line.lock().unwrap_or_else(PoisonError::into_inner);
+        if !last_words.is_empty() {
+            cause += &format!(", saying `{}`", excerpt(&last_words));
+        }
+
+        if status.is_ok_and(was_told_to_end) {
+            Failure::Terminated(cause)
+        } else {
+            Failure::Forfeit(Forfeit::Crash, cause)
         }
     }
 
     /// Kills the engine and whatever it started.
     fn kill(&mut self) {
-        if std::mem::replace(&mut self.killed, true) {
+        if self.is_killed {
             return;
         }
+        self.is_killed = true;
         #[cfg(unix)]
         // SAFETY: `killpg` touches no memory. The child is not yet reaped, so the group is still its own.
         unsafe {
@@ -168,13 +132,35 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.send("quit");
         let deadline = Instant::now() + TIME_TO_QUIT;
-        while deadline
-            .checked_duration_since(Instant::now())
-            .is_some_and(|left| self.output.recv_timeout(left).is_ok())
-        {}
+        while let Some(time_left) = deadline.checked_duration_since(Instant::now()) {
+            if self.output.recv_timeout(time_left).is_err() {
+                break;
+            }
+        }
         self.kill();
         drop(self.child.wait());
     }
+}
+
+/// Starts a child, and a thread that writes to it what is sent down the channel.
+///
+/// Linux ties the child's life to the thread that started it, so the writer does that: it lasts as long as the sender.
+fn spawn_with_writer(mut command: Command) -> io::Result<(Child, Sender<String>)> {
+    let (input, input_lines) = mpsc::channel::<String>();
+    let (child_sender, child_receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || {
+        let mut child = command.spawn();
+        let stdin = child.as_mut().ok().and_then(|child| child.stdin.take());
+        drop(child_sender.send(child));
+
+        let Some(mut stdin) = stdin else { return };
+        for line in input_lines {
+            // The reader of its output reports an engine that has gone.
+            drop(stdin.write_all(line.as_bytes()));
+        }
+    })?;
+    let child = child_receiver.recv().map_err(io::Error::other)??;
+    Ok((child, input))
 }
 
 /// A line that is too long is passed over, like any other stray one.
@@ -182,17 +168,35 @@ fn lines(output: impl Read) -> impl Iterator<Item = String> {
     command_lines(BufReader::new(output)).filter_map(Result::ok)
 }
 
-/// Gives the engine a process group of its own, so that Ctrl-C does not reach it and pass for a
-/// crash, and has Linux kill it if we are killed.
+/// Whether a terminal, a scheduler or a user ended it. A script that wraps an engine reports signal N as status 128 + N.
+#[cfg(unix)]
+fn was_told_to_end(status: ExitStatus) -> bool {
+    use std::os::unix::process::ExitStatusExt;
+
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    matches!(signal, Some(libc::SIGHUP | libc::SIGINT | libc::SIGTERM))
+}
+
+#[cfg(not(unix))]
+fn was_told_to_end(_: ExitStatus) -> bool {
+    false
+}
+
+/// Gives the engine a process group of its own, so that Ctrl-C does not reach it, and has Linux kill it if we are killed.
+#[cfg(unix)]
 fn isolate(command: &mut Command) {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
+    use std::os::unix::process::CommandExt;
+
+    command.process_group(0);
     #[cfg(target_os = "linux")]
     // SAFETY: between fork and exec the closure makes one system call, and allocates nothing.
     unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
+        command.pre_exec(|| {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
             Ok(())
         });
     }
 }
+
+#[cfg(not(unix))]
+fn isolate(_: &mut Command) {}

@@ -1,0 +1,7 @@
+//! The engine's side of USI.
+
+mod go;
+mod server;
+mod watcher;
+
+pub use server::serve_usi;

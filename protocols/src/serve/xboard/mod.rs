@@ -1,0 +1,7 @@
+//! The engine's side of the XBoard protocol, version 2.
+
+mod board;
+mod server;
+mod time_control;
+
+pub use server::serve_xboard;
