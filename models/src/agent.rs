@@ -1,108 +1,112 @@
 //! A network that plays.
 
-use crate::checkpoint::{self, Contents};
-use crate::evaluator::Frozen;
-use crate::network::network;
-use crate::parameters::{initial_weights, upload};
+use crate::architecture::Architecture;
+use crate::checkpoint::{self, Checkpoint, Fault, Metadata};
+use crate::config::ModelConfig;
+use crate::device::Device;
+use crate::evaluator::AgentEvaluator;
+use crate::network::{Frozen, Network};
+use crate::parameters::initial_weights;
+use crate::resnet::Batch;
 use crate::weights::Weights;
-use crate::{AgentEvaluator, Batch, Device, Error, ModelConfig, Result};
 use funjin_env::Game;
-use funjin_support::files;
+use funjin_support::files::write_atomically;
+use funjin_support::{Error, Result};
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 /// A frozen network, with the game that it plays. Cloning is cheap.
+///
+/// ```
+/// use funjin_models::Agent;
+///
+/// let agent = Agent::pretrained(&funjin_env::Game::load("chu")?)?;
+/// let copy = Agent::from_bytes(&agent.to_bytes())?;
+/// assert_eq!(copy.fingerprint(), agent.fingerprint());
+/// assert!(copy.generation() > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Agent {
+    /// It may differ in its rules from the one in the checkpoint.
     game: Game,
-    /// What a checkpoint holds, the game that it was trained on included.
-    contents: Arc<Contents>,
+    checkpoint: Arc<Checkpoint>,
     frozen: Frozen,
     device: Device,
 }
 
-fn freeze(contents: &Contents, device: &Device) -> Result<(Frozen, Device)> {
-    let network = network(&contents.game, &contents.config, device)?;
-    let device = network.device();
-    Ok((
-        network.freeze(&upload(&network.specs(), &contents.weights, &device.burn)?),
-        device,
-    ))
-}
-
 impl Agent {
-    pub(crate) fn new(contents: Contents, device: &Device) -> Result<Agent> {
-        let (frozen, device) = freeze(&contents, device)?;
+    pub(crate) fn new(checkpoint: impl Into<Arc<Checkpoint>>, device: &Device) -> Result<Agent> {
+        let checkpoint = checkpoint.into();
+        let network = Network::new(&checkpoint.architecture, device)?;
         Ok(Agent {
-            game: contents.game.clone(),
-            contents: Arc::new(contents),
-            frozen,
-            device,
+            game: checkpoint.architecture.game.clone(),
+            frozen: network.freeze(&checkpoint.weights)?,
+            device: network.device(),
+            checkpoint,
         })
     }
 
     /// A network with random weights.
     pub fn untrained(game: &Game, config: &ModelConfig, seed: u64) -> Result<Agent> {
         let cpu = Device::default();
-        let weights = initial_weights(&network(game, config, &cpu)?.specs(), seed);
-        Agent::new(
-            Contents {
-                game: game.clone(),
-                config: config.clone(),
-                weights,
-                generation: 0,
-                inherited: 0,
-            },
-            &cpu,
-        )
+        let architecture = Architecture::new(game, config);
+        let specs = Network::new(&architecture, &cpu)?.specs();
+        let checkpoint = Checkpoint {
+            architecture,
+            weights: initial_weights(&specs, seed),
+            metadata: Metadata::new(0, 0),
+        };
+        Agent::new(checkpoint, &cpu)
     }
 
     /// Loads a checkpoint file, or a run folder's newest checkpoint, onto the CPU.
     pub fn load(path: &Path) -> Result<Agent> {
         let path = checkpoint::resolve(path)?;
         let agent = checkpoint::read(&path).and_then(|bytes| Agent::decode(&bytes));
-        agent.map_err(|cause| Error::Checkpoint { path, cause })
+        agent.map_err(|fault| Error::Checkpoint {
+            path,
+            cause: fault.to_string(),
+        })
     }
 
     /// Reads what a checkpoint file holds.
     pub fn from_bytes(bytes: &[u8]) -> Result<Agent> {
-        Agent::decode(bytes).map_err(|cause| Error::Checkpoint {
+        Agent::decode(bytes).map_err(|fault| Error::Checkpoint {
             path: "in memory".into(),
-            cause,
+            cause: fault.to_string(),
         })
     }
 
-    fn decode(bytes: &[u8]) -> std::result::Result<Agent, String> {
-        Agent::new(checkpoint::decode(bytes)?, &Device::default()).map_err(|error| error.to_string())
+    fn decode(bytes: &[u8]) -> std::result::Result<Agent, Fault> {
+        Ok(Agent::new(checkpoint::decode(bytes)?, &Device::default())?)
     }
 
     /// Writes a checkpoint: one safetensors file that also holds the game and the network's shape.
     pub fn save(&self, path: &Path) -> Result<()> {
-        files::write_atomically(path, &self.to_bytes())
+        write_atomically(path, &self.to_bytes())
     }
 
     /// What [`save`](Agent::save) writes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        checkpoint::encode(&self.contents)
+        checkpoint::encode(&self.checkpoint)
     }
 
     /// Writes a resnet as an ONNX model; `docs/formats.md` names its inputs and outputs. It is an error for
     /// the sparse network, whose inputs only funjin's engine can work out.
     pub fn save_onnx(&self, path: &Path) -> Result<()> {
         match &self.frozen {
-            Frozen::Resnet(frozen) => files::write_atomically(path, &frozen.to_onnx(self.generation())),
+            Frozen::Resnet(resnet) => write_atomically(path, &resnet.to_onnx(self.generation())),
             Frozen::Sparse(_) => Err(Error::NotResnet),
         }
     }
 
     /// The same network on another device. A sparse one stays on the CPU, for which it is made.
     pub fn on(&self, device: &Device) -> Result<Agent> {
-        let (frozen, device) = freeze(&self.contents, device)?;
-        Ok(Agent {
-            frozen,
-            device,
-            ..self.clone()
-        })
+        let mut moved = Agent::new(self.checkpoint.clone(), device)?;
+        moved.game = self.game.clone();
+        Ok(moved)
     }
 
     /// Where it runs.
@@ -113,24 +117,23 @@ impl Agent {
     /// The same network playing `game`, with a warning if it learned under other rules. It is an
     /// error if the planes or actions differ.
     pub fn for_game(&self, game: &Game) -> Result<(Agent, Option<String>)> {
-        let own = &self.contents.game;
-        if own != game && !own.same_encoding(game) {
+        let mut agent = self.clone();
+        agent.game = game.clone();
+
+        let own = &self.architecture().game;
+        if own == game {
+            return Ok((agent, None));
+        }
+        if !own.same_encoding(game) {
             let cause = format!("the network was trained on {own}, whose pieces or moves differ from those of {game}");
             return Err(Error::Mismatch(cause));
         }
-        let other = if own.to_string() == game.to_string() {
-            "another definition of "
+        let warning = if own.to_string() == game.to_string() {
+            format!("the network was trained on another definition of {own}, but is playing {game}")
         } else {
-            ""
+            format!("the network was trained on {own}, but is playing {game}")
         };
-        let warning = (own != game).then(|| format!("the network was trained on {other}{own}, but is playing {game}"));
-        Ok((
-            Agent {
-                game: game.clone(),
-                ..self.clone()
-            },
-            warning,
-        ))
+        Ok((agent, Some(warning)))
     }
 
     /// The game that it plays.
@@ -140,54 +143,53 @@ impl Agent {
 
     /// The network's shape.
     pub fn config(&self) -> &ModelConfig {
-        &self.contents.config
+        &self.architecture().config
     }
 
     /// The generation of training that made it; 0 if untrained.
     pub fn generation(&self) -> u32 {
-        self.contents.generation
+        self.checkpoint.metadata.generation
     }
 
     /// The generations of training in all, with those of the network that its run began from.
     pub fn age(&self) -> u32 {
-        self.contents.inherited.saturating_add(self.contents.generation)
+        self.generation().saturating_add(self.checkpoint.metadata.inherited)
     }
 
     /// SHA-256 of the weights, in hex.
     pub fn fingerprint(&self) -> String {
-        self.contents.weights.digest()
+        self.weights().digest()
     }
 
     /// Whether every weight is a finite number.
-    #[doc(hidden)]
     pub fn is_finite(&self) -> bool {
-        self.contents.weights.is_finite()
+        self.weights().is_finite()
     }
 
     /// An evaluator for positions of [`game`](Agent::game). Make one for each thread or game.
     pub fn evaluator(&self) -> AgentEvaluator {
-        AgentEvaluator::new(self.frozen.clone(), &self.game, self.config())
+        AgentEvaluator::new(self.frozen.clone(), &self.game)
     }
 
     /// An empty batch, if the network gains by evaluating many positions together, as a resnet does.
     pub fn batch(&self) -> Option<Batch> {
         match &self.frozen {
-            Frozen::Resnet(frozen) => Some(Batch::new(frozen.clone())),
+            Frozen::Resnet(resnet) => Some(Batch::new(resnet.clone())),
             Frozen::Sparse(_) => None,
         }
     }
 
-    pub(crate) fn trained_on(&self) -> &Game {
-        &self.contents.game
+    pub(crate) fn architecture(&self) -> &Architecture {
+        &self.checkpoint.architecture
     }
 
     pub(crate) fn weights(&self) -> &Weights {
-        &self.contents.weights
+        &self.checkpoint.weights
     }
 }
 
-impl std::fmt::Debug for Agent {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Agent({}, generation {})", self.game, self.generation())
     }
 }

@@ -1,9 +1,10 @@
 //! The shape of a network.
 
-use crate::sparse::lanes::LANES;
-use crate::{Error, Result};
+use funjin_support::{Error, Result};
 use serde::{Deserialize, Serialize};
 
+/// A width is a whole number of the sparse network's SIMD blocks.
+pub(crate) const WIDTH_STEP: usize = 16;
 const MAX_SPARSE_WIDTH: usize = 2048;
 const MAX_RESNET_WIDTH: usize = 512;
 const MAX_BLOCKS: usize = 40;
@@ -20,6 +21,7 @@ pub enum ModelKind {
 }
 
 /// The shape of a network. The default is the sparse one that every game's preset uses.
+// Checkpoints and runs that lack a field get its default, so a new one must default to what was done before it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -43,9 +45,8 @@ pub struct ModelConfig {
 
 impl Default for ModelConfig {
     fn default() -> ModelConfig {
-        let kind = ModelKind::Sparse;
         ModelConfig {
-            kind,
+            kind: ModelKind::Sparse,
             width: 64,
             blocks: 0,
             attacks: true,
@@ -69,26 +70,29 @@ impl ModelConfig {
 
     /// Names the setting that is out of range, if one is.
     pub fn validate(&self) -> Result<()> {
-        let ModelConfig {
-            kind, width, blocks, ..
-        } = *self;
-        let most = if kind == ModelKind::Sparse {
-            MAX_SPARSE_WIDTH
-        } else {
-            MAX_RESNET_WIDTH
+        let refuse = |cause: &str| Err(Error::Mismatch(cause.into()));
+        let width = self.width;
+        let blocks = self.blocks;
+
+        let max_width = match self.kind {
+            ModelKind::Sparse => MAX_SPARSE_WIDTH,
+            ModelKind::Resnet => MAX_RESNET_WIDTH,
         };
-        Err(Error::Mismatch(match kind {
-            _ if !(LANES..=most).contains(&width) || !width.is_multiple_of(LANES) => {
-                format!("`model.width` must be a multiple of {LANES} up to {most}, not {width}")
-            }
-            ModelKind::Sparse if blocks > 0 => "`model.blocks` needs `model.kind=resnet`".into(),
+        if !(WIDTH_STEP..=max_width).contains(&width) || !width.is_multiple_of(WIDTH_STEP) {
+            return refuse(&format!(
+                "`model.width` must be a multiple of {WIDTH_STEP} up to {max_width}, not {width}"
+            ));
+        }
+
+        match self.kind {
+            ModelKind::Sparse if blocks > 0 => refuse("`model.blocks` needs `model.kind=resnet`"),
             ModelKind::Resnet if !(1..=MAX_BLOCKS).contains(&blocks) => {
-                format!("`model.blocks` must be 1 to {MAX_BLOCKS}, not {blocks}")
+                refuse(&format!("`model.blocks` must be 1 to {MAX_BLOCKS}, not {blocks}"))
             }
             ModelKind::Resnet if *self != ModelConfig::resnet(blocks, width) => {
-                "`model.attacks`, `mobility`, `summary` and `aims` need `model.kind=sparse`".into()
+                refuse("`model.attacks`, `mobility`, `summary` and `aims` need `model.kind=sparse`")
             }
-            _ => return Ok(()),
-        }))
+            _ => Ok(()),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Choosing where a network runs.
 
-use crate::{Error, GpuFault, Result};
 use burn::tensor::Device as BurnDevice;
+use funjin_support::{Error, GpuFault, Result};
 use std::fmt;
 
 /// Where a [resnet](crate::ModelKind::Resnet) runs. The default is the CPU. A GPU needs the cargo

@@ -1,18 +1,10 @@
 //! One evaluator for either network.
 
-use crate::resnet::batch::Batch;
-use crate::sparse::evaluator::SparseEvaluator;
-use crate::{ModelConfig, resnet, sparse};
+use crate::network::Frozen;
+use crate::resnet::Batch;
+use crate::sparse::SparseEvaluator;
 use funjin_env::{Action, Game, Timeline};
 use funjin_search::{Evaluator, Expansion, Value};
-use std::sync::Arc;
-
-/// A network's weights, laid out for inference.
-#[derive(Clone)]
-pub(crate) enum Frozen {
-    Sparse(Arc<sparse::evaluator::Frozen>),
-    Resnet(Arc<resnet::batch::Frozen>),
-}
 
 /// Evaluates one position at a time with an [`Agent`](crate::Agent)'s network.
 ///
@@ -25,9 +17,9 @@ enum Inner {
 }
 
 impl AgentEvaluator {
-    pub(crate) fn new(frozen: Frozen, game: &Game, config: &ModelConfig) -> AgentEvaluator {
+    pub(crate) fn new(frozen: Frozen, game: &Game) -> AgentEvaluator {
         AgentEvaluator(match frozen {
-            Frozen::Sparse(frozen) => Inner::Sparse(Box::new(SparseEvaluator::new(frozen, game, config))),
+            Frozen::Sparse(frozen) => Inner::Sparse(Box::new(SparseEvaluator::new(frozen, game))),
             Frozen::Resnet(frozen) => Inner::Resnet(Box::new(Batch::new(frozen))),
         })
     }
@@ -38,7 +30,7 @@ impl Evaluator for AgentEvaluator {
     fn value(&mut self, timeline: &Timeline) -> Value {
         match &mut self.0 {
             Inner::Sparse(sparse) => sparse.value(timeline),
-            Inner::Resnet(_) => self.value_and_policy(timeline, &[], &mut []),
+            Inner::Resnet(batch) => evaluate_alone(batch, timeline, &[], &mut []),
         }
     }
 
@@ -46,20 +38,16 @@ impl Evaluator for AgentEvaluator {
     fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) {
         match &mut self.0 {
             Inner::Sparse(sparse) => sparse.policy(timeline, actions, logits),
-            Inner::Resnet(_) => _ = self.value_and_policy(timeline, actions, logits),
+            Inner::Resnet(batch) => {
+                evaluate_alone(batch, timeline, actions, logits);
+            }
         }
     }
 
     fn value_and_policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) -> Value {
         match &mut self.0 {
             Inner::Sparse(sparse) => sparse.value_and_policy(timeline, actions, logits),
-            Inner::Resnet(batch) => {
-                batch.push(timeline, actions);
-                batch.evaluate();
-                let (value, found) = batch.answers().next().expect("one position was pushed");
-                logits.iter_mut().zip(found).for_each(|(logit, found)| *logit = *found);
-                value
-            }
+            Inner::Resnet(batch) => evaluate_alone(batch, timeline, actions, logits),
         }
     }
 
@@ -69,4 +57,14 @@ impl Evaluator for AgentEvaluator {
             Inner::Resnet(_) => Expansion::Eager,
         }
     }
+}
+
+fn evaluate_alone(batch: &mut Batch, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) -> Value {
+    batch.push(timeline, actions);
+    batch.evaluate();
+    let (value, answers) = batch.answers().next().expect("one position was pushed");
+    for (logit, &answer) in logits.iter_mut().zip(answers) {
+        *logit = answer;
+    }
+    value
 }

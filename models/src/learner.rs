@@ -1,39 +1,24 @@
 //! Training a network: AdamW in burn, with the gradient worked out on every core or on a GPU.
 
-use crate::checkpoint::Contents;
-use crate::network::{Network, network};
+use crate::agent::Agent;
+use crate::architecture::Architecture;
+use crate::checkpoint::{Checkpoint, Metadata};
+use crate::config::ModelConfig;
+use crate::device::Device;
+use crate::inputs::InputVersions;
+use crate::losses::{Gradients, Losses};
+use crate::network::Network;
 use crate::optimiser::Optimiser;
-use crate::parameters::{Pace, Spec, download, upload};
+use crate::parameters::{RateGroup, Spec, download, upload};
+use crate::sample::Sample;
 use crate::weights::Weights;
-use crate::{Agent, Device, Error, ModelConfig, Result, Sample};
 use burn::tensor::Tensor;
 use funjin_env::Game;
+use funjin_support::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 /// The running average is brought up to date this often.
 const STEPS_PER_AVERAGE: u64 = 4;
-
-/// Mean losses, in nats.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Losses {
-    /// Cross-entropy of win, draw and loss.
-    pub value: f32,
-    /// Cross-entropy of the policy.
-    pub policy: f32,
-    /// The entropy of the network's own policy.
-    pub entropy: f32,
-}
-
-impl Losses {
-    pub(crate) fn sum(parts: impl Iterator<Item = Losses>) -> Losses {
-        parts.fold(Losses::default(), |sum, part| Losses {
-            value: sum.value + part.value,
-            policy: sum.policy + part.policy,
-            entropy: sum.entropy + part.entropy,
-        })
-    }
-}
 
 /// The settings of one step.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,21 +51,48 @@ impl Default for StepSettings {
     }
 }
 
-/// Everything that a [`Learner`] needs to go on exactly where it left off.
+impl StepSettings {
+    fn rate_of(&self, group: RateGroup) -> f64 {
+        match group {
+            RateGroup::Usual => self.learning_rate,
+            RateGroup::Row => self.row_rate * self.learning_rate,
+            RateGroup::Tactic => self.tactic_rate * self.learning_rate,
+        }
+    }
+}
+
+/// Everything that a [`Learner`] needs to go on exactly where it left off. Store it in a format that names
+/// its fields, since later releases may add some.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LearnerState {
     weights: Weights,
     average: Weights,
+    /// Adam's first and second.
     pub(crate) moments: [Weights; 2],
     steps: u64,
     inherited: u32,
+    #[serde(default = "InputVersions::first")]
+    inputs: InputVersions,
 }
 
 /// A network in training. On the CPU its steps run on the current rayon pool, whose size changes no result.
+///
+/// ```
+/// use funjin_env::{Game, Timeline};
+/// use funjin_models::{Agent, Learner, ModelConfig, Sample, StepSettings};
+/// use funjin_search::Value;
+///
+/// let game = Game::load("chu")?;
+/// let mut learner = Learner::new(&Agent::untrained(&game, &ModelConfig::default(), 0)?)?;
+/// let won = Sample::new(&Timeline::new(game.start()), Value::WIN, &[]);
+/// let before = learner.step(&[&won], &StepSettings::default())?;
+/// let after = learner.step(&[&won], &StepSettings::default())?;
+/// assert!(after.value < before.value);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Learner {
-    game: Game,
-    config: ModelConfig,
-    network: Box<dyn Network>,
+    architecture: Architecture,
+    network: Network,
     specs: Vec<Spec>,
     parameters: Vec<Tensor<2>>,
     average: Weights,
@@ -92,45 +104,40 @@ pub struct Learner {
 impl Learner {
     /// Starts from an agent's weights, on its device.
     pub fn new(agent: &Agent) -> Result<Learner> {
-        let (weights, average) = (agent.weights().clone(), agent.weights().clone());
-        let inherited = agent.age() - agent.generation();
         let state = LearnerState {
-            weights,
-            average,
+            weights: agent.weights().clone(),
+            average: agent.weights().clone(),
             moments: Default::default(),
             steps: 0,
-            inherited,
+            inherited: agent.age() - agent.generation(),
+            inputs: agent.architecture().inputs,
         };
         Learner::resume(agent.game(), agent.config(), agent.device(), state)
     }
 
     /// Goes on from a saved state, which may come from another device.
-    #[doc(hidden)]
     pub fn resume(game: &Game, config: &ModelConfig, device: &Device, state: LearnerState) -> Result<Learner> {
-        let network = network(game, config, device)?;
-        let (specs, device) = (network.specs(), network.device().burn);
-        let LearnerState {
-            weights,
-            average,
-            moments,
-            steps,
-            inherited,
-        } = state;
-        Ok(Learner {
+        let architecture = Architecture {
             game: game.clone(),
             config: config.clone(),
+            inputs: state.inputs,
+        };
+        let network = Network::new(&architecture, device)?;
+        let specs = network.specs();
+        let device = network.device().burn;
+        Ok(Learner {
+            architecture,
             network,
-            parameters: upload(&specs, &weights, &device)?,
-            optimiser: Optimiser::resume(&specs, &moments, steps, &device)?,
+            parameters: upload(&specs, &state.weights, &device)?,
+            optimiser: Optimiser::resume(&specs, &state.moments, state.steps, &device)?,
             specs,
-            average,
-            steps,
-            inherited,
+            average: state.average,
+            steps: state.steps,
+            inherited: state.inherited,
         })
     }
 
     /// What [`Learner::resume`] takes.
-    #[doc(hidden)]
     pub fn state(&self) -> LearnerState {
         LearnerState {
             weights: download(&self.specs, &self.parameters),
@@ -138,6 +145,7 @@ impl Learner {
             moments: self.optimiser.moments(&self.specs),
             steps: self.steps,
             inherited: self.inherited,
+            inputs: self.architecture.inputs,
         }
     }
 
@@ -148,59 +156,55 @@ impl Learner {
 
     /// The network as it should play, labelled with a generation.
     pub fn agent(&self, generation: u32) -> Result<Agent> {
-        let (game, config, weights) = (self.game.clone(), self.config.clone(), self.average.clone());
-        Agent::new(
-            Contents {
-                game,
-                config,
-                weights,
-                generation,
-                inherited: self.inherited,
-            },
-            &self.network.device(),
-        )
+        let checkpoint = Checkpoint {
+            architecture: self.architecture.clone(),
+            weights: self.average.clone(),
+            metadata: Metadata::new(generation, self.inherited),
+        };
+        Agent::new(checkpoint, &self.network.device())
     }
 
     /// Takes one step on a batch. If the loss is not finite, the weights are left as they were.
     pub fn step(&mut self, batch: &[&Sample], settings: &StepSettings) -> Result<Losses> {
-        let (gradients, losses) = self.gradients(batch, settings.policy_weight as f32)?;
+        let Gradients { tensors, losses } = self.gradients(batch, settings.policy_weight as f32)?;
         if !(losses.value + losses.policy).is_finite() {
             return Ok(losses);
         }
-        let rate = |spec: &Spec| match spec.pace {
-            Pace::Usual => settings.learning_rate,
-            Pace::Row => settings.row_rate * settings.learning_rate,
-            Pace::Tactic => settings.tactic_rate * settings.learning_rate,
-        };
-        let updates = gradients.into_iter().zip(self.specs.iter().map(rate));
+
+        let rates = self.specs.iter().map(|spec| settings.rate_of(spec.rate_group));
+        let updates = tensors.into_iter().zip(rates);
         self.optimiser
             .step(&mut self.parameters, updates, settings.weight_decay);
         self.steps += 1;
+
+        self.update_average(settings.average_steps);
+        Ok(losses)
+    }
+
+    fn update_average(&mut self, average_steps: u32) {
         // Early on the average is short, so that it does not hold on to the random start.
-        let span = u64::from(settings.average_steps).min(self.steps / 8);
+        let span = u64::from(average_steps).min(self.steps / 8);
         if span <= STEPS_PER_AVERAGE || self.steps.is_multiple_of(STEPS_PER_AVERAGE) {
             let share = (STEPS_PER_AVERAGE as f32 / span as f32).min(1.0);
             self.average.blend(&download(&self.specs, &self.parameters), share);
         }
-        Ok(losses)
     }
 
-    /// The gradient of the mean loss for each parameter, in order.
-    pub(crate) fn gradients(&mut self, batch: &[&Sample], policy_weight: f32) -> Result<(Vec<Tensor<2>>, Losses)> {
+    /// The gradient of the mean loss, and the mean losses.
+    pub(crate) fn gradients(&mut self, batch: &[&Sample], policy_weight: f32) -> Result<Gradients> {
         if batch.is_empty() {
             return Err(Error::Mismatch("a batch needs at least one sample".into()));
         }
-        let (gradients, sums) = (self.network.gradients(&self.parameters, batch, policy_weight))
-            .map_err(|error| Error::Mismatch(format!("a sample is not of {}: {error}", self.game)))?;
-        let with_policy = batch.iter().filter(|sample| !sample.policy.is_empty()).count().max(1) as f32;
-        let (policy, entropy) = (sums.policy / with_policy, sums.entropy / with_policy);
-        Ok((
-            gradients,
-            Losses {
-                value: sums.value / batch.len() as f32,
-                policy,
-                entropy,
-            },
-        ))
+        let game = &self.architecture.game;
+        let mut gradients = self
+            .network
+            .gradients(&self.parameters, batch, policy_weight)
+            .map_err(|error| Error::Mismatch(format!("a sample is not of {game}: {error}")))?;
+
+        let with_policy = batch.iter().filter(|sample| !sample.policy.is_empty()).count().max(1);
+        gradients.losses.value /= batch.len() as f32;
+        gradients.losses.policy /= with_policy as f32;
+        gradients.losses.entropy /= with_policy as f32;
+        Ok(gradients)
     }
 }

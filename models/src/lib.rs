@@ -16,11 +16,14 @@
 //! ```
 
 mod agent;
+mod architecture;
 mod checkpoint;
 mod config;
 mod device;
 mod evaluator;
+mod inputs;
 mod learner;
+mod losses;
 mod network;
 mod optimiser;
 mod parameters;
@@ -34,15 +37,13 @@ mod traits;
 mod transfer;
 mod weights;
 
-// What is hidden, here and on methods, serves funjin's other crates and may change in any release.
 pub use agent::Agent;
 pub use checkpoint::{checkpoint_path, checkpoints};
 pub use config::{ModelConfig, ModelKind};
 pub use device::Device;
 pub use evaluator::AgentEvaluator;
 pub use funjin_support::{Error, GpuFault, Result};
-#[doc(hidden)]
-pub use learner::LearnerState;
-pub use learner::{Learner, Losses, StepSettings};
-pub use resnet::batch::Batch;
+pub use learner::{Learner, LearnerState, StepSettings};
+pub use losses::Losses;
+pub use resnet::Batch;
 pub use sample::Sample;

@@ -3,38 +3,41 @@
 //! burn's own record would tie resume files to its version, and loads onto the default device, which in a
 //! build with GPU support is a GPU even on a machine that has none.
 
-use crate::Result;
 use crate::parameters::{Spec, download, upload};
 use crate::weights::Weights;
 use burn::optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::{Device, Tensor};
+use funjin_support::Result;
 
 /// Added to every gradient. The Adam moments of a rare piece's rows would otherwise decay into
 /// subnormal numbers, on which a CPU is many times slower. It is far too small to move a weight.
 const GRADIENT_FLOOR: f32 = 1e-15;
 
-/// Adam's two moments of each parameter; none before the first step.
 #[derive(Default)]
-pub(crate) struct Optimiser(Vec<AdamWState<2>>);
+pub(crate) struct Optimiser {
+    /// One for each parameter; none before the first step.
+    states: Vec<AdamWState<2>>,
+}
 
 impl Optimiser {
     pub fn resume(specs: &[Spec], moments: &[Weights; 2], steps: u64, device: &Device) -> Result<Optimiser> {
         if steps == 0 {
             return Ok(Optimiser::default());
         }
-        let both = upload(specs, &moments[0], device)?
-            .into_iter()
-            .zip(upload(specs, &moments[1], device)?);
-        let state = |(first, second)| AdamWState::new(AdaptiveMomentumState::new(steps as usize, first, second));
-        Ok(Optimiser(both.map(state).collect()))
+        let firsts = upload(specs, &moments[0], device)?;
+        let seconds = upload(specs, &moments[1], device)?;
+        let mut states = Vec::new();
+        for (first, second) in firsts.into_iter().zip(seconds) {
+            let momentum = AdaptiveMomentumState::new(steps as usize, first, second);
+            states.push(AdamWState::new(momentum));
+        }
+        Ok(Optimiser { states })
     }
 
     pub fn moments(&self, specs: &[Spec]) -> [Weights; 2] {
-        let states = || self.0.iter().map(|state| &state.momentum);
-        [
-            download(specs, states().map(|state| &state.moment_1)),
-            download(specs, states().map(|state| &state.moment_2)),
-        ]
+        let firsts = self.states.iter().map(|state| &state.momentum.moment_1);
+        let seconds = self.states.iter().map(|state| &state.momentum.moment_2);
+        [download(specs, firsts), download(specs, seconds)]
     }
 
     /// Moves each parameter by its gradient and its learning rate.
@@ -49,11 +52,11 @@ impl Optimiser {
             .with_epsilon(1e-7)
             .with_weight_decay(weight_decay as f32)
             .build();
-        let mut states = std::mem::take(&mut self.0).into_iter();
+        let mut old_states = std::mem::take(&mut self.states).into_iter();
         for (parameter, (gradient, rate)) in parameters.iter_mut().zip(updates) {
-            let (moved, state) = adam.step(rate, parameter.clone(), gradient + GRADIENT_FLOOR, states.next());
+            let (moved, state) = adam.step(rate, parameter.clone(), gradient + GRADIENT_FLOOR, old_states.next());
             *parameter = moved;
-            self.0.extend(state);
+            self.states.extend(state);
         }
     }
 }

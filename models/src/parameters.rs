@@ -1,15 +1,16 @@
 //! A network's parameters: what they are called, how they start, and moving them to and from a device.
 
+use crate::traits::{Subject, Traits};
 use crate::weights::{Matrix, Weights};
-use crate::{Error, Result};
 use burn::module::{Module, Param, ParamId};
 use burn::tensor::{Device, Tensor};
+use funjin_support::{Error, Result};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 /// The groups of parameters that have a learning rate of their own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pace {
+pub(crate) enum RateGroup {
     Usual,
     /// A single piece's or square's row of the first layer. Hundreds are summed, so their noise adds up.
     Row,
@@ -17,24 +18,27 @@ pub(crate) enum Pace {
     Tactic,
 }
 
-/// What a parameter has a row for.
+/// What a parameter has a row for. It says which rows another game can use.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum RowsOf {
     /// Each kind and owner.
     Pieces,
     Squares,
+    /// The planes between the pieces and `progress`. A game with fewer planes than rows uses the last rows.
+    StatePlanes,
     /// Something that every game has.
     Any,
 }
 
-/// A parameter's name and shape, the centre and half-width of its first values, and how it learns.
+/// A parameter's name and shape, how it starts, and how it learns.
 pub(crate) struct Spec {
     pub name: String,
     pub shape: [usize; 2],
+    /// Its first values are uniform within `spread` of `centre`.
     pub centre: f32,
     pub spread: f32,
     pub rows: RowsOf,
-    pub pace: Pace,
+    pub rate_group: RateGroup,
 }
 
 impl Spec {
@@ -45,76 +49,74 @@ impl Spec {
             centre,
             spread,
             rows: RowsOf::Any,
-            pace: Pace::Usual,
+            rate_group: RateGroup::Usual,
         }
+    }
+
+    fn len(&self) -> usize {
+        self.shape[0] * self.shape[1]
     }
 }
 
 /// Fresh weights. They come from our own generator, so that a seed means the same on any device.
 pub(crate) fn initial_weights(specs: &[Spec], seed: u64) -> Weights {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let matrix = |&Spec {
-                      ref name,
-                      shape,
-                      centre,
-                      spread,
-                      ..
-                  }| {
-        let values = (0..shape[0] * shape[1])
-            .map(|_| centre + spread * rng.random_range(-1.0..1.0f32))
-            .collect();
-        (name.clone(), Matrix { shape, values })
-    };
-    Weights(specs.iter().map(matrix).collect())
+    let mut weights = Weights::default();
+    for spec in specs {
+        let draw = |_| spec.centre + spec.spread * rng.random_range(-1.0..1.0f32);
+        let values = (0..spec.len()).map(draw).collect();
+        weights.0.insert(spec.name.clone(), Matrix::new(spec.shape, values));
+    }
+    weights
 }
 
 /// A tensor for each spec, or which weights do not fit.
 pub(crate) fn upload(specs: &[Spec], weights: &Weights, device: &Device) -> Result<Vec<Tensor<2>>> {
-    let tensor = |Spec { name, shape, .. }: &Spec| {
-        let fits = |matrix: &&Matrix| matrix.shape == *shape && matrix.values.len() == shape[0] * shape[1];
-        let matrix = weights.0.get(name).filter(fits);
-        Ok(matrix
-            .ok_or_else(|| Error::Mismatch(format!("it lacks `{name}` of shape {shape:?}")))?
-            .clone()
-            .tensor(device))
-    };
     if weights.0.len() > specs.len() {
-        return Err(Error::Mismatch(
-            "it has more weights than a network of its shape".into(),
-        ));
+        let cause = "it has more weights than a network of its shape";
+        return Err(Error::Mismatch(cause.into()));
     }
+    let tensor = |spec: &Spec| match weights.0.get(&spec.name) {
+        Some(matrix) if matrix.shape == spec.shape && matrix.values.len() == spec.len() => {
+            Ok(matrix.clone().tensor(device))
+        }
+        _ => Err(Error::Mismatch(format!(
+            "it lacks `{}` of shape {:?}",
+            spec.name, spec.shape
+        ))),
+    };
     specs.iter().map(tensor).collect()
 }
 
 pub(crate) fn download<'a>(specs: &[Spec], tensors: impl IntoIterator<Item = &'a Tensor<2>>) -> Weights {
-    Weights(
-        specs
-            .iter()
-            .zip(tensors)
-            .map(|(spec, tensor)| (spec.name.clone(), Matrix::of(tensor.clone())))
-            .collect(),
-    )
+    let mut weights = Weights::default();
+    for (spec, tensor) in specs.iter().zip(tensors) {
+        weights.0.insert(spec.name.clone(), Matrix::of(tensor));
+    }
+    weights
 }
 
 /// The same values as the leaves of a new graph.
 pub(crate) fn tracked(tensors: &[Tensor<2>]) -> Vec<Tensor<2>> {
-    tensors
-        .iter()
-        .map(|tensor| tensor.clone().autodiff().require_grad())
-        .collect()
+    let leaf = |tensor: &Tensor<2>| tensor.clone().autodiff().require_grad();
+    tensors.iter().map(leaf).collect()
 }
 
 /// Hands tensors to a module, in the order of its specs.
-pub(crate) struct Supply<'a>(std::iter::Enumerate<std::slice::Iter<'a, Tensor<2>>>);
+pub(crate) struct Loader<'a> {
+    tensors: &'a [Tensor<2>],
+    taken: usize,
+}
 
-impl Supply<'_> {
-    pub fn new(tensors: &[Tensor<2>]) -> Supply<'_> {
-        Supply(tensors.iter().enumerate())
+impl Loader<'_> {
+    pub fn new(tensors: &[Tensor<2>]) -> Loader<'_> {
+        Loader { tensors, taken: 0 }
     }
 
     pub fn next(&mut self) -> Param<Tensor<2>> {
-        let (index, tensor) = self.0.next().expect("there is a spec for each");
-        Param::initialized(ParamId::from(index as u64), tensor.clone())
+        let index = self.taken;
+        self.taken += 1;
+        Param::initialized(ParamId::from(index as u64), self.tensors[index].clone())
     }
 }
 
@@ -126,35 +128,36 @@ pub(crate) struct Factored {
 }
 
 impl Factored {
-    /// `spreads` are those of the own rows and of the shared.
     pub fn specs(
         name: &str,
-        traits: &Tensor<2>,
+        traits: &Traits,
         columns: usize,
-        spreads: [f32; 2],
-        of: RowsOf,
-        pace: Pace,
+        [own_spread, shared_spread]: [f32; 2],
+        rate_group: RateGroup,
     ) -> [Spec; 2] {
-        let [rows, count] = traits.dims();
-        let own = Spec::new(format!("{name}.own"), [rows, columns], 0.0, spreads[0]);
-        let shared = Spec::new(format!("{name}.shared"), [count, columns], 0.0, spreads[1]);
-        [
-            Spec { rows: of, pace, ..own },
-            Spec {
-                pace: if pace == Pace::Row { Pace::Usual } else { pace },
-                ..shared
-            },
-        ]
+        let [rows, trait_count] = traits.matrix.dims();
+        let mut own = Spec::new(format!("{name}.own"), [rows, columns], 0.0, own_spread);
+        own.rows = match traits.subject {
+            Subject::Pieces => RowsOf::Pieces,
+            Subject::Squares => RowsOf::Squares,
+        };
+        own.rate_group = rate_group;
+
+        let mut shared = Spec::new(format!("{name}.shared"), [trait_count, columns], 0.0, shared_spread);
+        if rate_group != RateGroup::Row {
+            shared.rate_group = rate_group;
+        }
+        [own, shared]
     }
 
-    pub fn new(supply: &mut Supply) -> Factored {
+    pub fn load(loader: &mut Loader) -> Factored {
         Factored {
-            own: supply.next(),
-            shared: supply.next(),
+            own: loader.next(),
+            shared: loader.next(),
         }
     }
 
-    pub fn rows(&self, traits: &Tensor<2>) -> Tensor<2> {
-        self.own.val() + traits.clone().matmul(self.shared.val())
+    pub fn rows(&self, traits: &Traits) -> Tensor<2> {
+        self.own.val() + traits.matrix.clone().matmul(self.shared.val())
     }
 }

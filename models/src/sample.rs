@@ -4,6 +4,9 @@ use funjin_env::{Action, PackedPosition, Timeline};
 use funjin_search::Value;
 use serde::{Deserialize, Serialize};
 
+/// What the allocator adds to a sample's two allocations.
+const ALLOCATOR_BYTES: usize = 32;
+
 /// A training example: a compact position and sparse targets.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -32,8 +35,7 @@ impl Sample {
     }
 
     /// The memory that it takes, with the allocator's share.
-    #[doc(hidden)]
     pub fn bytes(&self) -> usize {
-        size_of::<Sample>() + self.position.heap_bytes() + size_of_val(&*self.policy) + 32
+        size_of::<Sample>() + self.position.heap_bytes() + size_of_val(&*self.policy) + ALLOCATOR_BYTES
     }
 }

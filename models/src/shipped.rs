@@ -1,7 +1,9 @@
 //! The agents that come with funjin. `docs/strength.md` says how each was made.
 
-use crate::{Agent, Error, Result};
+use crate::agent::Agent;
+use crate::transfer::counterparts;
 use funjin_env::Game;
+use funjin_support::{Error, Result};
 
 const AGENTS: [(&str, &[u8]); 5] = [
     ("chu", include_bytes!("../agents/chu.safetensors")),
@@ -11,57 +13,42 @@ const AGENTS: [(&str, &[u8]); 5] = [
     ("tai", include_bytes!("../agents/tai.safetensors")),
 ];
 
-fn load(name: &str) -> Option<Result<Agent>> {
-    AGENTS
-        .iter()
-        .find(|agent| agent.0 == name)
-        .map(|agent| Agent::from_bytes(agent.1))
-}
-
-fn none_for(game: &Game) -> Error {
-    Error::NotShipped {
-        game: game.to_string(),
-        name: game.name().to_owned(),
-        rules: game.rules_in_force().to_vec(),
-        is_built_in: game.is_built_in(),
-    }
-}
-
 impl Agent {
-    /// The agent shipped for `chu`, `dai`, `tenjiku`, `daidai` or `tai`, as it was trained. For any
-    /// other game the error says how to train one.
-    ///
-    /// ```
-    /// let agent = funjin_models::Agent::pretrained(&funjin_env::Game::load("tai")?)?;
-    /// assert!(agent.generation() > 0);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+    /// The agent shipped for `chu`, `dai`, `tenjiku`, `daidai` or `tai`, as it was trained. It is an error for
+    /// any other game.
     pub fn pretrained(game: &Game) -> Result<Agent> {
-        let agent = load(game.name()).transpose()?;
-        agent
-            .filter(|agent| agent.game().same_encoding(game))
-            .ok_or_else(|| none_for(game))
+        if let Some((_, bytes)) = AGENTS.iter().find(|(name, _)| *name == game.name()) {
+            let agent = Agent::from_bytes(bytes)?;
+            if agent.game().same_encoding(game) {
+                return Ok(agent);
+            }
+        }
+        Err(Error::NotShipped {
+            game: game.to_string(),
+            name: game.name().to_owned(),
+            rules: game.rules_in_force().to_vec(),
+            is_built_in: game.is_built_in(),
+        })
     }
 
     /// The shipped agent to start learning `game` from: the one whose board is nearest in size, among
     /// those that know at least half of its pieces.
     pub fn nearest_pretrained(game: &Game) -> Result<Agent> {
-        let mut games = AGENTS
+        let nearest = AGENTS
             .iter()
-            .filter_map(|agent| Game::load(agent.0).ok())
-            .collect::<Vec<_>>();
-        games.sort_by_key(|known| known.squares().abs_diff(game.squares()));
-        let is_related = |known: &Game| {
-            2 * crate::transfer::counterparts(known, game).iter().flatten().count() >= game.kinds().len()
-        };
-        games
-            .into_iter()
-            .find(is_related)
-            .and_then(|known| load(known.name()))
-            .unwrap_or_else(|| {
-                Err(Error::NoRelatedAgent {
-                    game: game.name().to_owned(),
-                })
-            })
+            .filter_map(|(name, bytes)| Some((Game::load(name).ok()?, bytes)))
+            .filter(|(known, _)| knows_half_the_pieces(known, game))
+            .min_by_key(|(known, _)| known.squares().abs_diff(game.squares()));
+        match nearest {
+            Some((_, bytes)) => Agent::from_bytes(bytes),
+            None => Err(Error::NoRelatedAgent {
+                game: game.name().to_owned(),
+            }),
+        }
     }
+}
+
+fn knows_half_the_pieces(known: &Game, game: &Game) -> bool {
+    let matched = counterparts(known, game).iter().flatten().count();
+    2 * matched >= game.kinds().len()
 }

@@ -6,24 +6,57 @@ use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "StoredMatrix", from = "StoredMatrix")]
 pub(crate) struct Matrix {
     pub shape: [usize; 2],
     pub values: Vec<f32>,
 }
 
-impl Matrix {
-    pub fn of(tensor: Tensor<2>) -> Matrix {
-        Matrix {
-            shape: tensor.dims(),
-            values: floats(tensor),
+/// A matrix in a resume file. One run of bytes is smaller and quicker than a list of numbers.
+#[derive(Serialize, Deserialize)]
+struct StoredMatrix {
+    shape: [usize; 2],
+    #[serde(with = "serde_bytes")]
+    values: Vec<u8>,
+}
+
+impl From<Matrix> for StoredMatrix {
+    fn from(matrix: Matrix) -> StoredMatrix {
+        StoredMatrix {
+            shape: matrix.shape,
+            values: matrix.bytes(),
         }
+    }
+}
+
+impl From<StoredMatrix> for Matrix {
+    fn from(stored: StoredMatrix) -> Matrix {
+        Matrix::from_bytes(stored.shape, &stored.values)
+    }
+}
+
+impl Matrix {
+    pub fn new(shape: [usize; 2], values: Vec<f32>) -> Matrix {
+        Matrix { shape, values }
+    }
+
+    pub fn of(tensor: &Tensor<2>) -> Matrix {
+        Matrix::new(tensor.dims(), floats(tensor.clone()))
     }
 
     pub fn from_rows(rows: &[Vec<f32>]) -> Matrix {
-        Matrix {
-            shape: [rows.len(), rows.first().map_or(0, Vec::len)],
-            values: rows.concat(),
-        }
+        let columns = rows.first().map_or(0, Vec::len);
+        Matrix::new([rows.len(), columns], rows.concat())
+    }
+
+    pub fn from_bytes(shape: [usize; 2], bytes: &[u8]) -> Matrix {
+        let (words, _) = bytes.as_chunks();
+        Matrix::new(shape, words.iter().copied().map(f32::from_le_bytes).collect())
+    }
+
+    /// The values, little-endian.
+    pub fn bytes(&self) -> Vec<u8> {
+        self.values.iter().flat_map(|value| value.to_le_bytes()).collect()
     }
 
     pub fn tensor(self, device: &Device) -> Tensor<2> {
@@ -41,7 +74,7 @@ pub(crate) fn floats<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
 pub(crate) struct Weights(pub BTreeMap<String, Matrix>);
 
 impl Weights {
-    /// SHA-256 of the names and values, in hex.
+    /// SHA-256 of the names and values, in hex. Saved players' ids hold it, so it never changes.
     pub fn digest(&self) -> String {
         let mut hash = Sha256::new();
         for (name, matrix) in &self.0 {
@@ -52,25 +85,16 @@ impl Weights {
     }
 
     pub fn is_finite(&self) -> bool {
-        self.0
-            .values()
-            .all(|matrix| matrix.values.iter().all(|value| value.is_finite()))
+        let mut values = self.0.values().flat_map(|matrix| &matrix.values);
+        values.all(|value| value.is_finite())
     }
 
     /// Moves a share of the way to other weights of the same shape.
     pub fn blend(&mut self, other: &Weights, share: f32) {
         for (own, other) in self.0.values_mut().zip(other.0.values()) {
-            own.values
-                .iter_mut()
-                .zip(&other.values)
-                .for_each(|(own, other)| *own += share * (other - *own));
+            for (own, other) in own.values.iter_mut().zip(&other.values) {
+                *own += share * (other - *own);
+            }
         }
-    }
-}
-
-impl Matrix {
-    /// The values as safetensors stores them.
-    pub fn bytes(&self) -> Vec<u8> {
-        self.values.iter().flat_map(|value| value.to_le_bytes()).collect()
     }
 }

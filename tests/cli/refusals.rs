@@ -114,7 +114,7 @@ fn a_damaged_newer_or_foreign_checkpoint_is_refused() {
         (replaced(b"zone = 3", b"zone = 2"), "checksum"),
         (whole[..whole.len() / 2].to_vec(), "damaged"),
         (Vec::new(), "damaged"),
-        (replaced(br#"\"format\":1"#, br#"\"format\":7"#), "format version is 7"),
+        (replaced(br#"\"format\":2"#, br#"\"format\":7"#), "format version is 7"),
     ] {
         std::fs::write(&path, bytes).unwrap();
         let before = scratch.files("run");

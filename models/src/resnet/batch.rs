@@ -1,7 +1,8 @@
 //! Evaluating many positions together.
 
 use super::inputs::Inputs;
-use super::net::{Layout, ResNet};
+use super::layout::OUTCOMES;
+use super::net::{FrozenResnet, Logits};
 use crate::weights::floats;
 use burn::tensor::activation::softmax;
 use burn::tensor::{StreamId, Tensor};
@@ -9,15 +10,8 @@ use funjin_env::{Action, Timeline};
 use funjin_search::Value;
 use std::sync::Arc;
 
-/// Win, draw and loss.
-const OUTCOMES: usize = 3;
 /// Left alone, burn gives each thread a stream, whose pool of GPU memory outlives the thread.
 const STREAM: StreamId = StreamId { value: 0 };
-
-pub(crate) struct Frozen {
-    pub(super) net: ResNet,
-    pub(super) layout: Layout,
-}
 
 /// Positions that go to a network together: [`push`](Batch::push) them, [`evaluate`](Batch::evaluate), and
 /// read the [`answers`](Batch::answers).
@@ -35,15 +29,16 @@ pub(crate) struct Frozen {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Batch {
-    frozen: Arc<Frozen>,
+    frozen: Arc<FrozenResnet>,
     inputs: Inputs,
     /// A row for each answered position: its outcomes' chances, then its logits, padded.
     outputs: Vec<f32>,
+    /// The number of logits in each row.
     counts: Vec<usize>,
 }
 
 impl Batch {
-    pub(crate) fn new(frozen: Arc<Frozen>) -> Batch {
+    pub(crate) fn new(frozen: Arc<FrozenResnet>) -> Batch {
         Batch {
             frozen,
             inputs: Inputs::default(),
@@ -59,29 +54,28 @@ impl Batch {
 
     /// Runs the network on all that was pushed since the last time, and waits for it.
     pub fn evaluate(&mut self) {
-        let (Frozen { net, layout }, inputs) = (&*self.frozen, std::mem::take(&mut self.inputs));
+        let inputs = std::mem::take(&mut self.inputs);
         self.counts.clone_from(&inputs.counts);
-        if !self.counts.is_empty() {
-            self.outputs = STREAM.executes(|| {
-                let (outcomes, logits) = net.forward(layout, inputs.upload(&layout.game, &layout.device.burn));
-                floats(Tensor::cat(vec![softmax(outcomes, 1), logits], 1))
-            });
+        if self.counts.is_empty() {
+            return;
         }
+        let FrozenResnet { net, layout } = &*self.frozen;
+        self.outputs = STREAM.executes(|| {
+            let Logits { outcomes, moves } = net.forward(layout, inputs.upload(&layout.game, &layout.device.burn));
+            floats(Tensor::cat(vec![softmax(outcomes, 1), moves], 1))
+        });
     }
 
     /// Each evaluated position's value, and a logit for each of its actions, in the order pushed.
     pub fn answers(&self) -> impl Iterator<Item = (Value, &[f32])> {
-        let rows = self
-            .outputs
-            .chunks((self.outputs.len() / self.counts.len().max(1)).max(1));
-        rows.zip(&self.counts).map(|(row, &count)| {
-            (
-                Value {
-                    score: row[0] - row[2],
-                    draw: row[1],
-                },
-                &row[OUTCOMES..][..count],
-            )
+        self.counts.iter().enumerate().map(|(index, &count)| {
+            let row_length = self.outputs.len() / self.counts.len();
+            let (chances, logits) = self.outputs[index * row_length..].split_at(OUTCOMES);
+            let value = Value {
+                score: chances[0] - chances[2],
+                draw: chances[1],
+            };
+            (value, &logits[..count])
         })
     }
 }

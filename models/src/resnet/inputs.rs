@@ -9,9 +9,12 @@ use funjin_env::{Action, Game, Position};
 /// and for each capture in passing.
 pub(super) type Places = [i32; 5];
 
-/// The places beyond the board's last square, in order.
+/// The logits of [`OffBoard::Nothing`] and [`OffBoard::Padding`].
+pub(super) const FIXED_LOGITS: [f32; 2] = [0.0, -1e4];
+
+/// The places after the board's last square, in order.
 #[derive(Clone, Copy)]
-pub(super) enum Beyond {
+enum OffBoard {
     /// The logit of the pass.
     Pass,
     /// Zero.
@@ -20,25 +23,32 @@ pub(super) enum Beyond {
     Padding,
 }
 
-impl Beyond {
+impl OffBoard {
+    fn place(self, game: &Game) -> usize {
+        game.squares() + self as usize
+    }
+
+    /// The places of a move that has this number alone.
     fn alone(self, game: &Game) -> Places {
-        let [place, nothing] = [self, Beyond::Nothing].map(|beyond| (game.squares() + beyond as usize) as i32);
-        [0, 0, place, nothing, nothing]
+        let nothing = OffBoard::Nothing.place(game) as i32;
+        [0, 0, self.place(game) as i32, nothing, nothing]
     }
 }
 
 pub(super) fn padding(game: &Game) -> Places {
-    Beyond::Padding.alone(game)
+    OffBoard::Padding.alone(game)
 }
 
 pub(super) fn places(game: &Game, action: Action) -> Places {
     let Some(route) = game.route(action) else {
-        return Beyond::Pass.alone(game);
+        return OffBoard::Pass.alone(game);
     };
+    let nothing = OffBoard::Nothing.place(game);
+    let promotion = if route.promotes() { route.from() } else { nothing };
     let mut via = route.via();
-    let singles = [route.promotes().then(|| route.from()), via.next(), via.next()];
-    let [promotion, first, second] = singles.map(|cell| cell.unwrap_or(game.squares() + Beyond::Nothing as usize));
-    [route.from(), route.to(), promotion, first, second].map(|place| place as i32)
+    let first_capture = via.next().unwrap_or(nothing);
+    let second_capture = via.next().unwrap_or(nothing);
+    [route.from(), route.to(), promotion, first_capture, second_capture].map(|place| place as i32)
 }
 
 #[derive(Default)]
@@ -64,8 +74,8 @@ impl Inputs {
     pub fn push(&mut self, position: &Position, occurrences: u32, actions: &[Action]) {
         let game = position.game();
         let empty = 2 * game.kinds().len();
-        self.cells
-            .extend(position.cells().iter().map(|cell| cell.code().min(empty) as i32));
+        let codes = position.cells().iter().map(|cell| cell.code().min(empty) as i32);
+        self.cells.extend(codes);
         self.state.extend(position.state_planes(occurrences).map(f32::from));
         self.moves.extend(actions.iter().map(|&action| places(game, action)));
         self.counts.push(actions.len());
@@ -73,28 +83,30 @@ impl Inputs {
 
     /// The length to which the lists of moves are padded.
     pub fn most_moves(&self) -> usize {
-        self.counts.iter().fold(1, |most, &count| most.max(count))
+        self.counts.iter().copied().max().unwrap_or(0).max(1)
     }
 
     pub fn upload(self, game: &Game, device: &Device) -> Tensors {
-        let (positions, most, padding) = (self.counts.len(), self.most_moves(), padding(game));
-        let (mut moves, mut rest) = (Vec::with_capacity(positions * padding.len() * most), &self.moves[..]);
+        let positions = self.counts.len();
+        let most_moves = self.most_moves();
+        let padding = padding(game);
+
+        let mut moves = Vec::with_capacity(positions * padding.len() * most_moves);
+        let mut start = 0;
         for &count in &self.counts {
-            let own;
-            (own, rest) = rest.split_at(count);
+            let own = &self.moves[start..][..count];
+            start += count;
             for (part, &filler) in padding.iter().enumerate() {
-                moves.extend(
-                    own.iter()
-                        .map(|places| places[part])
-                        .chain(std::iter::repeat_n(filler, most - count)),
-                );
+                moves.extend(own.iter().map(|places| places[part]));
+                moves.extend(std::iter::repeat_n(filler, most_moves - count));
             }
         }
+
         let planes = self.state.len() / self.cells.len();
         Tensors {
             cells: Tensor::from_data(TensorData::new(self.cells, [positions, 1, game.squares()]), device),
             state: Tensor::from_data(TensorData::new(self.state, [positions, planes, game.squares()]), device),
-            moves: Tensor::from_data(TensorData::new(moves, [positions, padding.len(), most]), device),
+            moves: Tensor::from_data(TensorData::new(moves, [positions, padding.len(), most_moves]), device),
         }
     }
 }

@@ -1,97 +1,26 @@
 //! The residual network as a burn module. [`onnx`](super::onnx) spells the same pass again.
 
-use super::inputs::Tensors;
-use crate::parameters::{Factored, Pace, RowsOf, Spec, Supply};
-use crate::{Device, ModelConfig, traits};
+use super::inputs::{FIXED_LOGITS, Tensors};
+use super::layout::{Layout, OUTCOMES, QUERY, SINGLES, STATE_ROWS, state_plane_count};
+use crate::parameters::{Factored, Loader};
 use burn::module::{Module, Param};
 use burn::tensor::activation::relu;
 use burn::tensor::module::conv2d;
 use burn::tensor::ops::ConvOptions;
 use burn::tensor::{Int, Tensor};
-use funjin_env::Game;
 
-/// The length of a move's origin and destination vectors.
-pub(super) const QUERY: usize = 16;
-/// The single numbers of a square: promoting from it, and capturing on it first or second in passing.
-pub(super) const SINGLES: usize = 3;
-/// The logits of [`Beyond::Nothing`](super::inputs::Beyond) and `Padding`.
-pub(super) const FIXED_LOGITS: [f32; 2] = [0.0, -1e4];
-/// The most planes that a game has between the pieces and `progress`. One with fewer uses the last rows.
-const STATE_PLANES: usize = 6;
-/// Win, draw, loss and the pass.
-const GLOBAL_LOGITS: usize = 4;
-
-/// All that is fixed by the game and the config.
-#[derive(Clone)]
-pub(super) struct Layout {
-    pub game: Game,
-    pub width: usize,
-    pub blocks: usize,
-    pub device: Device,
-    piece_traits: Tensor<2>,
-    square_traits: Tensor<2>,
-    /// Keeps the sum over a whole army as large in Tai as in a small game.
-    pub army_scale: f32,
+/// A network's weights, ready for inference.
+pub(crate) struct FrozenResnet {
+    pub(super) net: ResNet,
+    pub(super) layout: Layout,
 }
 
-impl Layout {
-    pub fn new(game: &Game, config: &ModelConfig, device: &Device) -> Layout {
-        Layout {
-            game: game.clone(),
-            width: config.width,
-            blocks: config.blocks,
-            device: device.clone(),
-            piece_traits: traits::pieces(game, 0.5).tensor(&device.burn),
-            square_traits: traits::cells(game).tensor(&device.burn),
-            army_scale: 1.0 / (game.start().pieces().count() as f32).sqrt(),
+impl FrozenResnet {
+    pub fn new(layout: &Layout, parameters: &[Tensor<2>]) -> FrozenResnet {
+        FrozenResnet {
+            net: ResNet::new(layout, parameters),
+            layout: layout.clone(),
         }
-    }
-
-    pub fn block_scale(&self) -> f32 {
-        1.0 / (self.blocks as f32).sqrt()
-    }
-
-    /// Every parameter, in the order that [`ResNet::new`] takes them.
-    pub fn specs(&self) -> Vec<Spec> {
-        let width = self.width;
-        // At a gain of 1, a layer after a rectifier keeps the variance.
-        let weights = |name: String, outputs: usize, inputs: usize, gain: f32| {
-            Spec::new(name, [outputs, inputs], 0.0, gain * (6.0 / inputs as f32).sqrt())
-        };
-        let layer = |name: &str, outputs, inputs, gain, bias| {
-            [
-                weights(format!("{name}.weight"), outputs, inputs, gain),
-                Spec::new(format!("{name}.bias"), [1, outputs], bias, 0.0),
-            ]
-        };
-        let mut specs = Vec::new();
-        specs.extend(Factored::specs(
-            "pieces",
-            &self.piece_traits,
-            width,
-            [0.4, 0.4],
-            RowsOf::Pieces,
-            Pace::Row,
-        ));
-        specs.extend(Factored::specs(
-            "squares",
-            &self.square_traits,
-            width,
-            [0.0, 0.1],
-            RowsOf::Squares,
-            Pace::Row,
-        ));
-        specs.push(Spec::new("state", [STATE_PLANES, width], 0.0, 0.05));
-        for block in 0..self.blocks {
-            specs.extend(layer(&format!("blocks.{block}.first"), width, 9 * width, 1.0, 0.0));
-            specs.extend(layer(&format!("blocks.{block}.second"), width, 9 * width, 0.3, 0.0));
-            specs.extend(layer(&format!("blocks.{block}.pooled"), width, 2 * width, 0.05, 0.0));
-        }
-        specs.extend(layer("policy", 2 * QUERY + SINGLES, width, 0.3, 0.3));
-        specs.extend(layer("hidden", width, 2 * width, 0.5, 0.0));
-        specs.extend(layer("outcome", GLOBAL_LOGITS, width, 0.05, 0.0));
-        specs.extend(layer("shortcut", GLOBAL_LOGITS, width, 0.02, 0.0));
-        specs
     }
 }
 
@@ -103,10 +32,10 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    fn new(supply: &mut Supply) -> Layer {
+    fn load(loader: &mut Loader) -> Layer {
         Layer {
-            weight: supply.next(),
-            bias: supply.next(),
+            weight: loader.next(),
+            bias: loader.next(),
         }
     }
 
@@ -130,6 +59,24 @@ pub(super) struct Block {
     pub pooled: Layer,
 }
 
+impl Block {
+    fn load(loader: &mut Loader) -> Block {
+        Block {
+            first: Layer::load(loader),
+            second: Layer::load(loader),
+            pooled: Layer::load(loader),
+        }
+    }
+
+    /// What it adds to the board.
+    fn residual(&self, board: Tensor<4>) -> Tensor<4> {
+        let [positions, width, ..] = board.dims();
+        let inner = relu(self.first.convolve(relu(board), 3));
+        let anywhere = self.pooled.dense(pool(inner.clone())).reshape([positions, width, 1, 1]);
+        self.second.convolve(inner, 3) + anywhere
+    }
+}
+
 #[derive(Module, Debug)]
 pub(super) struct ResNet {
     pieces: Factored,
@@ -150,6 +97,83 @@ pub(super) struct Stem {
     pub squares: Tensor<2>,
 }
 
+/// The network's outputs, with a row for each position.
+pub(super) struct Logits {
+    /// Win, draw and loss.
+    pub outcomes: Tensor<2>,
+    pub moves: Tensor<2>,
+}
+
+impl ResNet {
+    pub fn new(layout: &Layout, parameters: &[Tensor<2>]) -> ResNet {
+        let loader = &mut Loader::new(parameters);
+        ResNet {
+            pieces: Factored::load(loader),
+            squares: Factored::load(loader),
+            state: loader.next(),
+            blocks: (0..layout.blocks).map(|_| Block::load(loader)).collect(),
+            policy: Layer::load(loader),
+            hidden: Layer::load(loader),
+            outcome: Layer::load(loader),
+            shortcut: Layer::load(loader),
+        }
+    }
+
+    pub fn stem(&self, layout: &Layout) -> Stem {
+        let planes = state_plane_count(&layout.game);
+        Stem {
+            pieces: self.pieces.rows(&layout.piece_traits).transpose(),
+            state: self.state.val().narrow(0, STATE_ROWS - planes, planes).transpose(),
+            squares: self.squares.rows(&layout.square_traits).transpose(),
+        }
+    }
+
+    pub fn forward(&self, layout: &Layout, inputs: Tensors) -> Logits {
+        let width = layout.width;
+        let [positions, _, _] = inputs.cells.dims();
+
+        let stem = self.stem(layout);
+        let empty_square = Tensor::zeros([width, 1], &layout.device.burn);
+        let table = Tensor::cat(vec![stem.pieces, empty_square], 1);
+        let [_, codes] = table.dims();
+        let pieces = pick(table.unsqueeze::<3>().expand([positions, width, codes]), inputs.cells);
+        let army = pieces.clone().sum_dim(2).reshape([positions, width]) * layout.army_scale;
+        let board = pieces + stem.state.unsqueeze::<3>().matmul(inputs.state) + stem.squares.unsqueeze::<3>();
+
+        let mut board = board.reshape([positions, width, layout.game.ranks(), layout.game.files()]);
+        for block in &self.blocks {
+            board = board.clone() + block.residual(board) * layout.block_scale();
+        }
+        let board = relu(board);
+
+        let hidden = relu(self.hidden.dense(pool(board.clone())));
+        let global = self.outcome.dense(hidden) + self.shortcut.dense(army);
+        Logits {
+            moves: self.move_logits(layout, board, &global, inputs.moves),
+            outcomes: global.narrow(1, 0, OUTCOMES),
+        }
+    }
+
+    fn move_logits(&self, layout: &Layout, board: Tensor<4>, global: &Tensor<2>, moves: Tensor<3, Int>) -> Tensor<2> {
+        let [positions, ..] = board.dims();
+        let heads = self.policy.convolve(board, 1);
+        let heads = heads.reshape([positions, 2 * QUERY + SINGLES, layout.game.squares()]);
+
+        let origins = pick(heads.clone().narrow(1, 0, QUERY), moves.clone().narrow(1, 0, 1));
+        let destinations = pick(heads.clone().narrow(1, QUERY, QUERY), moves.clone().narrow(1, 1, 1));
+        let products = (origins * destinations).sum_dim(1);
+
+        let fixed = Tensor::<2>::from_data([FIXED_LOGITS], &layout.device.burn).expand([positions, FIXED_LOGITS.len()]);
+        let pass = global.clone().narrow(1, OUTCOMES, 1);
+        let off_board = Tensor::cat(vec![pass, fixed], 1).unsqueeze_dim::<3>(1);
+        let off_board = off_board.expand([positions, SINGLES, 1 + FIXED_LOGITS.len()]);
+        let singles = Tensor::cat(vec![heads.narrow(1, 2 * QUERY, SINGLES), off_board], 2);
+        let singles = pick(singles, moves.narrow(1, 2, SINGLES)).sum_dim(1);
+
+        (products + singles).squeeze_dim(1)
+    }
+}
+
 /// Each channel's mean and maximum over the board.
 fn pool(features: Tensor<4>) -> Tensor<2> {
     let [positions, channels, ranks, files] = features.dims();
@@ -160,7 +184,8 @@ fn pool(features: Tensor<4>) -> Tensor<2> {
 
 /// The columns of `values` at `places`, which has one row for all of a position's rows, or one for each.
 fn pick(values: Tensor<3>, places: Tensor<3, Int>) -> Tensor<3> {
-    let ([positions, rows, columns], count) = (values.dims(), places.dims()[2]);
+    let [positions, rows, columns] = values.dims();
+    let [_, _, count] = places.dims();
     // burn's CPU backend gathers much faster in two dimensions.
     let places = places
         .expand([positions, rows, count])
@@ -169,76 +194,4 @@ fn pick(values: Tensor<3>, places: Tensor<3, Int>) -> Tensor<3> {
         .reshape([positions * rows, columns])
         .gather(1, places)
         .reshape([positions, rows, count])
-}
-
-impl ResNet {
-    pub fn new(layout: &Layout, parameters: &[Tensor<2>]) -> ResNet {
-        let supply = &mut Supply::new(parameters);
-        let block = |supply: &mut Supply| Block {
-            first: Layer::new(supply),
-            second: Layer::new(supply),
-            pooled: Layer::new(supply),
-        };
-        ResNet {
-            pieces: Factored::new(supply),
-            squares: Factored::new(supply),
-            state: supply.next(),
-            blocks: (0..layout.blocks).map(|_| block(supply)).collect(),
-            policy: Layer::new(supply),
-            hidden: Layer::new(supply),
-            outcome: Layer::new(supply),
-            shortcut: Layer::new(supply),
-        }
-    }
-
-    pub fn stem(&self, layout: &Layout) -> Stem {
-        // The last plane, `progress`, is not shown: a truncated game has no result for it to foretell.
-        let planes = layout.game.plane_shape()[0] - 2 * layout.game.kinds().len() - 1;
-        Stem {
-            pieces: self.pieces.rows(&layout.piece_traits).transpose(),
-            state: self.state.val().narrow(0, STATE_PLANES - planes, planes).transpose(),
-            squares: self.squares.rows(&layout.square_traits).transpose(),
-        }
-    }
-
-    /// The logits of win, draw and loss, and those of the moves.
-    pub fn forward(&self, layout: &Layout, inputs: Tensors) -> (Tensor<2>, Tensor<2>) {
-        let (device, width, [positions, _, squares]) = (&layout.device.burn, layout.width, inputs.cells.dims());
-        let stem = self.stem(layout);
-        let table = Tensor::cat(vec![stem.pieces, Tensor::zeros([width, 1], device)], 1);
-        let codes = table.dims()[1];
-        let pieces = pick(table.unsqueeze::<3>().expand([positions, width, codes]), inputs.cells);
-        let army = pieces.clone().sum_dim(2).reshape([positions, width]) * layout.army_scale;
-        let board = pieces + stem.state.unsqueeze::<3>().matmul(inputs.state) + stem.squares.unsqueeze::<3>();
-
-        let mut board = board.reshape([positions, width, layout.game.ranks(), layout.game.files()]);
-        for block in &self.blocks {
-            let inner = relu(block.first.convolve(relu(board.clone()), 3));
-            let anywhere = block
-                .pooled
-                .dense(pool(inner.clone()))
-                .reshape([positions, width, 1, 1]);
-            board = board + (block.second.convolve(inner, 3) + anywhere) * layout.block_scale();
-        }
-        let board = relu(board);
-        let global = self.outcome.dense(relu(self.hidden.dense(pool(board.clone())))) + self.shortcut.dense(army);
-
-        let heads = self
-            .policy
-            .convolve(board, 1)
-            .reshape([positions, 2 * QUERY + SINGLES, squares]);
-        let vectors = |end: usize| {
-            pick(
-                heads.clone().narrow(1, end * QUERY, QUERY),
-                inputs.moves.clone().narrow(1, end, 1),
-            )
-        };
-        let products = (vectors(0) * vectors(1)).sum_dim(1);
-        let fixed = Tensor::<2>::from_data([FIXED_LOGITS], device).expand([positions, FIXED_LOGITS.len()]);
-        let beyond = Tensor::cat(vec![global.clone().narrow(1, 3, 1), fixed], 1).unsqueeze_dim::<3>(1);
-        let beyond = beyond.expand([positions, SINGLES, 1 + FIXED_LOGITS.len()]);
-        let singles = Tensor::cat(vec![heads.narrow(1, 2 * QUERY, SINGLES), beyond], 2);
-        let logits = products + pick(singles, inputs.moves.narrow(1, 2, SINGLES)).sum_dim(1);
-        (global.narrow(1, 0, 3), logits.squeeze_dim(1))
-    }
 }

@@ -1,7 +1,7 @@
 use super::inputs::places;
-use crate::testing::{assert_close, episodes, noisy_agent, outputs, sample};
+use crate::testing::{assert_close, episodes, largest_magnitude, noisy_agent, outputs, sample};
 use crate::weights::floats;
-use crate::{Agent, Learner, ModelConfig, Sample, StepSettings};
+use crate::{Agent, Learner, Losses, ModelConfig, Sample, StepSettings};
 use funjin_env::{Action, Episode, Game};
 use funjin_search::Value;
 use std::collections::HashSet;
@@ -13,9 +13,9 @@ fn agent(name: &str) -> Agent {
 /// Each position's chances and then its logits, end to end.
 fn evaluate_together(agent: &Agent, episodes: &[Episode]) -> Vec<f32> {
     let mut batch = agent.batch().unwrap();
-    episodes
-        .iter()
-        .for_each(|episode| batch.push(episode.timeline(), episode.legal_actions()));
+    for episode in episodes {
+        batch.push(episode.timeline(), episode.legal_actions());
+    }
     batch.evaluate();
     batch
         .answers()
@@ -43,13 +43,8 @@ fn the_state_that_is_sent_is_that_of_the_planes() {
         episode.play_text(text).unwrap();
         let planes: Vec<bool> = episode.planes().iter().map(|&cell| cell == 1).collect();
         let state = &planes[2 * game.kinds().len() * game.squares()..planes.len() - game.squares()];
-        assert!(
-            episode
-                .position()
-                .state_planes(episode.timeline().occurrences())
-                .eq(state.iter().copied()),
-            "{text}"
-        );
+        let sent = episode.position().state_planes(episode.timeline().occurrences());
+        assert!(sent.eq(state.iter().copied()), "{text}");
         seen.insert(state.to_vec());
     }
     assert_eq!(seen.len(), 7, "a mark, and three counts for either side");
@@ -64,11 +59,8 @@ fn a_position_gets_the_same_answer_alone_and_in_a_batch() {
             let (value, logits) = outputs(&mut agent.evaluator(), episode);
             [&value.chances(), &logits[..]].concat()
         };
-        assert_close(
-            &evaluate_together(&agent, &episodes),
-            &episodes.iter().flat_map(alone).collect::<Vec<_>>(),
-            1e-4,
-        );
+        let one_by_one: Vec<f32> = episodes.iter().flat_map(alone).collect();
+        assert_close(&evaluate_together(&agent, &episodes), &one_by_one, 1e-4);
     }
 }
 
@@ -78,29 +70,31 @@ fn the_losses_are_the_cross_entropies_of_what_search_sees() {
     let episodes = episodes(agent.game(), 11, 23);
     let mut samples: Vec<Sample> = episodes.iter().map(sample).collect();
     samples[0].policy = [].into();
-    let mut expected = [0.0; 3];
+
+    let mut expected = Losses::default();
     for (episode, sample) in episodes.iter().zip(&samples) {
         let (value, logits) = outputs(&mut agent.evaluator(), episode);
-        let terms = sample.value.chances().into_iter().zip(value.chances());
-        expected[0] -= terms.map(|(target, chance)| target * chance.ln()).sum::<f32>() / 11.0;
+        for (target, chance) in sample.value.chances().into_iter().zip(value.chances()) {
+            expected.value -= target * chance.ln() / 11.0;
+        }
+        if sample.policy.is_empty() {
+            continue;
+        }
         let total: f32 = logits.iter().map(|logit| logit.exp()).sum();
         let chances: Vec<f32> = logits.iter().map(|logit| logit.exp() / total).collect();
-        let (first, last) = (chances[0], chances[chances.len() - 1]);
-        if !sample.policy.is_empty() {
-            expected[1] -= (0.5 * first.ln() + 0.3 * last.ln() + 0.2 * (1.0 - first - last).ln()) / 10.0;
-            expected[2] -= chances.iter().map(|chance| chance * chance.ln()).sum::<f32>() / 10.0;
-        }
+        let first = chances[0];
+        let last = chances[chances.len() - 1];
+        expected.policy -= (0.5 * first.ln() + 0.3 * last.ln() + 0.2 * (1.0 - first - last).ln()) / 10.0;
+        expected.entropy -= chances.iter().map(|chance| chance * chance.ln()).sum::<f32>() / 10.0;
     }
-    let (gradients, losses) = Learner::new(&agent)
-        .unwrap()
-        .gradients(&Vec::from_iter(&samples), 1.0)
-        .unwrap();
-    assert_close(&[losses.value, losses.policy, losses.entropy], &expected, 1e-3);
-    assert!(
-        gradients
-            .into_iter()
-            .all(|gradient| floats(gradient).iter().any(|&value| value != 0.0))
-    );
+
+    let mut learner = Learner::new(&agent).unwrap();
+    let gradients = learner.gradients(&Vec::from_iter(&samples), 1.0).unwrap();
+    let parts = |losses: Losses| [losses.value, losses.policy, losses.entropy];
+    assert_close(&parts(gradients.losses), &parts(expected), 1e-3);
+    for gradient in gradients.tensors {
+        assert!(largest_magnitude(&floats(gradient)) > 0.0);
+    }
 }
 
 #[test]
@@ -128,17 +122,15 @@ fn steps_fit_a_few_positions() {
 
 #[test]
 fn a_resnet_crosses_to_a_game_with_other_planes() {
-    let (chu, tenjiku) = (agent("chu"), Game::load("tenjiku").unwrap());
+    let chu = agent("chu");
+    let tenjiku = Game::load("tenjiku").unwrap();
     let (crossed, _) = chu.transferred(&tenjiku, 5).unwrap();
     assert_eq!(
         crossed.weights().0["blocks.1.first.weight"],
         chu.weights().0["blocks.1.first.weight"]
     );
-    assert!(
-        evaluate_together(&crossed, &episodes(&tenjiku, 2, 9))
-            .iter()
-            .all(|number| number.is_finite())
-    );
+    let outputs = evaluate_together(&crossed, &episodes(&tenjiku, 2, 9));
+    assert!(outputs.iter().all(|number| number.is_finite()));
 }
 
 /// `scripts/check-vulkan` runs this. `FUNJIN_DEVICE` names another device than the software one.
@@ -147,39 +139,28 @@ fn a_resnet_crosses_to_a_game_with_other_planes() {
 fn a_graphics_driver_evaluates_and_steps_as_the_cpu_does() {
     let device = crate::Device::open(&std::env::var("FUNJIN_DEVICE").unwrap_or("gpu:software".into())).unwrap();
     let cpu = agent("chu");
-    let (agents, episodes) = ([cpu.clone(), cpu.on(&device).unwrap()], episodes(cpu.game(), 4, 37));
+    let episodes = episodes(cpu.game(), 4, 37);
+    let agents = [cpu.clone(), cpu.on(&device).unwrap()];
     assert!(!agents[1].device().is_cpu());
-    let [ours, theirs] = agents.each_ref().map(|agent| evaluate_together(agent, &episodes));
-    assert_close(&ours, &theirs, 1e-4);
+    let [before, before_on_device] = agents.each_ref().map(|agent| evaluate_together(agent, &episodes));
+    assert_close(&before, &before_on_device, 1e-4);
 
     let samples: Vec<Sample> = episodes.iter().map(sample).collect();
-    let (batch, mut learners) = (
-        Vec::from_iter(&samples),
-        agents.map(|agent| Learner::new(&agent).unwrap()),
-    );
+    let batch = Vec::from_iter(&samples);
+    let mut learners = agents.map(|agent| Learner::new(&agent).unwrap());
     let [on_cpu, on_device] = learners
         .each_mut()
-        .map(|learner| learner.gradients(&batch, 1.0).unwrap().0);
+        .map(|learner| learner.gradients(&batch, 1.0).unwrap().tensors);
     for (ours, theirs) in on_cpu.into_iter().map(floats).zip(on_device.into_iter().map(floats)) {
-        assert_close(
-            &ours,
-            &theirs,
-            1e-4 * ours.iter().fold(0.0, |most: f32, value| most.max(value.abs())),
-        );
+        assert_close(&ours, &theirs, 1e-4 * largest_magnitude(&ours));
     }
-    let stepped = learners.map(|mut learner| {
+
+    let [after, after_on_device] = learners.map(|mut learner| {
         let losses = [(); 2].map(|()| learner.step(&batch, &StepSettings::default()).unwrap());
-        let outputs = evaluate_together(&learner.agent(1).unwrap(), &episodes);
-        [
-            outputs,
-            losses.iter().flat_map(|losses| [losses.value, losses.policy]).collect(),
-        ]
-        .concat()
+        let mut numbers = evaluate_together(&learner.agent(1).unwrap(), &episodes);
+        numbers.extend(losses.iter().flat_map(|losses| [losses.value, losses.policy]));
+        numbers
     });
-    assert!(
-        ours.iter()
-            .zip(&stepped[0])
-            .any(|(before, after)| (before - after).abs() > 0.05)
-    );
-    assert_close(&stepped[0], &stepped[1], 1e-3);
+    assert!(before.iter().zip(&after).any(|(old, new)| (old - new).abs() > 0.05));
+    assert_close(&after, &after_on_device, 1e-3);
 }

@@ -2,15 +2,18 @@
 //!
 //! Nothing here fuses a multiply with an add or reorders a sum, so every CPU gets the same bits.
 
+use crate::config::WIDTH_STEP;
+use crate::weights::Matrix;
+use burn::tensor::Tensor;
 use bytemuck::{Pod, Zeroable};
 use std::array::from_fn;
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-pub(crate) const LANES: usize = 16;
+pub(super) const LANES: usize = WIDTH_STEP;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Block(pub [f32; LANES]);
+pub(super) struct Block(pub [f32; LANES]);
 
 impl Block {
     #[inline(always)]
@@ -27,6 +30,7 @@ impl Block {
     /// off an accumulator restores it to the bit, and no result depends on what was evaluated before.
     #[inline(always)]
     pub fn on_grid(self) -> Block {
+        // An `f32` of this size has no finer steps.
         let magic = Block::splat(3072.0);
         (self + magic) - magic
     }
@@ -65,21 +69,43 @@ impl AddAssign for Block {
     }
 }
 
+/// Ends the body of a loop over blocks. Without it the compiler vectorises across the blocks, with gathers,
+/// instead of within them. It costs no instruction.
+#[inline(always)]
+pub(super) fn end_of_block() {
+    std::hint::black_box(());
+}
+
+#[inline(always)]
+pub(super) fn add_scaled(sum: &mut [Block], row: &[Block], scale: f32) {
+    for (sum, &row) in sum.iter_mut().zip(row) {
+        *sum += row * Block::splat(scale);
+        end_of_block();
+    }
+}
+
 /// A matrix in one run of blocks. Rows that are read as blocks must be whole blocks wide.
 #[derive(Debug, Clone)]
-pub(crate) struct Rows {
+pub(super) struct Rows {
     blocks: Vec<Block>,
     shape: [usize; 2],
 }
 
 impl Rows {
-    pub fn new(shape: [usize; 2], values: &[f32]) -> Rows {
-        let mut rows = Rows {
-            blocks: vec![Block::default(); values.len().div_ceil(LANES)],
-            shape,
-        };
-        rows.values_mut().copy_from_slice(values);
+    pub fn zeros(shape: [usize; 2]) -> Rows {
+        let blocks = vec![Block::default(); (shape[0] * shape[1]).div_ceil(LANES)];
+        Rows { blocks, shape }
+    }
+
+    pub fn of(tensor: &Tensor<2>) -> Rows {
+        let matrix = Matrix::of(tensor);
+        let mut rows = Rows::zeros(matrix.shape);
+        rows.values_mut().copy_from_slice(&matrix.values);
         rows
+    }
+
+    pub fn to_matrix(&self) -> Matrix {
+        Matrix::new(self.shape, self.values().to_vec())
     }
 
     pub fn shape(&self) -> [usize; 2] {
@@ -119,4 +145,4 @@ macro_rules! for_each_cpu {
         $function
     };
 }
-pub(crate) use for_each_cpu;
+pub(super) use for_each_cpu;

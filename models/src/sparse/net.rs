@@ -1,191 +1,150 @@
-//! The sparse network's parameters, as a burn module.
+//! The sparse network's parameters. [`Layout::parameters`] is the one list of them.
 
 use super::features::{FREEDOMS, GLOBALS, NEARNESSES, TACTICS, THREATS};
-use super::tables::Tables;
-use super::{HIDDEN, QUERY};
-use crate::parameters::{Factored, Pace, RowsOf, Spec, Supply};
-use crate::traits;
-use burn::module::{Module, Param};
-use burn::tensor::activation::relu;
+use super::heads::{HEADS, HIDDEN, Head, Heads, OUTCOMES};
+use super::tables::{QUERY, TABLES, Table, Tables};
+use crate::architecture::Architecture;
+use crate::parameters::{Factored, Loader, RateGroup, Spec};
+use crate::traits::Traits;
 use burn::tensor::{Device, Tensor};
-use funjin_env::Game;
 
-/// Everything after the first layer.
-#[derive(Debug, Clone)]
-pub(crate) struct Heads<T> {
-    pub hidden: T,
-    pub hidden_bias: T,
-    pub value: T,
-    pub value_bias: T,
-    /// Lets the first layer reach the value directly, as material does.
-    pub shortcut: T,
-    pub query: T,
-    pub query_bias: T,
+/// The part of the network that a parameter goes into. Those that go into the same table are added.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Table(Table),
+    Head(Head),
 }
 
-impl<T> Heads<T> {
-    const NAMES: [&str; 7] = [
-        "hidden",
-        "hidden_bias",
-        "value",
-        "value_bias",
-        "shortcut",
-        "query",
-        "query_bias",
-    ];
+/// One line of the list.
+pub(super) struct Parameter<'a> {
+    pub part: Part,
+    /// One for a plain matrix, and two for a [`Factored`] one.
+    pub specs: Vec<Spec>,
+    /// What mixes the shared rows of a factored one.
+    traits: Option<&'a Traits>,
+    /// The length of the part's rows. A row of the parameter may hold several, one for each class.
+    columns: usize,
+}
 
-    pub fn each(&self) -> [&T; 7] {
-        [
-            &self.hidden,
-            &self.hidden_bias,
-            &self.value,
-            &self.value_bias,
-            &self.shortcut,
-            &self.query,
-            &self.query_bias,
+fn plain(name: &str, part: Part, shape: [usize; 2], centre: f32, spread: f32) -> Parameter<'static> {
+    Parameter {
+        part,
+        specs: vec![Spec::new(name, shape, centre, spread)],
+        traits: None,
+        columns: shape[1],
+    }
+}
+
+fn factored<'a>(
+    name: &str,
+    table: Table,
+    traits: &'a Traits,
+    [classes, columns]: [usize; 2],
+    spreads: [f32; 2],
+    rate_group: RateGroup,
+) -> Parameter<'a> {
+    Parameter {
+        part: Part::Table(table),
+        specs: Factored::specs(name, traits, classes * columns, spreads, rate_group).into(),
+        traits: Some(traits),
+        columns,
+    }
+}
+
+/// The tables and the heads as burn's tensors, with one row for each index that the features give.
+pub(super) struct SparseNet {
+    pub tables: Tables<Tensor<2>>,
+    pub heads: Heads<Tensor<2>>,
+}
+
+/// All that is fixed by the architecture.
+pub(crate) struct Layout {
+    pub(super) architecture: Architecture,
+    /// The pieces for the first layer, scaled down for large armies, whose shared rows all move together.
+    army: Traits,
+    pieces: Traits,
+    owned_squares: Traits,
+    squares: Traits,
+}
+
+impl Layout {
+    pub fn new(architecture: &Architecture) -> Layout {
+        let device = &Device::flex();
+        let game = &architecture.game;
+        let army_scale = 2.0 / (game.start().pieces().count() as f32).sqrt();
+        Layout {
+            architecture: architecture.clone(),
+            army: Traits::pieces(architecture, army_scale, device),
+            pieces: Traits::pieces(architecture, 1.0, device),
+            owned_squares: Traits::owned_squares(game, device),
+            squares: Traits::squares_and_pass(game, device),
+        }
+    }
+
+    /// Every parameter. A seed draws their first values in this order.
+    #[rustfmt::skip]
+    pub(super) fn parameters(&self) -> Vec<Parameter<'_>> {
+        use RateGroup::{Row, Tactic, Usual};
+        let Layout { army, pieces, owned_squares, squares, .. } = self;
+        let width = self.architecture.config.width;
+        let fan_in = (3.0 / width as f32).sqrt();
+        vec![
+            plain("globals", Part::Table(Table::Globals), [GLOBALS, width], 0.0, 0.15),
+
+            //                       table                traits         classes, columns     own, shared   rate
+            factored("material",     Table::Threats,      army,          [1, width],          [0.0, 0.1],   Row),
+            factored("threats",      Table::Threats,      army,          [THREATS, width],    [0.0, 0.02],  Row),
+            factored("nearness",     Table::Nearness,     army,          [NEARNESSES, width], [0.0, 0.02],  Row),
+            factored("freedom",      Table::Freedom,      army,          [FREEDOMS, width],   [0.0, 0.02],  Row),
+            factored("pieces",       Table::Pieces,       army,          [1, width],          [0.05, 0.2],  Row),
+            factored("squares",      Table::Squares,      owned_squares, [1, width],          [0.0, 0.3],   Row),
+            factored("movers",       Table::Movers,       pieces,        [1, QUERY],          [0.2, 0.1],   Usual),
+            factored("origins",      Table::Origins,      squares,       [1, QUERY],          [0.02, 0.02], Usual),
+            factored("destinations", Table::Destinations, squares,       [1, QUERY],          [0.02, 0.02], Usual),
+            factored("tactics",      Table::Tactics,      pieces,        [1, TACTICS],        [0.0, 0.0],   Tactic),
+
+            //                         head                          shape               centre, spread
+            plain("heads.hidden",      Part::Head(Head::Hidden),     [width, HIDDEN],    0.0,    fan_in),
+            plain("heads.hidden_bias", Part::Head(Head::HiddenBias), [1, HIDDEN],        0.05,   0.0),
+            plain("heads.value",       Part::Head(Head::Value),      [HIDDEN, OUTCOMES], 0.0,    0.05),
+            plain("heads.value_bias",  Part::Head(Head::ValueBias),  [1, OUTCOMES],      0.0,    0.0),
+            plain("heads.shortcut",    Part::Head(Head::Shortcut),   [width, OUTCOMES],  0.0,    fan_in / 8.0),
+            plain("heads.query",       Part::Head(Head::Query),      [width, QUERY],     0.0,    fan_in / 2.0),
+            plain("heads.query_bias",  Part::Head(Head::QueryBias),  [1, QUERY],         0.5,    0.0),
         ]
     }
 
-    fn from_array([hidden, hidden_bias, value, value_bias, shortcut, query, query_bias]: [T; 7]) -> Heads<T> {
-        Heads {
-            hidden,
-            hidden_bias,
-            value,
-            value_bias,
-            shortcut,
-            query,
-            query_bias,
+    pub fn specs(&self) -> Vec<Spec> {
+        let parameters = self.parameters().into_iter();
+        parameters.flat_map(|parameter| parameter.specs).collect()
+    }
+
+    /// Combines a tensor for each spec.
+    pub(super) fn assemble(&self, tensors: &[Tensor<2>]) -> SparseNet {
+        let mut loader = Loader::new(tensors);
+        let mut tables: Tables<Option<Tensor<3>>> = Tables([const { None }; TABLES]);
+        let mut heads = Heads([const { None }; HEADS]);
+        for parameter in self.parameters() {
+            let matrix = match parameter.traits {
+                Some(traits) => Factored::load(&mut loader).rows(traits),
+                None => loader.next().val(),
+            };
+            match parameter.part {
+                Part::Head(head) => heads[head] = Some(matrix),
+                Part::Table(table) => {
+                    // With the classes on an axis of their own, a term with one class is added to them all.
+                    let [rows, length] = matrix.dims();
+                    let term = matrix.reshape([rows, length / parameter.columns, parameter.columns]);
+                    tables[table] = Some(match tables[table].take() {
+                        Some(earlier) => term + earlier,
+                        None => term,
+                    });
+                }
+            }
         }
-    }
-
-    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Heads<U> {
-        Heads::from_array(self.each().map(convert))
-    }
-}
-
-impl Heads<Tensor<2>> {
-    /// From first-layer sums to win, draw and loss logits, and to policy queries.
-    pub fn forward(&self, sums: Tensor<2>) -> (Tensor<2>, Tensor<2>) {
-        let active = relu(sums.clone());
-        let hidden = relu(active.clone().matmul(self.hidden.clone()) + self.hidden_bias.clone());
-        let value = hidden.matmul(self.value.clone()) + sums.matmul(self.shortcut.clone()) + self.value_bias.clone();
-        (value, active.matmul(self.query.clone()) + self.query_bias.clone())
-    }
-}
-
-#[derive(Module, Debug)]
-pub(crate) struct SparseNet {
-    globals: Param<Tensor<2>>,
-    /// The piece alone, wherever and however it stands.
-    material: Factored,
-    threats: Factored,
-    nearness: Factored,
-    freedom: Factored,
-    pieces: Factored,
-    squares: Factored,
-    movers: Factored,
-    origins: Factored,
-    destinations: Factored,
-    tactics: Factored,
-    /// In the order of [`Heads::each`].
-    heads: Vec<Param<Tensor<2>>>,
-}
-
-/// The fixed trait matrices of a game.
-pub(crate) struct Traits {
-    /// For the first layer, scaled down for large armies, whose shared rows all move together.
-    army: Tensor<2>,
-    pieces: Tensor<2>,
-    owned_squares: Tensor<2>,
-    squares: Tensor<2>,
-}
-
-impl Traits {
-    pub fn new(game: &Game) -> Traits {
-        let device = &Device::flex();
-        Traits {
-            army: traits::pieces(game, 2.0 / (game.start().pieces().count() as f32).sqrt()).tensor(device),
-            pieces: traits::pieces(game, 1.0).tensor(device),
-            owned_squares: traits::owned_squares(game).tensor(device),
-            squares: traits::squares(game).tensor(device),
-        }
-    }
-}
-
-/// Every parameter, in the order that [`SparseNet::new`] takes them.
-pub(super) fn specs(traits: &Traits, width: usize) -> Vec<Spec> {
-    use {Pace::*, RowsOf::*};
-    let mut specs = vec![Spec::new("globals", [GLOBALS, width], 0.0, 0.15)];
-    for (name, traits, columns, spreads, rows, pace) in [
-        ("material", &traits.army, width, [0.0, 0.1], Pieces, Row),
-        ("threats", &traits.army, THREATS * width, [0.0, 0.02], Pieces, Row),
-        ("nearness", &traits.army, NEARNESSES * width, [0.0, 0.02], Pieces, Row),
-        ("freedom", &traits.army, FREEDOMS * width, [0.0, 0.02], Pieces, Row),
-        ("pieces", &traits.army, width, [0.05, 0.2], Pieces, Row),
-        ("squares", &traits.owned_squares, width, [0.0, 0.3], Squares, Row),
-        ("movers", &traits.pieces, QUERY, [0.2, 0.1], Pieces, Usual),
-        ("origins", &traits.squares, QUERY, [0.02, 0.02], Squares, Usual),
-        ("destinations", &traits.squares, QUERY, [0.02, 0.02], Squares, Usual),
-        ("tactics", &traits.pieces, TACTICS, [0.0, 0.0], Pieces, Tactic),
-    ] {
-        specs.extend(Factored::specs(name, traits, columns, spreads, rows, pace));
-    }
-    let fan_in = (3.0 / width as f32).sqrt();
-    let heads = [
-        ([width, HIDDEN], 0.0, fan_in),
-        ([1, HIDDEN], 0.05, 0.0),
-        ([HIDDEN, 3], 0.0, 0.05),
-        ([1, 3], 0.0, 0.0),
-        ([width, 3], 0.0, fan_in / 8.0),
-        ([width, QUERY], 0.0, fan_in / 2.0),
-        ([1, QUERY], 0.5, 0.0),
-    ];
-    let names = Heads::<()>::NAMES.iter().zip(heads);
-    specs
-        .extend(names.map(|(name, (shape, centre, spread))| Spec::new(format!("heads.{name}"), shape, centre, spread)));
-    specs
-}
-
-impl SparseNet {
-    pub fn new(parameters: &[Tensor<2>]) -> SparseNet {
-        let supply = &mut Supply::new(parameters);
         SparseNet {
-            globals: supply.next(),
-            material: Factored::new(supply),
-            threats: Factored::new(supply),
-            nearness: Factored::new(supply),
-            freedom: Factored::new(supply),
-            pieces: Factored::new(supply),
-            squares: Factored::new(supply),
-            movers: Factored::new(supply),
-            origins: Factored::new(supply),
-            destinations: Factored::new(supply),
-            tactics: Factored::new(supply),
-            heads: Heads::<()>::NAMES.map(|_| supply.next()).into(),
-        }
-    }
-
-    pub fn heads(&self) -> Heads<Tensor<2>> {
-        Heads::from_array(std::array::from_fn(|index| self.heads[index].val()))
-    }
-
-    /// The tables, with one row for each index that the features give.
-    pub fn tables(&self, traits: &Traits) -> Tables<Tensor<2>> {
-        let material = self.material.rows(&traits.army);
-        let [codes, width] = material.dims();
-        let threats =
-            self.threats.rows(&traits.army).reshape([codes, THREATS, width]) + material.reshape([codes, 1, width]);
-        Tables {
-            globals: self.globals.val(),
-            threats: threats.reshape([codes * THREATS, width]),
-            nearness: self.nearness.rows(&traits.army).reshape([codes * NEARNESSES, width]),
-            freedom: self.freedom.rows(&traits.army).reshape([codes * FREEDOMS, width]),
-            pieces: self.pieces.rows(&traits.army),
-            squares: self.squares.rows(&traits.owned_squares),
-            movers: self.movers.rows(&traits.pieces),
-            origins: self.origins.rows(&traits.squares),
-            destinations: self.destinations.rows(&traits.squares),
-            tactics: self.tactics.rows(&traits.pieces),
+            tables: Tables(tables.0.map(|table| table.expect("it is listed").flatten(0, 1))),
+            heads: Heads(heads.0.map(|head| head.expect("it is listed"))),
         }
     }
 }

@@ -59,6 +59,23 @@ fn describe(name: &str, element: Element, shape: &[Dimension]) -> onnx::ValueInf
     }
 }
 
+fn attribute(name: &str, setting: Setting) -> onnx::Attribute {
+    let mut attribute = onnx::Attribute {
+        name: name.into(),
+        kind: onnx::NUMBER,
+        ..onnx::Attribute::default()
+    };
+    match setting {
+        Setting::Number(number) => attribute.number = Some(number),
+        Setting::Type(element) => attribute.number = Some(element as i64),
+        Setting::List(list) => {
+            attribute.kind = onnx::LIST;
+            attribute.list = list.to_vec();
+        }
+    }
+    attribute
+}
+
 impl Graph {
     pub fn input(&mut self, name: &str, element: Element, shape: &[Dimension]) -> Name {
         self.0.inputs.push(describe(name, element, shape));
@@ -71,12 +88,9 @@ impl Graph {
     }
 
     fn constant(&mut self, element: Element, shape: &[usize], bytes: Vec<u8>) -> Name {
-        let (name, shape) = (
-            format!("constant{}", self.0.constants.len()),
-            shape.iter().map(|&n| n as i64).collect(),
-        );
+        let name = format!("constant{}", self.0.constants.len());
         self.0.constants.push(onnx::Tensor {
-            shape,
+            shape: shape.iter().map(|&length| length as i64).collect(),
             element: element as i32,
             name: name.clone(),
             bytes,
@@ -85,27 +99,18 @@ impl Graph {
     }
 
     pub fn floats(&mut self, shape: &[usize], values: &[f32]) -> Name {
-        self.constant(
-            Element::F32,
-            shape,
-            values.iter().flat_map(|value| value.to_le_bytes()).collect(),
-        )
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.constant(Element::F32, shape, bytes)
     }
 
     pub fn integers(&mut self, shape: &[usize], values: &[i32]) -> Name {
-        self.constant(
-            Element::I32,
-            shape,
-            values.iter().flat_map(|value| value.to_le_bytes()).collect(),
-        )
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.constant(Element::I32, shape, bytes)
     }
 
     fn list(&mut self, values: &[i64]) -> Name {
-        self.constant(
-            Element::I64,
-            &[values.len()],
-            values.iter().flat_map(|value| value.to_le_bytes()).collect(),
-        )
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.constant(Element::I64, &[values.len()], bytes)
     }
 
     pub fn node(&mut self, operator: &str, inputs: &[&Name], settings: &[(&str, Setting)]) -> Name {
@@ -115,24 +120,14 @@ impl Graph {
     }
 
     fn push(&mut self, operator: &str, inputs: &[&Name], settings: &[(&str, Setting)], output: Name) {
-        let attribute = |&(name, setting): &(&str, Setting)| {
-            let (kind, number, list) = match setting {
-                Setting::Number(number) => (onnx::NUMBER, Some(number), Vec::new()),
-                Setting::Type(element) => (onnx::NUMBER, Some(element as i64), Vec::new()),
-                Setting::List(list) => (onnx::LIST, None, list.to_vec()),
-            };
-            onnx::Attribute {
-                name: name.into(),
-                number,
-                list,
-                kind,
-            }
-        };
         self.0.nodes.push(onnx::Node {
             inputs: inputs.iter().copied().cloned().collect(),
             outputs: vec![output],
             operator: operator.into(),
-            attributes: settings.iter().map(attribute).collect(),
+            attributes: settings
+                .iter()
+                .map(|&(name, setting)| attribute(name, setting))
+                .collect(),
         });
     }
 

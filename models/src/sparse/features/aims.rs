@@ -5,15 +5,19 @@
 use funjin_env::inspect::{DIRECTIONS, InspectKind, InspectPosition};
 use funjin_env::{Game, PieceKind, Position, Side};
 
+// Each direction has one byte of a `u64`, so that all eight are worked on together.
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 const TOPS: u64 = ONES << 7;
 
 // A target's byte: its tier, and these.
+/// The top bit of a tier.
 const DEAR: u8 = 4;
+/// With this, the tier is above any attacker's.
 pub(super) const LOOSE: u8 = 8;
 pub(super) const ROYAL: u8 = 16;
 /// An own piece in danger.
 pub(super) const NEEDY: u8 = 32;
+const TIER_AND_LOOSE: u64 = ONES * 15;
 
 /// What a move takes aim at.
 pub(super) struct Aim {
@@ -36,10 +40,16 @@ fn at_least(a: u64, b: u64) -> u64 {
     ((a | TOPS) - b) & TOPS
 }
 
+#[inline(always)]
+fn any_has(bytes: u64, flag: u8) -> bool {
+    bytes & (ONES * u64::from(flag)) != 0
+}
+
 impl Aims {
     pub fn new(game: &Game) -> Aims {
+        let step = |(rows, columns): (i8, i8)| isize::from(rows) * game.files() as isize + isize::from(columns);
         Aims {
-            steps: DIRECTIONS.map(|(rows, columns)| isize::from(rows) * game.files() as isize + isize::from(columns)),
+            steps: DIRECTIONS.map(step),
             targets: vec![[0; 8]; game.squares()],
             distances: vec![[0; 8]; game.squares()],
         }
@@ -54,28 +64,33 @@ impl Aims {
     #[inline(always)]
     pub fn add(&mut self, position: &Position, mover: Side, cell: usize, target: u8) {
         for (direction, length) in position.horizon(mover, cell).into_iter().enumerate() {
+            let opposite = direction ^ 4;
             let mut from = cell;
             for distance in 1..length + 1 {
                 from = from.wrapping_add_signed(self.steps[direction]);
-                (self.targets[from][direction ^ 4], self.distances[from][direction ^ 4]) = (target, distance);
+                self.targets[from][opposite] = target;
+                self.distances[from][opposite] = distance;
             }
         }
     }
 
     #[inline(always)]
     pub fn at(&self, cell: usize, kind: &PieceKind) -> Aim {
-        let reached = at_least(
-            u64::from_le_bytes(kind.ranges()),
-            u64::from_le_bytes(self.distances[cell]),
-        );
-        let seen = u64::from_le_bytes(self.targets[cell]) & ((reached >> 7) * 0xff);
-        let any = |among: u64, flag: u8| among & (ONES * u64::from(flag)) != 0;
-        let prizes = at_least(seen & (ONES * 15), ONES * u64::from(kind.tier() + 1));
-        let one = usize::from(prizes != 0) + usize::from(any(seen & prizes >> 5, DEAR));
+        let ranges = u64::from_le_bytes(kind.ranges());
+        let distances = u64::from_le_bytes(self.distances[cell]);
+        let in_range = (at_least(ranges, distances) >> 7) * 0xff;
+        let targets = u64::from_le_bytes(self.targets[cell]) & in_range;
+
+        // The top bit of each direction in which a loose or dearer enemy stands.
+        let victims = at_least(targets & TIER_AND_LOOSE, ONES * u64::from(kind.tier() + 1));
+        let has_several = victims & victims.wrapping_sub(1) != 0;
+        // The shift brings each top bit to the place of `DEAR`.
+        let has_dear = any_has(targets & victims >> 5, DEAR);
+        let single_class = usize::from(victims != 0) + usize::from(has_dear);
         Aim {
-            checks: any(seen, ROYAL),
-            defends: any(seen, NEEDY),
-            attacks: if prizes & prizes.wrapping_sub(1) != 0 { 3 } else { one },
+            checks: any_has(targets, ROYAL),
+            defends: any_has(targets, NEEDY),
+            attacks: if has_several { 3 } else { single_class },
         }
     }
 }

@@ -1,22 +1,29 @@
 //! The features of moves.
 
 use super::aims::{LOOSE, NEEDY, ROYAL};
+use super::extractor::{Extractor, MOVER, OPPONENT};
+use super::piece::{NEARNESSES, nearness};
 use super::threat::{THREATS, Threat};
-use super::{Extractor, NEARNESSES, nearness};
 use funjin_env::inspect::{InspectKind, InspectPosition};
 use funjin_env::{Action, Position};
 
-// The columns of the tactics table. These belong to the mover's row:
+// The groups of columns in the tactics table. A move uses one column of each, in the mover's row.
+/// By the threat at the origin and at the destination.
 const RISK: usize = 0;
+/// By the destination's nearness to the royals, and whether that is nearer the enemy's.
 const APPROACH: usize = RISK + THREATS * THREATS;
+/// By direction, promotion and capture in passing.
 const MANNER: usize = APPROACH + NEARNESSES * 3;
+/// By what it attacks, whether it checks or defends, and whether it is in danger there.
 const AIM: usize = MANNER + 3 * 2 * 2;
-// And these to each victim's:
-const TAKEN: usize = 0;
 pub(in crate::sparse) const TACTICS: usize = AIM + 4 * 2 * 2 * 2;
+/// In each victim's row: by the threat at the destination, and whether the victim is the dearer piece.
+const TAKEN: usize = 0;
 
 /// The pass borrows the row of an enemy piece, which never moves.
 const PASS_ROW: usize = 1;
+/// A piece of this tier is worth attacking, and so is a loose one of the tier below.
+const LEAST_TARGET_TIER: u8 = 3;
 
 /// The rows whose product scores a move.
 #[derive(Debug, Clone, Copy)]
@@ -34,23 +41,34 @@ pub(in crate::sparse) trait MoveSink {
     fn finish(&mut self, rows: MoveRows);
 }
 
+/// 0, 1 or 2 as `a` is less than, equal to or greater than `b`.
+#[inline(always)]
+fn compare(a: u8, b: u8) -> usize {
+    usize::from(a >= b) + usize::from(a > b)
+}
+
 impl Extractor {
     /// Draws the lines to the pieces that are worth attacking or defending.
     #[inline(always)]
-    pub(super) fn take_aim(&mut self, position: &Position) {
-        let (mover, kinds, last) = (position.side_to_move(), position.game().kinds(), self.rows.len() - 1);
-        let (own, enemy) = (self.attacks[0].squares(), self.attacks[1].squares());
+    pub(super) fn find_targets(&mut self, position: &Position) {
+        let mover = position.side_to_move();
+        let kinds = position.game().kinds();
+        let last = self.rows.len() - 1;
+        let own_attacks = self.attacks[MOVER].squares();
+        let enemy_attacks = self.attacks[OPPONENT].squares();
         self.aims.clear();
         position.for_each_piece(
             mover.opponent(),
             #[inline(always)]
-            |kind, square| {
-                let (tier, loose) = (kinds[kind].tier(), !enemy[square].any());
+            |kind, enemy_cell| {
+                let tier = kinds[kind].tier();
+                let is_loose = !enemy_attacks[enemy_cell].any();
+                let cell = last - enemy_cell;
                 if kinds[kind].is_royal() {
-                    self.aims.add(position, mover, last - square, ROYAL);
-                } else if self.config.aims && tier + u8::from(loose) >= 3 {
-                    self.aims
-                        .add(position, mover, last - square, tier | (LOOSE * u8::from(loose)));
+                    self.aims.add(position, mover, cell, ROYAL);
+                } else if self.config.aims && tier + u8::from(is_loose) >= LEAST_TARGET_TIER {
+                    let target = tier | (LOOSE * u8::from(is_loose));
+                    self.aims.add(position, mover, cell, target);
                 }
             },
         );
@@ -58,13 +76,9 @@ impl Extractor {
             mover,
             #[inline(always)]
             |kind, cell| {
-                if enemy[last - cell].any() && self.config.aims {
-                    let threat = Threat::of(
-                        enemy[last - cell],
-                        own[cell].any(),
-                        own[cell].several(),
-                        kinds[kind].tier(),
-                    );
+                let attackers = enemy_attacks[last - cell];
+                if attackers.any() && self.config.aims {
+                    let threat = Threat::to_piece(attackers, own_attacks[cell], kinds[kind].tier());
                     if matches!(threat, Threat::Hanging | Threat::Outnumbered) && !kinds[kind].is_royal() {
                         self.aims.add(position, mover, cell, NEEDY);
                     }
@@ -76,15 +90,19 @@ impl Extractor {
     /// Gives the features of each action in turn.
     #[inline(always)]
     pub(in crate::sparse) fn moves(&mut self, position: &Position, actions: &[Action], sink: &mut impl MoveSink) {
-        self.take_aim(position);
-        let (game, cells) = (position.game(), position.cells());
-        let (own, enemy, last) = (self.attacks[0].squares(), self.attacks[1].squares(), cells.len() - 1);
-        let [to_own, to_enemy] = self.distances[position.side_to_move().index()]
-            .each_ref()
-            .map(|d| &d.steps[..]);
-        let order = |a: u8, b: u8| usize::from(a >= b) + usize::from(a > b);
-        // Moves come grouped by origin.
-        let (mut origin, mut leaves) = (usize::MAX, Threat::Loose);
+        self.find_targets(position);
+        let game = position.game();
+        let cells = position.cells();
+        let last = cells.len() - 1;
+        let own_attacks = self.attacks[MOVER].squares();
+        let enemy_attacks = self.attacks[OPPONENT].squares();
+        let distances = &self.distances[position.side_to_move().index()];
+        let to_own = &distances[MOVER].steps[..];
+        let to_enemy = &distances[OPPONENT].steps[..];
+
+        // Moves come grouped by origin, so the threat there is worked out once.
+        let mut origin = usize::MAX;
+        let mut threat_before = Threat::Loose;
         for &action in actions {
             let Some(route) = game.route(action) else {
                 sink.finish(MoveRows {
@@ -94,36 +112,41 @@ impl Extractor {
                 });
                 continue;
             };
-            let (from, to) = (route.from(), route.to());
-            let (mover, kind) = (cells[from].code(), &game.kinds()[cells[from].kind()]);
+            let from = route.from();
+            let to = route.to();
+            let mover = cells[from].code();
+            let kind = &game.kinds()[cells[from].kind()];
+            let row = mover * TACTICS;
+
             if from != origin {
-                leaves = Threat::of(enemy[last - from], own[from].any(), own[from].several(), kind.tier());
-                (origin, leaves) = (from, leaves.or_if_loose(self.loose[0]));
+                origin = from;
+                threat_before = Threat::to_piece(enemy_attacks[last - from], own_attacks[from], kind.tier())
+                    .or_if_loose(self.loose[MOVER]);
             }
             // The mover itself is one of the attackers of its destination, unless it is an Emperor or stays put.
-            let held = own[to].several() | own[to].any() & (kind.is_emperor() | (to == from));
-            let meets = Threat::of(enemy[last - to], held, false, kind.tier()).or_if_loose(self.loose[0]);
-            let row = mover * TACTICS;
-            sink.tactic(row + RISK + leaves as usize * THREATS + meets as usize);
-            sink.tactic(row + APPROACH + nearness(to_own[to], to_enemy[to]) * 3 + order(to_enemy[to], to_enemy[from]));
+            let is_defended = own_attacks[to].several() | own_attacks[to].any() & (kind.is_emperor() | (to == from));
+            let threat_after =
+                Threat::on_arrival(enemy_attacks[last - to], is_defended, kind.tier()).or_if_loose(self.loose[MOVER]);
+            sink.tactic(row + RISK + threat_before as usize * THREATS + threat_after as usize);
+
+            let approach = nearness(to_own[to], to_enemy[to]) * 3 + compare(to_enemy[to], to_enemy[from]);
+            sink.tactic(row + APPROACH + approach);
+
             let effects = position.removes_enemy(action).then(|| position.effects(action));
             // In some games a capture promotes the piece, with no choice.
-            let changes = route.promotes() || effects.as_ref().is_some_and(|effects| effects.arrives() != cells[from]);
-            let manner =
-                order(self.rows[to], self.rows[from]) * 4 + usize::from(changes) * 2 + usize::from(route.has_via());
-            sink.tactic(row + MANNER + manner);
+            let promotes = route.promotes() || effects.as_ref().is_some_and(|effects| effects.arrives() != cells[from]);
+            let direction = compare(self.rows[to], self.rows[from]);
+            sink.tactic(row + MANNER + direction * 4 + usize::from(promotes) * 2 + usize::from(route.has_via()));
+
             let aim = self.aims.at(to, kind);
-            let flags = [aim.checks, aim.defends & !leaves.is_real(), meets.is_real()];
-            sink.tactic(
-                row + AIM
-                    + flags
-                        .into_iter()
-                        .fold(aim.attacks, |index, flag| index << 1 | usize::from(flag)),
-            );
+            let defends = aim.defends & !threat_before.is_real();
+            let flags = usize::from(aim.checks) * 4 + usize::from(defends) * 2 + usize::from(threat_after.is_real());
+            sink.tactic(row + AIM + aim.attacks * 8 + flags);
+
             if let Some(effects) = &effects {
                 for (_, victim) in effects.victims() {
-                    let trade = order(game.kinds()[victim.kind()].tier(), kind.tier());
-                    sink.tactic(victim.code() * TACTICS + TAKEN + meets as usize * 3 + trade);
+                    let trade = compare(game.kinds()[victim.kind()].tier(), kind.tier());
+                    sink.tactic(victim.code() * TACTICS + TAKEN + threat_after as usize * 3 + trade);
                 }
             }
             sink.finish(MoveRows { mover, from, to });

@@ -2,49 +2,64 @@
 
 use funjin_env::Position;
 
-/// The number of dense inputs. The first is the bias.
+/// The number of dense inputs.
 pub(in crate::sparse) const GLOBALS: usize = 11;
 
 /// The two greatest gains that one side threatens.
 #[derive(Debug, Clone, Copy, Default)]
-pub(in crate::sparse) struct Gains([f32; 2]);
+pub(super) struct Gains {
+    best: f32,
+    second: f32,
+}
 
 impl Gains {
     #[inline(always)]
-    pub(super) fn add(&mut self, gain: f32) {
-        let [best, second] = self.0;
-        self.0 = if gain > best {
-            [gain, best]
-        } else {
-            [best, if gain > second { gain } else { second }]
-        };
+    pub fn add(&mut self, gain: f32) {
+        let lesser = if gain > self.best { self.best } else { gain };
+        self.best = if gain > self.best { gain } else { self.best };
+        self.second = if lesser > self.second { lesser } else { self.second };
     }
 }
 
-/// The rules' own state, the other inputs being 0.
+/// The bias and the rules' own state, the other inputs being 0.
 #[inline(always)]
 pub(super) fn plain(position: &Position, occurrences: u32) -> [f32; GLOBALS] {
-    let flags = [true, occurrences >= 2, occurrences >= 3, position.lion_mark().is_some()];
-    std::array::from_fn(|index| f32::from(flags.get(index).is_some_and(|&flag| flag)))
+    let mut inputs = [0.0; GLOBALS];
+    inputs[0] = 1.0;
+    inputs[1] = f32::from(occurrences >= 2);
+    inputs[2] = f32::from(occurrences >= 3);
+    inputs[3] = f32::from(position.lion_mark().is_some());
+    inputs
 }
 
 /// The same with the balance of material, and what the opponent's and the mover's pieces risk.
 #[inline(always)]
-pub(super) fn full(position: &Position, occurrences: u32, [mine, theirs]: [Gains; 2], start: f32) -> [f32; GLOBALS] {
+pub(super) fn full(
+    position: &Position,
+    occurrences: u32,
+    [own_risks, enemy_risks]: [Gains; 2],
+    starting_material: f32,
+) -> [f32; GLOBALS] {
     let mover = position.side_to_move();
-    let [own, enemy] = [mover, mover.opponent()].map(|side| position.material(side) as f32);
+    let own = position.material(mover) as f32;
+    let enemy = position.material(mover.opponent()) as f32;
+    let total = own + enemy + 1.0;
     // The root makes a piece count for more as the board empties.
-    let (total, unit) = (own + enemy + 1.0, 0.05 / (own + enemy + 1.0).sqrt());
-    let soft = |amount: f32| amount / (1.0 + 0.25 * amount.abs());
-    let balance = [
-        soft(2.0 * unit * (own - enemy)),
-        2.0 * (own - enemy) / total,
-        2.0 * (total / start).sqrt() - 1.0,
-    ];
+    let unit = 0.05 / total.sqrt();
+
     let mut inputs = plain(position, occurrences);
-    inputs[4..7].copy_from_slice(&balance);
-    for (input, gain) in inputs[7..].iter_mut().zip(theirs.0.into_iter().chain(mine.0)) {
-        *input = soft(5.0 * unit * gain);
+    inputs[4] = squash(2.0 * unit * (own - enemy));
+    inputs[5] = 2.0 * (own - enemy) / total;
+    inputs[6] = 2.0 * (total / starting_material).sqrt() - 1.0;
+    let gains = [enemy_risks.best, enemy_risks.second, own_risks.best, own_risks.second];
+    for (input, gain) in inputs[7..].iter_mut().zip(gains) {
+        *input = squash(5.0 * unit * gain);
     }
     inputs
+}
+
+/// Keeps an amount within 4 of zero.
+#[inline(always)]
+fn squash(amount: f32) -> f32 {
+    amount / (1.0 + 0.25 * amount.abs())
 }

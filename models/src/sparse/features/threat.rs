@@ -8,47 +8,80 @@ use funjin_env::inspect::Attackers;
 pub(super) enum Threat {
     Loose,
     Defended,
+    /// Attacked, but defended well enough.
     Held,
     Outnumbered,
     ByCheaper,
     ByMuchCheaper,
     Hanging,
+    /// Within a Lion's capture in passing, which no defender can answer.
     InPassing,
 }
 
 /// The number of kinds of [`Threat`].
 pub(in crate::sparse) const THREATS: usize = 8;
 
+// The facts that decide a threat, as bits.
+const DEFENDED: usize = 1;
+const ATTACKED: usize = 2;
+const OUTNUMBERED: usize = 4;
+const BY_CHEAPER: usize = 8;
+const BY_MUCH_CHEAPER: usize = 16;
+const IN_PASSING: usize = 32;
+
+/// The threat for each set of facts. A look-up is quicker than branches that no CPU can predict.
+const BY_FACTS: [Threat; 2 * IN_PASSING] = {
+    let mut threats = [Threat::Loose; 2 * IN_PASSING];
+    let mut facts = 0;
+    while facts < threats.len() {
+        threats[facts] = classify(facts);
+        facts += 1;
+    }
+    threats
+};
+
+const fn classify(facts: usize) -> Threat {
+    let is_defended = facts & DEFENDED != 0;
+    if facts & ATTACKED == 0 {
+        if is_defended { Threat::Defended } else { Threat::Loose }
+    } else if facts & IN_PASSING != 0 {
+        Threat::InPassing
+    } else if !is_defended {
+        Threat::Hanging
+    } else if facts & BY_MUCH_CHEAPER != 0 {
+        Threat::ByMuchCheaper
+    } else if facts & BY_CHEAPER != 0 {
+        Threat::ByCheaper
+    } else if facts & OUTNUMBERED != 0 {
+        Threat::Outnumbered
+    } else {
+        Threat::Held
+    }
+}
+
 impl Threat {
+    /// To a piece of some tier, where it stands.
     #[inline(always)]
-    pub fn of(attackers: Attackers, defended: bool, doubly: bool, tier: u8) -> Threat {
-        const CLASSES: [Threat; 64] = {
-            let (mut classes, mut bits) = ([Threat::Loose; 64], 0);
-            while bits < 64 {
-                classes[bits] = match (bits & 1 != 0, bits & 2 != 0) {
-                    (false, false) => Threat::Loose,
-                    (true, false) => Threat::Defended,
-                    _ if bits & 32 != 0 => Threat::InPassing,
-                    (false, true) => Threat::Hanging,
-                    _ if bits & 16 != 0 => Threat::ByMuchCheaper,
-                    _ if bits & 8 != 0 => Threat::ByCheaper,
-                    _ if bits & 4 != 0 => Threat::Outnumbered,
-                    _ => Threat::Held,
-                };
-                bits += 1;
-            }
-            classes
-        };
-        let (cheapest, outnumbered) = (attackers.cheapest(), attackers.several() & !doubly);
-        let bits = [
-            defended,
-            attackers.any(),
-            outnumbered,
-            cheapest < tier,
-            cheapest + 1 < tier,
-            attackers.in_passing(),
-        ];
-        CLASSES[bits.iter().rev().fold(0, |index, &bit| index << 1 | usize::from(bit))]
+    pub fn to_piece(attackers: Attackers, defenders: Attackers, tier: u8) -> Threat {
+        Threat::look_up(attackers, defenders.any(), defenders.several(), tier)
+    }
+
+    /// To a piece that moves to a square. The maps cannot tell whether it would have two defenders there.
+    #[inline(always)]
+    pub fn on_arrival(attackers: Attackers, is_defended: bool, tier: u8) -> Threat {
+        Threat::look_up(attackers, is_defended, false, tier)
+    }
+
+    #[inline(always)]
+    fn look_up(attackers: Attackers, is_defended: bool, is_defended_twice: bool, tier: u8) -> Threat {
+        let cheapest = attackers.cheapest();
+        let facts = (DEFENDED * usize::from(is_defended))
+            | (ATTACKED * usize::from(attackers.any()))
+            | (OUTNUMBERED * usize::from(attackers.several() & !is_defended_twice))
+            | (BY_CHEAPER * usize::from(cheapest < tier))
+            | (BY_MUCH_CHEAPER * usize::from(cheapest + 1 < tier))
+            | (IN_PASSING * usize::from(attackers.in_passing()));
+        BY_FACTS[facts]
     }
 
     /// What an undefended piece faces though nothing on the map attacks it. An enemy Emperor can take it from
@@ -66,6 +99,7 @@ impl Threat {
         if self == Threat::Loose { other } else { self }
     }
 
+    /// Whether the attacker stands to gain.
     #[inline(always)]
     pub fn is_real(self) -> bool {
         self >= Threat::Outnumbered
