@@ -6,6 +6,7 @@ use crate::network::Network;
 use crate::parameters::{RowsOf, Spec, initial_weights};
 use crate::resnet::state_rows;
 use crate::weights::Matrix;
+use funjin_env::inspect::InspectKind;
 use funjin_env::{Game, PieceKind};
 use funjin_support::Result;
 
@@ -45,7 +46,7 @@ pub(crate) fn counterparts(old: &Game, new: &Game) -> Vec<Option<usize>> {
             .kinds()
             .iter()
             .enumerate()
-            .filter(|(_, other)| other.notation() == kind.notation())
+            .filter(|(_, other)| other.moves_like(kind))
             .min_by_key(|(_, other)| (other.id() != kind.id(), is_promoted(other) != is_promoted(kind)))?;
         Some(index)
     };
@@ -165,6 +166,15 @@ mod tests {
 
         let note = Mapping::new(&chu, &dai).describe().unwrap();
         assert!(note.contains(" N ") && note.contains("the squares"), "{note}");
+    }
+
+    #[test]
+    fn another_spelling_of_a_move_is_the_same_move() {
+        let chu = game("chu");
+        let respelled = chu.definition().replace("\"WfF\"", "\"fFW\"");
+        assert_ne!(respelled, chu.definition());
+        let respelled = Game::from_definition(&respelled).unwrap();
+        assert_eq!(counterparts(&chu, &respelled), counterparts(&chu, &chu));
     }
 
     #[test]
