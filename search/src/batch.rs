@@ -23,7 +23,8 @@
 //! # Ok::<(), funjin_env::Error>(())
 //! ```
 
-use crate::{Leaf, Search, Value};
+use crate::evaluator::Value;
+use crate::search::{Leaf, Search};
 
 /// The next leaf of each search that is not done, with that search's index.
 pub fn leaves<'a>(searches: impl IntoIterator<Item = &'a mut Search>) -> impl Iterator<Item = (usize, Leaf<'a>)> {

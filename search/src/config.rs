@@ -89,9 +89,8 @@ impl SearchConfig {
     /// PUCT as it is tuned for funjin's own networks, whose values differ little from move to move.
     pub fn for_matches(game: &Game) -> SearchConfig {
         // The larger the armies, the less one move changes the value. It is rounded to stay readable.
-        let scale = (10.0 * (CHU_PIECES / game.start().pieces().count() as f64).sqrt())
-            .round()
-            .clamp(1.0, 10.0);
+        let pieces = game.start().pieces().count() as f64;
+        let scale = (10.0 * (CHU_PIECES / pieces).sqrt()).round().clamp(1.0, 10.0);
         SearchConfig {
             policy_temperature: 2.0,
             greed: 40.0,
@@ -111,13 +110,9 @@ impl SearchConfig {
 
     /// Names the first setting that is out of range.
     pub fn validate(&self) -> Result<(), String> {
+        let most_simulations = f64::from(Self::MAX_SIMULATIONS);
         let ranges = [
-            (
-                "simulations",
-                self.simulations.into(),
-                1.0,
-                Self::MAX_SIMULATIONS.into(),
-            ),
+            ("simulations", self.simulations.into(), 1.0, most_simulations),
             ("temperature", self.temperature, 0.0, 100.0),
             ("policy_temperature", self.policy_temperature, 0.01, 100.0),
             ("greed", self.greed, 0.0, 10000.0),
@@ -130,12 +125,11 @@ impl SearchConfig {
             ("noise", self.noise, 0.0, 1.0),
             ("tree_mb", self.tree_mb.into(), 1.0, 32768.0),
         ];
-        match ranges
-            .into_iter()
-            .find(|(_, value, least, most)| !(least..=most).contains(&value))
-        {
-            Some((key, value, least, most)) => Err(format!("`{key}` must be {least} to {most}, not {value}")),
-            None => Ok(()),
+        for (key, value, least, most) in ranges {
+            if !(least..=most).contains(&value) {
+                return Err(format!("`{key}` must be {least} to {most}, not {value}"));
+            }
         }
+        Ok(())
     }
 }

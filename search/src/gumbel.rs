@@ -1,15 +1,15 @@
 //! Gumbel search: Danihelka et al., "Policy improvement by planning with Gumbel" (2022).
 
-use crate::SearchConfig;
-use crate::puct::gumbel_noise;
-use crate::tree::{NodeId, ROOT, Tree, exp};
+use crate::config::SearchConfig;
+use crate::math::{exp, gumbel_noise};
+use crate::tree::{NodeId, ROOT, Tree};
 use rand::Rng;
 
 /// The visits at which values count twice as much as at first.
 const VISITS_TO_DOUBLE: f32 = 50.0;
 
 /// The improved policy at a node: priors reweighted by the values found.
-struct Improved {
+struct ImprovedPolicy {
     scale: f32,
     /// The best value, which keeps every exponent at or below zero.
     top: f32,
@@ -19,27 +19,37 @@ struct Improved {
     visits: f32,
 }
 
-impl Improved {
+impl ImprovedPolicy {
     #[inline]
-    fn at(tree: &Tree, id: NodeId, config: &SearchConfig) -> Improved {
-        let (mut visits, mut most, mut prior, mut weighted, mut top) = (0, 0, 0.0, 0.0, -1.0f32);
+    fn at(tree: &Tree, id: NodeId, config: &SearchConfig) -> ImprovedPolicy {
+        let mut visits = 0;
+        let mut most_visits = 0;
+        let mut open_prior = 0.0f32;
+        let mut weighted_q = 0.0;
+        let mut top = -1.0f32;
         for (_, edge, child) in tree.open(id) {
-            (visits, most) = (visits + child.visits, most.max(child.visits));
-            (prior, weighted, top) = (
-                prior + edge.prior,
-                weighted + edge.prior * child.q(),
-                top.max(child.q()),
-            );
+            visits += child.visits;
+            most_visits = most_visits.max(child.visits);
+            open_prior += edge.prior;
+            weighted_q += edge.prior * child.q();
+            top = top.max(child.q());
         }
         let visits = visits as f32;
-        let mixed = (tree[id].estimate.score + visits * weighted / prior.max(f32::MIN_POSITIVE)) / (1.0 + visits);
-        let untried_prior = tree.untried(id).first().map_or(0.0, |next| {
-            (1.0 - tree.tried(id).iter().map(|edge| edge.prior).sum::<f32>()).max(next.prior)
-        });
-        let top = if untried_prior > 0.0 { top.max(mixed) } else { top };
-        Improved {
-            scale: config.q_scale as f32 * (1.0 + most as f32 / VISITS_TO_DOUBLE)
-                / config.spread(tree[id].estimate.score),
+        let estimate = tree[id].estimate.score;
+        let mixed = (estimate + visits * weighted_q / open_prior.max(f32::MIN_POSITIVE)) / (1.0 + visits);
+
+        let mut untried_prior = 0.0;
+        if let Some(next) = tree.untried(id).first() {
+            let tried_prior: f32 = tree.tried(id).iter().map(|edge| edge.prior).sum();
+            untried_prior = (1.0 - tried_prior).max(next.prior);
+        }
+        if untried_prior > 0.0 {
+            top = top.max(mixed);
+        }
+
+        let growth = 1.0 + most_visits as f32 / VISITS_TO_DOUBLE;
+        ImprovedPolicy {
+            scale: config.q_scale as f32 * growth / config.spread(estimate),
             top,
             mixed,
             untried_prior,
@@ -69,30 +79,32 @@ pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
     if tried == 0 {
         return 0;
     }
-    let improved = Improved::at(tree, id, config);
+    let improved = ImprovedPolicy::at(tree, id, config);
     let per_visit = improved.total(tree, id) / (1.0 + improved.visits);
-    let lags = tree.open(id).map(|(index, edge, child)| {
-        (
-            index,
-            improved.weight(edge.prior, child.q()) - per_visit * child.visits as f32,
-        )
-    });
-    let next = tree
-        .untried(id)
-        .first()
-        .map(|edge| (tried, improved.weight(edge.prior, improved.mixed)));
-    lags.chain(next)
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .map_or(0, |(index, _)| index)
+
+    let mut best = 0;
+    let mut best_lag = f32::NEG_INFINITY;
+    for (index, edge, child) in tree.open(id) {
+        let lag = improved.weight(edge.prior, child.q()) - per_visit * child.visits as f32;
+        if lag >= best_lag {
+            best = index;
+            best_lag = lag;
+        }
+    }
+    match tree.untried(id).first() {
+        Some(edge) if improved.weight(edge.prior, improved.mixed) >= best_lag => tried,
+        _ => best,
+    }
 }
 
 /// The improved policy's share for each tried root edge. The rest belongs to the untried ones.
 pub(crate) fn policy(tree: &Tree, config: &SearchConfig) -> Vec<f32> {
-    let improved = Improved::at(tree, ROOT, config);
+    let improved = ImprovedPolicy::at(tree, ROOT, config);
     let total = improved.total(tree, ROOT);
     let mut shares = vec![0.0; tree.tried(ROOT).len()];
-    tree.open(ROOT)
-        .for_each(|(index, edge, child)| shares[index] = improved.weight(edge.prior, child.q()) / total);
+    for (index, edge, child) in tree.open(ROOT) {
+        shares[index] = improved.weight(edge.prior, child.q()) / total;
+    }
     shares
 }
 
@@ -112,10 +124,11 @@ pub(crate) struct Halving {
 
 impl Halving {
     pub fn begin(&mut self, tree: &Tree, config: &SearchConfig, rng: &mut impl Rng) {
-        let noisy = |prior: f32| prior.ln() + config.temperature as f32 * gumbel_noise(rng);
         self.draws.clear();
-        self.draws
-            .extend(tree.edges(ROOT).iter().map(|edge| edge.prior).map(noisy));
+        for edge in tree.edges(ROOT) {
+            self.draws
+                .push(edge.prior.ln() + config.temperature as f32 * gumbel_noise(rng));
+        }
         self.alive.clear();
         self.wanted = (config.considered.min(config.simulations) as usize).min(self.draws.len());
         self.phases = self.wanted.next_power_of_two().ilog2().max(1);
@@ -128,11 +141,10 @@ impl Halving {
 
     /// The root edge to follow. If it is a new one, it is first among the untried.
     pub fn select(&mut self, tree: &mut Tree, config: &SearchConfig) -> usize {
-        self.alive
-            .retain(|&index| !tree[tree.edges(ROOT)[index].child].refutes());
+        self.drop_refuted(tree);
         let tried = tree.tried(ROOT).len();
-        let sampling = self.quota == self.share(config) || tree.open(ROOT).next().is_none();
-        if self.alive.len() < self.wanted && sampling && tried < self.draws.len() {
+        let is_sampling = self.quota == self.share(config) || tree.open(ROOT).next().is_none();
+        if self.alive.len() < self.wanted && is_sampling && tried < self.draws.len() {
             let best = (tried..self.draws.len()).max_by(|&a, &b| self.draws[a].total_cmp(&self.draws[b]));
             let best = best.unwrap_or(tried);
             tree.edges_mut(ROOT).swap(tried, best);
@@ -141,7 +153,7 @@ impl Halving {
             return tried;
         }
         self.revive_if_none(tree);
-        let visits = |index: usize| tree[tree.edges(ROOT)[index].child].visits;
+        let visits = |index: usize| tree.root_child(index).visits;
         if self.alive.iter().all(|&index| visits(index) >= self.quota) {
             self.rank(tree, config);
             self.wanted = (self.wanted / 2).max(2);
@@ -155,6 +167,10 @@ impl Halving {
             .unwrap_or(0)
     }
 
+    fn drop_refuted(&mut self, tree: &Tree) {
+        self.alive.retain(|&index| !tree.root_child(index).refutes());
+    }
+
     /// When every finalist has been refuted, those dropped earlier get another chance.
     fn revive_if_none(&mut self, tree: &Tree) {
         if self.alive.is_empty() {
@@ -164,16 +180,15 @@ impl Halving {
 
     /// Sorts the moves in the running, best first.
     fn rank(&mut self, tree: &Tree, config: &SearchConfig) {
-        let scale = Improved::at(tree, ROOT, config).scale;
-        let merit = |index: usize| self.draws[index] + scale * tree[tree.edges(ROOT)[index].child].q();
+        let scale = ImprovedPolicy::at(tree, ROOT, config).scale;
+        let merit = |index: usize| self.draws[index] + scale * tree.root_child(index).q();
         self.alive
             .sort_unstable_by(|&a, &b| merit(b).total_cmp(&merit(a)).then(a.cmp(&b)));
     }
 
     /// The root edge to play.
     pub fn choose(&mut self, tree: &Tree, config: &SearchConfig) -> Option<usize> {
-        self.alive
-            .retain(|&index| !tree[tree.edges(ROOT)[index].child].refutes());
+        self.drop_refuted(tree);
         self.revive_if_none(tree);
         self.rank(tree, config);
         self.alive.first().copied()

@@ -22,23 +22,26 @@ pub mod batch;
 mod config;
 mod evaluator;
 mod gumbel;
+mod lookahead;
 mod material;
+mod math;
+mod proof;
 mod puct;
 mod report;
+mod reuse;
 mod search;
 mod searcher;
 mod settings;
-mod solver;
 mod tree;
 
 pub use config::{SearchConfig, SearchKind};
-pub use evaluator::{Evaluator, Uniform, Value};
+pub use evaluator::{Evaluator, Expansion, Uniform, Value};
 pub use material::{Material, MaterialResult};
+pub use proof::Proof;
 pub use report::{Line, SearchResult};
-pub use search::{Expansion, Leaf, Search};
+pub use search::{Leaf, Search};
 pub use searcher::{
     Analysis, Budget, Control, Listener, MaterialSearcher, Purpose, RandomSearcher, Resources, Searcher, TreeSearcher,
     Variation,
 };
 pub use settings::SettingError;
-pub use solver::Proof;

@@ -1,6 +1,6 @@
 //! The baseline: alpha-beta on piece values, then a search of captures and burns alone.
 
-use crate::Proof;
+use crate::proof::Proof;
 use funjin_env::inspect::AttackMap;
 use funjin_env::{Action, Cell, Ending, Episode, MoveList, Position, Timeline};
 use rand::Rng;
@@ -34,17 +34,35 @@ pub struct MaterialResult {
 }
 
 /// An alpha-beta player that counts material and knows nothing else.
+///
+/// ```
+/// use funjin_env::{Episode, Game};
+/// use rand::SeedableRng;
+///
+/// let episode = Episode::parse(&Game::load("chu")?, "kp10/12/12/12/12/5q6/12/12/12/12/12/5R5K b")?;
+/// let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(0);
+/// let found = funjin_search::Material::default().search(&episode, 2, &mut rng).unwrap();
+/// assert_eq!(episode.position().move_text(found.action), "7l7f");
+/// # Ok::<(), funjin_env::Error>(())
+/// ```
 #[derive(Default)]
 pub struct Material {
     moves: MoveList,
-    /// The moves of every position on the path, each with its gain.
-    stack: Vec<(i32, Action)>,
+    /// The moves of every position on the path.
+    stack: Vec<Candidate>,
     /// At each ply, the move that last refuted a line. Most lines fall to the same reply.
     killers: Vec<Option<Action>>,
     defenders: AttackMap,
     nodes: u64,
     next_poll: u64,
-    stopped: bool,
+    is_stopped: bool,
+}
+
+/// A move, with the material that it wins at once.
+#[derive(Clone, Copy)]
+struct Candidate {
+    action: Action,
+    gain: i32,
 }
 
 /// Where the capture search stands.
@@ -72,13 +90,14 @@ impl Material {
         episode: &Episode,
         depth: u32,
         rng: &mut impl Rng,
-        go_on: impl FnMut(&MaterialResult) -> bool,
+        mut go_on: impl FnMut(&MaterialResult) -> bool,
     ) -> Option<MaterialResult> {
-        self.search_among(episode, episode.legal_actions(), depth, rng, go_on)
+        let after_first_ply = |so_far: &MaterialResult| so_far.depth == 0 || go_on(so_far);
+        self.search_among(episode, episode.legal_actions(), depth, rng, after_first_ply)
     }
 
     /// As [`search_while`](Material::search_while), but the first move must be one of `candidates`.
-    /// `None` if none of them is legal.
+    /// `None` if none of them is legal. The first ply can be stopped too, once it has a move that does not lose.
     pub(crate) fn search_among(
         &mut self,
         episode: &Episode,
@@ -98,51 +117,91 @@ impl Material {
             depth: 0,
             nodes: 0,
         };
-        (self.nodes, self.next_poll, self.stopped) = (0, 0, false);
+        self.nodes = 0;
+        self.next_poll = 0;
+        self.is_stopped = false;
         self.killers.clear();
         self.killers.resize(Self::MAX_DEPTH as usize, None);
+
         for depth in 1..=depth.clamp(1, Self::MAX_DEPTH) {
-            let mut poll = |nodes| {
-                depth == 1
-                    || go_on(&MaterialResult {
-                        nodes,
-                        ..result.clone()
-                    })
+            let mut poll = |nodes| go_on(&MaterialResult { nodes, ..result });
+            let (best, score) = match depth {
+                1 => self.first_ply(&mut timeline, &actions, &mut poll),
+                _ => self.best_at(depth, &mut timeline, &actions, &mut poll),
             };
-            let (mut best, mut alpha) = (0, -WON - 1);
-            for (index, &action) in actions.iter().enumerate() {
-                timeline.push(action);
-                let score = -self.alpha_beta(&mut timeline, depth - 1, 1, -WON - 1, -alpha, &mut poll);
-                timeline.pop();
-                if score > alpha && !self.stopped {
-                    (best, alpha) = (index, score);
-                }
-            }
-            if self.stopped {
+            if self.is_stopped && depth > 1 {
                 break;
             }
             actions[..=best].rotate_right(1);
-            let plies = (WON - alpha.abs()) as u16;
-            let proof = (alpha.abs() > PROVEN).then_some(if alpha > 0 {
-                Proof::Win(plies)
-            } else {
-                Proof::Loss(plies)
-            });
-            result = MaterialResult {
-                action: actions[0],
-                score: alpha,
-                proof,
-                depth,
-                nodes: self.nodes,
-            };
-            if proof.is_some() {
+            result.action = actions[0];
+            result.score = score;
+            result.proof = proof_of(score);
+            result.depth = depth;
+            if self.is_stopped || result.proof.is_some() {
                 break;
             }
         }
-        Some(MaterialResult {
-            nodes: self.nodes,
-            ..result
-        })
+        result.nodes = self.nodes;
+        Some(result)
+    }
+
+    /// The index and score of the best move among those that there was time to try.
+    fn first_ply(
+        &mut self,
+        timeline: &mut Timeline,
+        actions: &[Action],
+        poll: &mut impl FnMut(u64) -> bool,
+    ) -> (usize, i32) {
+        let winner = timeline.winning_move(&mut self.moves);
+        let can_win = winner.is_some_and(|winner| actions.contains(&winner));
+        let mut best = 0;
+        let mut alpha = -WON - 1;
+        for (index, &action) in actions.iter().enumerate() {
+            if alpha > -PROVEN && !can_win && !poll(self.nodes) {
+                self.is_stopped = true;
+                break;
+            }
+            let score = self.score_move(action, 1, timeline, alpha, &mut |_| true);
+            if score > alpha {
+                best = index;
+                alpha = score;
+            }
+        }
+        (best, alpha)
+    }
+
+    /// The index and score of the best move. They mean nothing if the search was stopped.
+    fn best_at(
+        &mut self,
+        depth: u32,
+        timeline: &mut Timeline,
+        actions: &[Action],
+        poll: &mut impl FnMut(u64) -> bool,
+    ) -> (usize, i32) {
+        let mut best = 0;
+        let mut alpha = -WON - 1;
+        for (index, &action) in actions.iter().enumerate() {
+            let score = self.score_move(action, depth, timeline, alpha, poll);
+            if score > alpha {
+                best = index;
+                alpha = score;
+            }
+        }
+        (best, alpha)
+    }
+
+    fn score_move(
+        &mut self,
+        action: Action,
+        depth: u32,
+        timeline: &mut Timeline,
+        alpha: i32,
+        poll: &mut impl FnMut(u64) -> bool,
+    ) -> i32 {
+        timeline.push(action);
+        let score = -self.alpha_beta(timeline, depth - 1, 1, -WON - 1, -alpha, poll);
+        timeline.pop();
+        score
     }
 
     fn alpha_beta(
@@ -154,11 +213,11 @@ impl Material {
         beta: i32,
         poll: &mut impl FnMut(u64) -> bool,
     ) -> i32 {
-        if self.nodes >= self.next_poll && !self.stopped {
+        if self.nodes >= self.next_poll && !self.is_stopped {
             self.next_poll = self.nodes + NODES_PER_POLL;
-            self.stopped = !poll(self.nodes);
+            self.is_stopped = !poll(self.nodes);
         }
-        if self.stopped {
+        if self.is_stopped {
             return 0;
         }
         if depth == 0 {
@@ -178,18 +237,18 @@ impl Material {
         }
         let first = self.stack_moves(timeline.position(), |_| true);
         let killer = self.killers[ply as usize];
-        if let Some(index) = self.stack[first..]
-            .iter()
-            .position(|&(_, action)| Some(action) == killer)
-        {
+        let is_killer = |candidate: &Candidate| Some(candidate.action) == killer;
+        if let Some(index) = self.stack[first..].iter().position(is_killer) {
             self.stack[first..=first + index].rotate_right(1);
         }
         for index in first..self.stack.len() {
-            timeline.push(self.stack[index].1);
-            alpha = alpha.max(-self.alpha_beta(timeline, depth - 1, ply + 1, -beta, -alpha, poll));
+            let action = self.stack[index].action;
+            timeline.push(action);
+            let score = -self.alpha_beta(timeline, depth - 1, ply + 1, -beta, -alpha, poll);
             timeline.pop();
+            alpha = alpha.max(score);
             if alpha >= beta {
-                self.killers[ply as usize] = Some(self.stack[index].1);
+                self.killers[ply as usize] = Some(action);
                 break;
             }
         }
@@ -214,12 +273,13 @@ impl Material {
             self.drop_losing_captures(timeline.position(), first, alpha - standing);
         }
         for index in first..self.stack.len() {
-            let (gain, action) = self.stack[index];
+            let Candidate { action, gain } = self.stack[index];
             let game = timeline.position().game();
             let to = game.route(action).map(|route| route.to());
-            let narrowed = exchange.plies >= CAPTURE_PLIES || exchange.plies > 0 && self.nodes >= exchange.node_limit;
+            let is_out_of_nodes = exchange.plies > 0 && self.nodes >= exchange.node_limit;
+            let is_narrowed = exchange.plies >= CAPTURE_PLIES || is_out_of_nodes;
             // The opponent can always stand pat, so a move is worth its gain at the most.
-            if standing + gain <= alpha || narrowed && to != exchange.square {
+            if standing + gain <= alpha || (is_narrowed && to != exchange.square) {
                 continue;
             }
             let next = Exchange {
@@ -228,8 +288,9 @@ impl Material {
                 ..exchange
             };
             timeline.push(action);
-            alpha = alpha.max(-self.captures(timeline, next, ply + 1, -beta, -alpha));
+            let score = -self.captures(timeline, next, ply + 1, -beta, -alpha);
             timeline.pop();
+            alpha = alpha.max(score);
             if alpha >= beta {
                 break;
             }
@@ -240,55 +301,76 @@ impl Material {
 
     /// Drops the stacked captures that gain no more than `needed`, or less than a recapture would cost.
     fn drop_losing_captures(&mut self, position: &Position, first: usize, needed: i32) {
-        let game = position.game();
         self.defenders.map_pieces(position, position.side_to_move().opponent());
-        let mut index = 0;
-        self.stack.retain(|&(gain, action)| {
-            index += 1;
-            let Some(route) = game.route(action).filter(|_| index > first) else {
-                return true;
-            };
-            let effects = position.effects(action);
-            let arrives = game
-                .kinds()
-                .get(effects.arrives().kind())
-                .map_or(0, |kind| kind.worth() as i32);
-            // A burn may remove the defenders too, so only a plain capture is judged.
-            let is_plain = effects.victims().map(|(cell, _)| cell).eq([route.to()]);
-            let defended = is_plain && self.defenders.squares()[game.squares() - 1 - route.to()].any();
-            gain > needed && !(defended && gain < arrives)
-        });
+        let mut kept = first;
+        for index in first..self.stack.len() {
+            let candidate = self.stack[index];
+            if candidate.gain > needed && !self.loses_to_recapture(position, candidate) {
+                self.stack[kept] = candidate;
+                kept += 1;
+            }
+        }
+        self.stack.truncate(kept);
+    }
+
+    fn loses_to_recapture(&self, position: &Position, capture: Candidate) -> bool {
+        let game = position.game();
+        let Some(route) = game.route(capture.action) else {
+            return false;
+        };
+        let effects = position.effects(capture.action);
+        // A burn may remove the defenders too, so only a plain capture is judged.
+        let is_plain = effects.victims().map(|(cell, _)| cell).eq([route.to()]);
+        let is_defended = self.defenders.squares()[game.squares() - 1 - route.to()].any();
+        is_plain && is_defended && capture.gain < worth(position, effects.arrives())
     }
 
     /// Counts a node, and scores it if the game is over or can be won at once.
     fn settled(&mut self, timeline: &mut Timeline, ply: i32) -> Option<i32> {
         self.nodes += 1;
-        let ending = timeline
-            .ending(&mut self.moves)
-            .map(|ending| score_of(ending, timeline.position(), ply));
-        ending.or_else(|| timeline.winning_move(&mut self.moves).map(|_| WON - ply - 1))
+        if let Some(ending) = timeline.ending(&mut self.moves) {
+            return Some(score_of(ending, timeline.position(), ply));
+        }
+        timeline.winning_move(&mut self.moves).map(|_| WON - ply - 1)
     }
 
     /// Stacks the wanted moves, greatest gain by the least piece first, and returns where they start.
     fn stack_moves(&mut self, position: &Position, wanted: impl Fn(Action) -> bool) -> usize {
-        let (first, game) = (self.stack.len(), position.game());
-        let worth = |cell: Cell| game.kinds().get(cell.kind()).map_or(0, |kind| kind.worth() as i32);
+        let first = self.stack.len();
         for &action in self.moves.iter().filter(|&&action| wanted(action)) {
             let effects = position.effects(action);
-            let taken: i32 = effects.victims().map(|(_, victim)| worth(victim)).sum();
-            self.stack
-                .push((taken + worth(effects.arrives()) - worth(effects.mover()), action));
+            let taken: i32 = effects.victims().map(|(_, victim)| worth(position, victim)).sum();
+            let gain = taken + worth(position, effects.arrives()) - worth(position, effects.mover());
+            self.stack.push(Candidate { action, gain });
         }
-        let risked = |action| {
-            game.route(action)
-                .map_or(0, |route| worth(position.cells()[route.from()]))
-        };
-        self.stack[first..]
-            .sort_unstable_by_key(|&(gain, action)| (-gain, if gain > 0 { risked(action) } else { 0 }, action));
+        self.stack[first..].sort_unstable_by_key(|&Candidate { action, gain }| {
+            let risked = match position.game().route(action) {
+                Some(route) if gain > 0 => worth(position, position.cells()[route.from()]),
+                _ => 0,
+            };
+            (-gain, risked, action)
+        });
         first
     }
 }
 
+/// The worth of what stands on a cell; 0 if it is empty.
+fn worth(position: &Position, cell: Cell) -> i32 {
+    let kind = position.game().kinds().get(cell.kind());
+    kind.map_or(0, |kind| kind.worth() as i32)
+}
+
 fn score_of(ending: Ending, position: &Position, ply: i32) -> i32 {
     ending.reward(position.side_to_move()) as i32 * (WON - ply)
+}
+
+fn proof_of(score: i32) -> Option<Proof> {
+    let plies = (WON - score.abs()) as u16;
+    if score > PROVEN {
+        Some(Proof::Win(plies))
+    } else if score < -PROVEN {
+        Some(Proof::Loss(plies))
+    } else {
+        None
+    }
 }

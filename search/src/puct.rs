@@ -1,8 +1,9 @@
 //! PUCT, the selection rule of AlphaZero.
 
-use crate::SearchConfig;
+use crate::config::SearchConfig;
+use crate::math::gumbel_noise;
 use crate::tree::{Node, NodeId, ROOT, Tree};
-use rand::{Rng, RngExt};
+use rand::Rng;
 use rand_distr::{Distribution, Gamma};
 
 /// The Dirichlet concentration summed over the legal moves, so that it suits any game.
@@ -14,12 +15,15 @@ pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
     let node = &tree[id];
     let spread = config.spread(node.value.score);
     let reach = config.exploration as f32 * spread * (node.visits as f32).sqrt();
-    let (mut best, mut best_score, mut explored) = (0, f32::NEG_INFINITY, 0.0);
+    let mut best = 0;
+    let mut best_score = f32::NEG_INFINITY;
+    let mut explored = 0.0;
     for (index, edge, child) in tree.open(id) {
         let score = child.q() + reach * edge.prior / (1.0 + child.visits as f32);
         explored += edge.prior;
         if score > best_score {
-            (best, best_score) = (index, score);
+            best = index;
+            best_score = score;
         }
     }
     // The mean alone would follow one bad first move down, and then nothing else would look worth trying.
@@ -47,16 +51,18 @@ pub(crate) fn choose(tree: &Tree, config: &SearchConfig, rng: &mut impl Rng) -> 
     // The value only breaks ties in visits.
     let weight = |child: &Node| child.visits as f32 + child.q() / 4.0;
     let (_, _, favourite) = tree.open(ROOT).max_by(|a, b| weight(a.2).total_cmp(&weight(b.2)))?;
-    let sound = tree
-        .open(ROOT)
-        .filter(|(_, _, child)| child.q() >= favourite.q() - config.value_cutoff as f32 * config.spread(favourite.q()));
-    let draws = sound.map(|(index, _, child)| {
-        (
-            index,
-            weight(child).ln() + config.temperature as f32 * gumbel_noise(rng),
-        )
-    });
-    draws.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    let least_value = favourite.q() - config.value_cutoff as f32 * config.spread(favourite.q());
+
+    let mut chosen = None;
+    let mut best_draw = f32::NEG_INFINITY;
+    for (index, _, child) in tree.open(ROOT).filter(|(_, _, child)| child.q() >= least_value) {
+        let draw = weight(child).ln() + config.temperature as f32 * gumbel_noise(rng);
+        if chosen.is_none() || draw.total_cmp(&best_draw).is_ge() {
+            chosen = Some(index);
+            best_draw = draw;
+        }
+    }
+    chosen
 }
 
 /// Each tried root edge's share of the visits.
@@ -64,11 +70,19 @@ pub(crate) fn policy(tree: &Tree) -> Vec<f32> {
     // A move that awaits its first value has no visits yet.
     let total: u32 = tree.open(ROOT).map(|(_, _, child)| child.visits.max(1)).sum();
     let mut shares = vec![0.0; tree.tried(ROOT).len()];
-    tree.open(ROOT)
-        .for_each(|(index, _, child)| shares[index] = child.visits.max(1) as f32 / total as f32);
+    for (index, _, child) in tree.open(ROOT) {
+        shares[index] = child.visits.max(1) as f32 / total as f32;
+    }
     shares
 }
 
-pub(crate) fn gumbel_noise(rng: &mut impl Rng) -> f32 {
-    -(-rng.random::<f32>().max(1e-10).ln()).ln()
+/// By how many visits the most visited root move leads the next.
+pub(crate) fn lead_in_visits(tree: &Tree) -> u32 {
+    let mut most = 0;
+    let mut second = 0;
+    for (_, _, child) in tree.open(ROOT) {
+        second = second.max(most.min(child.visits));
+        most = most.max(child.visits);
+    }
+    most - second
 }

@@ -1,7 +1,8 @@
 //! What a search found.
 
+use crate::evaluator::Value;
+use crate::proof::Proof;
 use crate::tree::{Edge, NodeId, ROOT, Tree};
-use crate::{Proof, Search, SearchKind, Value, gumbel, puct};
 use funjin_env::Action;
 
 /// The move to play, and the targets for learning.
@@ -40,95 +41,49 @@ pub struct Line {
 }
 
 /// Orders a node's edges for display: proven wins, then by visits, then proven losses.
-fn standing(tree: &Tree, edge: &Edge) -> (i32, u32, i32) {
+fn standing(tree: &Tree, edge: &Edge) -> impl Ord + use<> {
     let child = &tree[edge.child];
-    (
-        child.proof.map_or(0, |proof| proof.before().merit()),
-        child.visits,
-        (child.q() * 1e6) as i32,
-    )
+    let merit = child.proof.map_or(0, |proof| proof.before().merit());
+    (merit, child.visits, (child.q() * 1e6) as i32)
 }
 
-fn best_edge(tree: &Tree, id: NodeId) -> Option<&Edge> {
+pub(crate) fn best_edge(tree: &Tree, id: NodeId) -> Option<&Edge> {
     tree.tried(id).iter().max_by_key(|edge| standing(tree, edge))
 }
 
-impl Search {
-    /// The outcome so far. `None` before any move has been tried, as when the episode has ended.
-    pub fn result(&mut self) -> Option<SearchResult> {
-        let (tree, config) = (&self.tree, &self.running);
-        let (tried, proof) = (tree.tried(ROOT), tree[ROOT].proof);
-        // `halving` may still be that of the search before.
-        if tried.is_empty() {
-            return None;
-        }
-        let index = match config.kind {
-            _ if proof.is_some() => None,
-            SearchKind::Gumbel => self.halving.choose(tree, config),
-            SearchKind::Puct => puct::choose(tree, config, &mut self.rng),
-        };
-        let chosen = index.map(|index| &tried[index]).or_else(|| best_edge(tree, ROOT))?;
-        let policy = match config.kind {
-            _ if index.is_none() => vec![(chosen.action, 1.0)],
-            SearchKind::Gumbel => tried
-                .iter()
-                .map(|edge| edge.action)
-                .zip(gumbel::policy(tree, config))
-                .collect(),
-            SearchKind::Puct => tried.iter().map(|edge| edge.action).zip(puct::policy(tree)).collect(),
-        };
-        Some(SearchResult {
-            action: chosen.action,
-            value: tree[chosen.child].value.flipped(),
-            proof,
-            policy,
-            simulations: self.simulations,
-            evaluations: self.evaluations,
-        })
-    }
+/// The best `count` root moves, best first.
+pub(crate) fn lines(tree: &Tree, count: usize) -> Vec<Line> {
+    let mut edges: Vec<&Edge> = tree.tried(ROOT).iter().collect();
+    edges.retain(|edge| tree[edge.child].visits > 0);
+    edges.sort_by_key(|edge| standing(tree, edge));
+    edges
+        .into_iter()
+        .rev()
+        .take(count)
+        .map(|edge| line(tree, edge))
+        .collect()
+}
 
-    /// Whether PUCT's most visited move would stay so, wherever `remaining` more simulations went.
-    pub(crate) fn is_settled(&self, remaining: u32) -> bool {
-        let (mut most, mut next) = (0, 0);
-        for (_, _, child) in self.tree.open(ROOT) {
-            (most, next) = (most.max(child.visits), next.max(most.min(child.visits)));
-        }
-        self.running.kind == SearchKind::Puct && most - next > remaining
+fn line(tree: &Tree, first: &Edge) -> Line {
+    let child = &tree[first.child];
+    let edges = std::iter::successors(Some(first), |edge| best_edge(tree, edge.child));
+    Line {
+        actions: edges.map(|edge| edge.action).collect(),
+        value: child.value.flipped(),
+        proof: child.proof.map(Proof::before),
+        visits: child.visits,
+        prior: first.prior,
     }
+}
 
-    /// A result's policy with the untried moves filled in, so that it sums to 1.
-    pub fn whole_policy(&self, result: &SearchResult) -> Vec<(Action, f32)> {
-        let untried = self.tree.untried(ROOT);
-        let rest = (1.0 - result.policy.iter().map(|(_, share)| share).sum::<f32>()).max(0.0);
-        let scale = rest / untried.iter().map(|edge| edge.prior).sum::<f32>();
-        result
-            .policy
-            .iter()
-            .copied()
-            .chain(untried.iter().map(|edge| (edge.action, edge.prior * scale)))
-            .collect()
-    }
+/// A policy on the tried root moves, with what it leaves over shared among the others by their priors.
+pub(crate) fn whole_policy(tree: &Tree, tried: &[(Action, f32)]) -> Vec<(Action, f32)> {
+    let untried = tree.untried(ROOT);
+    let tried_share: f32 = tried.iter().map(|(_, share)| share).sum();
+    let untried_prior: f32 = untried.iter().map(|edge| edge.prior).sum();
+    let scale = (1.0 - tried_share).max(0.0) / untried_prior;
 
-    /// The best `count` root moves, best first.
-    pub fn lines(&self, count: usize) -> Vec<Line> {
-        let tree = &self.tree;
-        let mut edges: Vec<&Edge> = tree
-            .tried(ROOT)
-            .iter()
-            .filter(|edge| tree[edge.child].visits > 0)
-            .collect();
-        edges.sort_by_key(|edge| standing(tree, edge));
-        let line = |first: &Edge| {
-            let child = &tree[first.child];
-            let edges = std::iter::successors(Some(first), |edge| best_edge(tree, edge.child));
-            Line {
-                actions: edges.map(|edge| edge.action).collect(),
-                value: child.value.flipped(),
-                proof: child.proof.map(Proof::before),
-                visits: child.visits,
-                prior: first.prior,
-            }
-        };
-        edges.into_iter().rev().take(count).map(line).collect()
-    }
+    let mut policy = tried.to_vec();
+    policy.extend(untried.iter().map(|edge| (edge.action, edge.prior * scale)));
+    policy
 }

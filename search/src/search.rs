@@ -1,25 +1,21 @@
 //! The search as a state machine: it yields a leaf, and resumes when given its evaluation.
 
+use crate::config::{SearchConfig, SearchKind};
+use crate::evaluator::{Evaluator, Expansion, Value};
 use crate::gumbel::{self, Halving};
-use crate::solver::Solver;
-use crate::tree::{NodeId, ROOT, Tree};
-use crate::{Evaluator, Proof, SearchConfig, SearchKind, SearchResult, Value, puct};
+use crate::lookahead::{Lookahead, no_moves_proof};
+use crate::proof::Proof;
+use crate::report::{self, Line, SearchResult};
+use crate::tree::{Edge, NodeId, ROOT, Tree};
+use crate::{puct, reuse};
 use funjin_env::{Action, Episode, MoveList, Timeline};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 /// How often [`Search::run_while`] asks whether to go on, with a network that is quick enough to be lazy.
 const SIMULATIONS_PER_POLL: u32 = 32;
-
-/// When a position's policy is asked for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Expansion {
-    /// Together with its value, for a network that computes both anyway.
-    Eager,
-    /// On its second visit, which most positions never get.
-    Lazy,
-}
+/// It also asks after this many descents in a row that the rules have answered, as when every line repeats.
+const DESCENTS_PER_POLL: u32 = 256;
 
 /// A position that the search is waiting to hear about.
 #[non_exhaustive]
@@ -36,30 +32,79 @@ pub struct Leaf<'a> {
     pub logits: &'a mut [f32],
 }
 
+impl Leaf<'_> {
+    /// Asks a network for what is wanted.
+    #[inline]
+    fn evaluate(self, evaluator: &mut impl Evaluator) -> Value {
+        if self.actions.is_empty() {
+            evaluator.value(self.timeline)
+        } else if self.wants_value {
+            evaluator.value_and_policy(self.timeline, self.actions, self.logits)
+        } else {
+            evaluator.policy(self.timeline, self.actions, self.logits);
+            Value::default()
+        }
+    }
+}
+
+/// What the network is asked about a leaf.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Request {
+    Value,
+    Policy,
+    Both,
+}
+
+/// Where a descent ends.
+enum Stop {
+    /// The network is needed.
+    Ask(Request),
+    /// The rules give the result.
+    Proven(Proof),
+    /// The position repeats, which is taken to be worth this.
+    Repeats(Value),
+}
+
 /// Gumbel search or PUCT over one game. It keeps its memory from one move to the next.
 ///
 /// Either call [`run`](Search::run), or call [`begin`](Search::begin), answer each
 /// [`next_leaf`](Search::next_leaf) with [`resume`](Search::resume), and read
 /// [`result`](Search::result).
+///
+/// ```
+/// use funjin_env::{Episode, Game};
+/// use funjin_search::{Expansion, Search, SearchConfig, Value};
+/// use rand::SeedableRng;
+///
+/// let episode = Episode::new(Game::load("chu")?.start());
+/// let mut search = Search::new(SearchConfig::default());
+/// search.begin(&episode, Expansion::Eager, &mut rand::rngs::Xoshiro256PlusPlus::seed_from_u64(0));
+/// while let Some(leaf) = search.next_leaf() {
+///     leaf.logits.fill(0.0);
+///     search.resume(Value::default());
+/// }
+/// assert_eq!(search.result().unwrap().simulations, 200);
+/// # Ok::<(), funjin_env::Error>(())
+/// ```
 pub struct Search {
     /// The settings. A change applies from the next search.
     pub config: SearchConfig,
-    pub(crate) running: SearchConfig,
-    pub(crate) tree: Tree,
-    spare: Tree,
-    pub(crate) halving: Halving,
-    pub(crate) rng: Xoshiro256PlusPlus,
+    running: SearchConfig,
+    expansion: Expansion,
+    tree: Tree,
+    halving: Halving,
+    rng: Xoshiro256PlusPlus,
+    /// The nodes from the root to the current leaf; empty between descents.
+    path: Vec<NodeId>,
     /// The position at the end of `path`; `None` unless a search has begun.
     timeline: Option<Timeline>,
-    path: Vec<NodeId>,
-    solver: Solver,
-    expansion: Expansion,
-    /// Whether the leaf that was yielded wants a value and a policy.
-    pending: Option<(bool, bool)>,
+    /// What the leaf that was yielded is waiting for.
+    pending: Option<Request>,
+    lookahead: Lookahead,
     moves: MoveList,
     logits: Vec<f32>,
-    pub(crate) simulations: u32,
-    pub(crate) evaluations: u32,
+    simulations: u32,
+    evaluations: u32,
 }
 
 impl Search {
@@ -70,15 +115,14 @@ impl Search {
         Search {
             running: config.clone(),
             config,
+            expansion: Expansion::Lazy,
             tree,
-            spare: Tree::default(),
             halving: Halving::default(),
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
-            timeline: None,
             path: Vec::new(),
-            solver: Solver::default(),
-            expansion: Expansion::Lazy,
+            timeline: None,
             pending: None,
+            lookahead: Lookahead::default(),
             moves: MoveList::new(),
             logits: Vec::new(),
             simulations: 0,
@@ -89,7 +133,8 @@ impl Search {
     /// Forgets the tree, as before a new game or with new weights.
     pub fn clear(&mut self) {
         self.tree.clear();
-        (self.timeline, self.pending) = (None, None);
+        self.timeline = None;
+        self.pending = None;
     }
 
     /// Searches an episode's position. `None` if the episode has ended.
@@ -111,30 +156,29 @@ impl Search {
         mut go_on: impl FnMut(&Search) -> bool,
     ) -> Option<SearchResult> {
         self.begin(episode, evaluator.expansion(), rng);
-        let between_polls = if self.expansion == Expansion::Lazy {
-            SIMULATIONS_PER_POLL
-        } else {
-            1
+        let simulations_per_poll = match self.expansion {
+            Expansion::Lazy => SIMULATIONS_PER_POLL,
+            Expansion::Eager => 1,
         };
         let mut next_poll = 1;
-        while let Some(leaf) = self.next_leaf() {
-            let value = match (leaf.wants_value, leaf.actions) {
-                (_, []) => evaluator.value(leaf.timeline),
-                (true, actions) => evaluator.value_and_policy(leaf.timeline, actions, leaf.logits),
-                (false, actions) => {
-                    evaluator.policy(leaf.timeline, actions, leaf.logits);
-                    Value::default()
-                }
-            };
+        while let Some(leaf) = self.next_leaf_while(&mut go_on) {
+            let value = leaf.evaluate(evaluator);
             self.resume(value);
             if self.simulations >= next_poll {
-                next_poll = self.simulations + between_polls;
-                if !go_on(self) {
-                    self.running.simulations = self.running.simulations.min(self.simulations);
-                }
+                next_poll = self.simulations + simulations_per_poll;
+                self.poll(&mut go_on);
             }
         }
         self.result()
+    }
+
+    /// Asks whether to go on, and cuts the budget to what has been spent if not.
+    fn poll(&mut self, go_on: &mut impl FnMut(&Search) -> bool) -> bool {
+        let goes_on = go_on(self);
+        if !goes_on {
+            self.running.simulations = self.running.simulations.min(self.simulations);
+        }
+        goes_on
     }
 
     /// Starts on an episode's position, drawing one number from `rng` for all the noise.
@@ -143,69 +187,33 @@ impl Search {
         if episode.ending().is_some() {
             return self.clear();
         }
-        let keeps = self.config.reuse_tree && [&self.config, &self.running].iter().all(|c| c.kind == SearchKind::Puct);
-        let kept = self.find_below_root(episode.timeline(), keeps && self.pending.is_none());
-        // Where repetition is forbidden, another way to the same position can leave other moves.
-        let has_same_moves = |&node: &NodeId| {
-            let mut lists = [
-                episode.legal_actions().to_vec(),
-                self.tree.edges(node).iter().map(|edge| edge.action).collect(),
-            ];
-            lists.iter_mut().for_each(|list| list.sort_unstable());
-            lists[0] == lists[1]
-        };
-        match kept.filter(|node| !episode.game().forbids_repetition() || has_same_moves(node)) {
-            Some(node) => {
-                self.spare.copy_below(&self.tree, node);
-                std::mem::swap(&mut self.tree, &mut self.spare);
-            }
+        match self.node_to_keep(episode) {
+            Some(id) => self.tree.keep_below(id),
             None => self.tree.clear(),
         }
-        match &mut self.timeline {
-            Some(timeline) => timeline.copy_from(episode.timeline()),
-            None => self.timeline = Some(episode.timeline().clone()),
-        }
         self.running.clone_from(&self.config);
-        (self.expansion, self.pending, self.simulations, self.evaluations) = (expansion, None, 0, 0);
+        self.expansion = expansion;
         self.path.clear();
+        self.pending = None;
+        self.simulations = 0;
+        self.evaluations = 0;
+
+        let timeline = self.timeline.get_or_insert_with(|| episode.timeline().clone());
+        timeline.copy_from(episode.timeline());
         if self.tree[ROOT].is_expanded() {
             self.prepare_root();
-        } else if let Some(action) = self
-            .timeline
-            .as_mut()
-            .and_then(|timeline| self.solver.winning_move(timeline))
-        {
-            self.tree.expand(ROOT, &[action], &mut [0.0], 1.0);
-            let child = self.tree.try_next(ROOT).child;
-            self.tree.set_proof(child, Proof::Loss(0));
-            self.tree.back_up(ROOT, 0.0);
+        } else if let Some(action) = self.lookahead.winning_move(timeline) {
+            self.tree.graft_win(ROOT, &[action], Proof::Loss(0));
         }
     }
 
-    /// The expanded node, one or two plies down, that holds the position of `target`.
-    fn find_below_root(&mut self, target: &Timeline, wanted: bool) -> Option<NodeId> {
-        fn find(tree: &Tree, id: NodeId, timeline: &mut Timeline, target: &Timeline, plies: u32) -> Option<NodeId> {
-            if plies == 0 {
-                let same = timeline.position().key() == target.position().key()
-                    && timeline.position() == target.position()
-                    && timeline.occurrences() == target.occurrences();
-                return same.then_some(id);
-            }
-            tree.tried(id)
-                .iter()
-                .filter(|edge| tree[edge.child].is_expanded())
-                .find_map(|edge| {
-                    timeline.push(edge.action);
-                    let found = find(tree, edge.child, timeline, target, plies - 1);
-                    timeline.pop();
-                    found
-                })
+    fn node_to_keep(&mut self, episode: &Episode) -> Option<NodeId> {
+        let both_are_puct = self.config.kind == SearchKind::Puct && self.running.kind == SearchKind::Puct;
+        let is_at_root = self.pending.is_none() && self.path.is_empty();
+        if !(self.config.reuse_tree && both_are_puct && is_at_root) {
+            return None;
         }
-        let timeline = self.timeline.as_mut().filter(|_| wanted && self.path.is_empty())?;
-        let plies = target.position().ply().wrapping_sub(timeline.position().ply());
-        (1..=2)
-            .contains(&plies)
-            .then(|| find(&self.tree, ROOT, timeline, target, plies))?
+        reuse::find_node(&self.tree, self.timeline.as_mut()?, episode)
     }
 
     fn prepare_root(&mut self) {
@@ -219,139 +227,193 @@ impl Search {
     }
 
     fn is_done(&self) -> bool {
-        let spent =
-            self.simulations >= self.running.simulations || self.tree.bytes() >> 20 >= self.running.tree_mb as usize;
+        if self.timeline.is_none() {
+            return true;
+        }
+        if !self.path.is_empty() {
+            return false;
+        }
+        let is_full = self.tree.bytes() >> 20 >= self.running.tree_mb as usize;
+        let is_spent = is_full || self.simulations >= self.running.simulations;
         // Whatever the budget, it goes on until it has a move that is not known to lose.
-        self.tree[ROOT].proof.is_some() || spent && self.tree.open(ROOT).next().is_some()
+        self.tree[ROOT].proof.is_some() || (is_spent && self.tree.open(ROOT).next().is_some())
     }
 
     /// The next position to evaluate, or `None` when the search is done. Until
     /// [`resume`](Search::resume) is called it is the same one.
     pub fn next_leaf(&mut self) -> Option<Leaf<'_>> {
+        self.next_leaf_while(&mut |_| true)
+    }
+
+    #[inline]
+    fn next_leaf_while(&mut self, go_on: &mut impl FnMut(&Search) -> bool) -> Option<Leaf<'_>> {
+        let mut descents = 0u32;
         while self.pending.is_none() {
-            if self.timeline.is_none() || self.path.is_empty() && self.is_done() {
+            if self.is_done() {
                 return None;
             }
-            self.pending = self.descend();
+            let (id, stop) = self.descend()?;
+            match stop {
+                Stop::Ask(request) => self.pending = Some(request),
+                Stop::Proven(proof) => self.finish_proven(id, proof),
+                Stop::Repeats(value) => self.finish_repeated(id, value),
+            }
+            descents = descents.wrapping_add(1);
+            if self.pending.is_none() && descents.is_multiple_of(DESCENTS_PER_POLL) {
+                self.poll(go_on);
+            }
         }
-        let (wants_value, wants_policy) = self.pending?;
-        let count = if wants_policy { self.moves.len() } else { 0 };
+
+        let request = self.pending?;
+        let count = if request == Request::Value { 0 } else { self.moves.len() };
         if self.logits.len() < count {
             self.logits.resize(count, 0.0);
         }
         Some(Leaf {
             timeline: self.timeline.as_ref()?,
             depth: self.path.len() as u32 - 1,
-            wants_value,
+            wants_value: request != Request::Policy,
             actions: &self.moves[..count],
             logits: &mut self.logits[..count],
         })
     }
 
-    /// Goes down from the end of the path until the network is needed, and says for what. If the
-    /// rules give the answer, it finishes the simulation instead.
+    /// Goes down from the end of the path, and gives the node at which it has to stop.
     #[inline]
-    fn descend(&mut self) -> Option<(bool, bool)> {
-        let timeline = self.timeline.as_mut()?;
+    fn descend(&mut self) -> Option<(NodeId, Stop)> {
         if self.path.is_empty() {
             self.path.push(ROOT);
         }
-        let (id, proof) = loop {
+        loop {
             let id = *self.path.last()?;
-            let node = &self.tree[id];
-            let is_new = node.visits == 0;
-            let proof = node
-                .proof
-                .or_else(|| (is_new && id != ROOT).then(|| self.solver.prove(timeline))?);
-            if let Some(proof) = proof {
-                break (id, proof);
+            if let Some(stop) = self.stop_at(id) {
+                return Some((id, stop));
             }
-            let judges = is_new && id != ROOT && self.running.early_repetition;
-            let known = (node.repeats && id != ROOT).then_some(node.value);
-            if let Some(value) = known.or_else(|| judges.then(|| self.solver.repetition_value(timeline))?) {
-                self.tree.fix_value(id, value);
-                self.tree.count_visit(id);
-                self.simulations += 1;
-                self.back_up();
-                return None;
-            }
-            if is_new && id != ROOT && self.expansion == Expansion::Lazy {
-                return Some((true, false));
-            }
-            if !node.is_expanded() {
-                timeline.legal_actions(&mut self.moves);
-                if self.moves.is_empty() {
-                    break (id, Solver::no_moves(timeline));
-                }
-                return Some((is_new, true));
-            }
-            let halves = id == ROOT && self.running.kind == SearchKind::Gumbel;
-            let index = match self.running.kind {
-                SearchKind::Gumbel if halves => self.halving.select(&mut self.tree, &self.running),
-                SearchKind::Gumbel => gumbel::select(&self.tree, id, &self.running),
-                SearchKind::Puct => puct::select(&self.tree, id, &self.running),
-            };
-            let edge = self.tree.tried(id).get(index).copied().unwrap_or_else(|| {
-                let edge = self.tree.try_next(id);
-                if !halves {
-                    self.tree.line_up_next(id);
-                }
-                edge
-            });
-            timeline.push(edge.action);
+            let edge = self.select(id);
+            self.timeline.as_mut()?.push(edge.action);
             self.path.push(edge.child);
+        }
+    }
+
+    /// Why a descent cannot go on through the node at the end of the path, if it cannot.
+    #[inline]
+    fn stop_at(&mut self, id: NodeId) -> Option<Stop> {
+        let timeline = self.timeline.as_mut()?;
+        let node = &self.tree[id];
+        if let Some(proof) = node.proof {
+            return Some(Stop::Proven(proof));
+        }
+        if node.repeats && id != ROOT {
+            return Some(Stop::Repeats(node.value));
+        }
+
+        let is_new = node.visits == 0;
+        if is_new && id != ROOT {
+            if let Some(proof) = self.lookahead.prove(timeline) {
+                return Some(Stop::Proven(proof));
+            }
+            if self.running.early_repetition
+                && let Some(value) = self.lookahead.repetition_value(timeline)
+            {
+                return Some(Stop::Repeats(value));
+            }
+            if self.expansion == Expansion::Lazy {
+                return Some(Stop::Ask(Request::Value));
+            }
+        }
+        if node.is_expanded() {
+            return None;
+        }
+
+        timeline.legal_actions(&mut self.moves);
+        if self.moves.is_empty() {
+            return Some(Stop::Proven(no_moves_proof(timeline)));
+        }
+        Some(Stop::Ask(if is_new { Request::Both } else { Request::Policy }))
+    }
+
+    /// The edge to follow from an expanded node. A new one gets its child.
+    #[inline]
+    fn select(&mut self, id: NodeId) -> Edge {
+        let is_halving = id == ROOT && self.running.kind == SearchKind::Gumbel;
+        let index = match self.running.kind {
+            SearchKind::Gumbel if is_halving => self.halving.select(&mut self.tree, &self.running),
+            SearchKind::Gumbel => gumbel::select(&self.tree, id, &self.running),
+            SearchKind::Puct => puct::select(&self.tree, id, &self.running),
         };
+        if let Some(&edge) = self.tree.tried(id).get(index) {
+            return edge;
+        }
+        let edge = self.tree.try_next(id);
+        if !is_halving {
+            self.tree.line_up_next(id);
+        }
+        edge
+    }
+
+    fn finish_proven(&mut self, id: NodeId, proof: Proof) {
         self.tree.set_proof(id, proof);
         // Finding that a move hangs the royal costs no evaluation and teaches nothing, so it is free.
-        self.simulations += u32::from(!self.tree[id].refutes());
+        if !self.tree[id].refutes() {
+            self.simulations += 1;
+        }
         self.back_up();
-        None
+    }
+
+    fn finish_repeated(&mut self, id: NodeId, value: Value) {
+        self.tree.fix_value(id, value);
+        self.tree.count_visit(id);
+        self.simulations += 1;
+        self.back_up();
     }
 
     /// Takes the value of the leaf last yielded, its logits having been written. The value is
     /// ignored if it was not wanted.
     pub fn resume(&mut self, value: Value) {
-        let (Some((wants_value, wants_policy)), Some(&id)) = (self.pending.take(), self.path.last()) else {
+        let Some(request) = self.pending.take() else {
             return;
         };
-        if wants_policy {
+        let id = *self.path.last().expect("a leaf ends the path");
+        if request != Request::Value {
             let coldness = 1.0 / self.running.policy_temperature as f32;
-            self.tree
-                .expand(id, &self.moves, &mut self.logits[..self.moves.len()], coldness);
+            let logits = &mut self.logits[..self.moves.len()];
+            self.tree.expand(id, &self.moves, logits, coldness);
             if id == ROOT {
                 self.prepare_root();
             }
         }
-        if wants_value {
-            // `max` and `min` also turn a NaN into a number.
-            #[allow(clippy::manual_clamp)]
-            self.tree.set_estimate(
-                id,
-                Value {
-                    score: value.score.max(-1.0).min(1.0),
-                    draw: value.draw.max(0.0).min(1.0),
-                },
-            );
-            if let Some(claim) = self.claim(id).filter(|claim| claim.score > self.tree[id].value.score) {
-                self.tree.fix_value(id, claim);
-            }
+        if request != Request::Policy {
+            self.tree.set_estimate(id, value.in_range());
             self.evaluations += 1;
-            self.simulations += u32::from(id != ROOT);
+            if id != ROOT {
+                self.look_for_claim(id);
+                self.simulations += 1;
+            }
             self.back_up();
         }
     }
 
-    /// What the mover at a new leaf can get by a repetition that ends the game. Among hundreds of
+    /// Lets the mover at a new leaf end the game by a repetition, if that is better. Among hundreds of
     /// moves the search would never come upon that one. Gumbel's noise makes so many repeats too rare
     /// for self-play to pay for the look.
-    fn claim(&mut self, id: NodeId) -> Option<Value> {
-        let looks = id != ROOT && self.running.early_repetition && self.running.kind == SearchKind::Puct;
-        self.solver.claim_value(self.timeline.as_mut().filter(|_| looks)?)
+    fn look_for_claim(&mut self, id: NodeId) {
+        if self.running.early_repetition
+            && self.running.kind == SearchKind::Puct
+            && let Some(timeline) = &mut self.timeline
+            && let Some(claim) = self.lookahead.claim_value(timeline)
+            && claim.score > self.tree[id].value.score
+        {
+            self.tree.fix_value(id, claim);
+        }
     }
 
+    /// Returns from the leaf to the root, and updates the nodes on the way.
     fn back_up(&mut self) {
+        let Some(timeline) = &mut self.timeline else {
+            return;
+        };
         self.path.pop();
-        while let (Some(id), Some(timeline)) = (self.path.pop(), &mut self.timeline) {
+        while let Some(id) = self.path.pop() {
             timeline.pop();
             self.tree.back_up(id, self.running.greed as f32);
         }
@@ -360,5 +422,62 @@ impl Search {
     /// The simulations run since the search began.
     pub fn simulations(&self) -> u32 {
         self.simulations
+    }
+
+    /// The outcome so far. `None` before any move has been tried, as when the episode has ended.
+    pub fn result(&mut self) -> Option<SearchResult> {
+        // This comes first, since `halving` may still be that of the search before.
+        let best = *report::best_edge(&self.tree, ROOT)?;
+        let (chosen, policy) = match self.choose() {
+            Some(index) => (self.tree.tried(ROOT)[index], self.policy()),
+            None => (best, vec![(best.action, 1.0)]),
+        };
+        Some(SearchResult {
+            action: chosen.action,
+            value: self.tree[chosen.child].value.flipped(),
+            proof: self.tree[ROOT].proof,
+            policy,
+            simulations: self.simulations,
+            evaluations: self.evaluations,
+        })
+    }
+
+    /// The root edge to play; `None` if proofs decide it.
+    fn choose(&mut self) -> Option<usize> {
+        if self.tree[ROOT].proof.is_some() {
+            return None;
+        }
+        match self.running.kind {
+            SearchKind::Gumbel => self.halving.choose(&self.tree, &self.running),
+            SearchKind::Puct => puct::choose(&self.tree, &self.running, &mut self.rng),
+        }
+    }
+
+    fn policy(&self) -> Vec<(Action, f32)> {
+        let shares = match self.running.kind {
+            SearchKind::Gumbel => gumbel::policy(&self.tree, &self.running),
+            SearchKind::Puct => puct::policy(&self.tree),
+        };
+        self.tree
+            .tried(ROOT)
+            .iter()
+            .map(|edge| edge.action)
+            .zip(shares)
+            .collect()
+    }
+
+    /// Whether PUCT's most visited move would stay so, wherever `remaining` more simulations went.
+    pub(crate) fn is_settled(&self, remaining: u32) -> bool {
+        self.running.kind == SearchKind::Puct && puct::lead_in_visits(&self.tree) > remaining
+    }
+
+    /// A result's policy with the untried moves filled in, so that it sums to 1.
+    pub fn whole_policy(&self, result: &SearchResult) -> Vec<(Action, f32)> {
+        report::whole_policy(&self.tree, &result.policy)
+    }
+
+    /// The best `count` root moves, best first.
+    pub fn lines(&self, count: usize) -> Vec<Line> {
+        report::lines(&self.tree, count)
     }
 }

@@ -1,6 +1,6 @@
 //! Search settings by name, as a player's spelling and Python give them, and as ids record them.
 
-use crate::SearchConfig;
+use crate::config::SearchConfig;
 use funjin_support::hash::settings_identity;
 use serde_json::{Value, json};
 

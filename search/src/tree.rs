@@ -1,6 +1,8 @@
 //! The search tree: two flat arrays that keep their memory from one search to the next.
 
-use crate::{Proof, Value};
+use crate::evaluator::Value;
+use crate::math::exp;
+use crate::proof::Proof;
 use funjin_env::Action;
 
 pub(crate) type NodeId = u32;
@@ -67,18 +69,6 @@ impl std::ops::Index<NodeId> for Tree {
     }
 }
 
-/// `e` to a power of 0 or less, within 0.01%. Unlike the library's, it vectorises, and it never
-/// reaches the slow subnormal numbers.
-#[inline(always)]
-pub(crate) fn exp(power: f32) -> f32 {
-    const ROUND: f32 = 12_582_912.0;
-    let binary = if power > -60.0 { power } else { -60.0 } * std::f32::consts::LOG2_E;
-    let rounded = binary + ROUND;
-    let x = binary - (rounded - ROUND);
-    let fraction = 1.0 + x * (std::f32::consts::LN_2 + x * (0.240_226_5 + x * (0.055_504_11 + x * 0.009_618_13)));
-    f32::from_bits(fraction.to_bits().wrapping_add(rounded.to_bits() << 23))
-}
-
 impl Tree {
     /// Leaves nothing but an unvisited root.
     pub fn clear(&mut self) {
@@ -94,6 +84,12 @@ impl Tree {
     #[inline]
     pub fn edges(&self, id: NodeId) -> &[Edge] {
         &self.edges[self[id].first_edge as usize..][..self[id].edge_count as usize]
+    }
+
+    /// The node that one of the root's tried edges leads to.
+    #[inline]
+    pub fn root_child(&self, index: usize) -> &Node {
+        &self[self.edges(ROOT)[index].child]
     }
 
     #[inline]
@@ -123,15 +119,18 @@ impl Tree {
 
     /// Gives a node its edges. The logits, which count `coldness` times, are used up.
     pub fn expand(&mut self, id: NodeId, actions: &[Action], logits: &mut [f32], coldness: f32) {
-        let most = logits
-            .iter()
-            .fold(f32::MIN, |most, &logit| if logit > most { logit } else { most });
-        logits
-            .iter_mut()
-            .for_each(|logit| *logit = exp(coldness * (*logit - most).min(0.0)));
+        let mut most = f32::MIN;
+        for &logit in &*logits {
+            most = if logit > most { logit } else { most };
+        }
+        for logit in &mut *logits {
+            *logit = exp(coldness * (*logit - most).min(0.0));
+        }
         let scale = 1.0 / logits.iter().sum::<f32>();
+
         let node = &mut self.nodes[id as usize];
-        (node.first_edge, node.edge_count) = (self.edges.len() as u32, actions.len() as u32);
+        node.first_edge = self.edges.len() as u32;
+        node.edge_count = actions.len() as u32;
         let edges = actions.iter().zip(&*logits).map(|(&action, weight)| Edge {
             action,
             prior: weight * scale,
@@ -170,13 +169,17 @@ impl Tree {
 
     pub fn set_estimate(&mut self, id: NodeId, estimate: Value) {
         let node = &mut self.nodes[id as usize];
-        (node.estimate, node.value, node.visits) = (estimate, estimate, 1);
+        node.estimate = estimate;
+        node.value = estimate;
+        node.visits = 1;
     }
 
     /// Gives a node the value of a repetition, and stops the search from going below it.
     pub fn fix_value(&mut self, id: NodeId, value: Value) {
         let node = &mut self.nodes[id as usize];
-        (node.repeats, node.estimate, node.value) = (true, value, value);
+        node.repeats = true;
+        node.estimate = value;
+        node.value = value;
     }
 
     pub fn count_visit(&mut self, id: NodeId) {
@@ -185,7 +188,21 @@ impl Tree {
 
     pub fn set_proof(&mut self, id: NodeId, proof: Proof) {
         let node = &mut self.nodes[id as usize];
-        (node.proof, node.value, node.visits) = (Some(proof), proof.value(), node.visits + 1);
+        node.proof = Some(proof);
+        node.value = proof.value();
+        node.visits += 1;
+    }
+
+    /// Replaces all that is below a node with one line that wins by force. `end` is the result after its last move.
+    pub fn graft_win(&mut self, id: NodeId, line: &[Action], end: Proof) {
+        let Some((&action, rest)) = line.split_first() else {
+            return self.set_proof(id, end);
+        };
+        self.nodes[id as usize].tried = 0;
+        self.expand(id, &[action], &mut [0.0], 1.0);
+        let child = self.try_next(id).child;
+        self.graft_win(child, rest, end);
+        self.back_up(id, 0.0);
     }
 
     /// Counts a visit that passed through a node, and works its value out again from its children.
@@ -193,66 +210,68 @@ impl Tree {
     #[inline]
     pub fn back_up(&mut self, id: NodeId, greed: f32) {
         let node = self[id];
-        let (mut score, mut draw, mut weight) = (node.estimate.score, node.estimate.draw, 1.0);
-        let (mut proven, mut best) = (0, None::<Proof>);
-        for child in self.tried(id).iter().map(|edge| &self[edge.child]) {
+        let mut sum = node.estimate;
+        let mut weight = 1.0;
+        let mut proven = 0;
+        let mut best: Option<Proof> = None;
+        for edge in self.tried(id) {
+            let child = &self[edge.child];
             if let Some(proof) = child.proof.map(Proof::before) {
                 proven += 1;
-                best = best.filter(|best| best.merit() >= proof.merit()).or(Some(proof));
+                if best.is_none_or(|best| proof.merit() > best.merit()) {
+                    best = Some(proof);
+                }
+            }
+            if child.refutes() {
+                continue;
             }
             let favour = (1.0 + greed * (child.q() - node.value.score)).clamp(LEAST_FAVOUR, MOST_FAVOUR);
-            let visits = if child.refutes() {
-                0.0
-            } else {
-                favour * child.visits as f32
-            };
-            (score, draw, weight) = (
-                score + visits * child.q(),
-                draw + visits * child.value.draw,
-                weight + visits,
-            );
+            let visits = favour * child.visits as f32;
+            sum.score += visits * child.q();
+            sum.draw += visits * child.value.draw;
+            weight += visits;
         }
-        match best.filter(|best| matches!(best, Proof::Win(_)) || proven == node.edge_count) {
-            Some(proof) => self.set_proof(id, proof),
-            None => {
+
+        match best {
+            Some(win @ Proof::Win(_)) => self.set_proof(id, win),
+            Some(proof) if proven == node.edge_count => self.set_proof(id, proof),
+            _ => {
                 let node = &mut self.nodes[id as usize];
-                (node.value, node.visits) = (
-                    Value {
-                        score: score / weight,
-                        draw: draw / weight,
-                    },
-                    node.visits + 1,
-                );
+                node.value.score = sum.score / weight;
+                node.value.draw = sum.draw / weight;
+                node.visits += 1;
             }
         }
     }
 
-    /// Becomes a copy of the part of `other` from `root` down.
-    pub fn copy_below(&mut self, other: &Tree, root: NodeId) {
-        self.clear();
-        self.nodes[0] = other[root];
+    /// Drops all but the part from `root` down. It works in place, so that a tree never needs twice its memory.
+    pub fn keep_below(&mut self, root: NodeId) {
+        let mut kept = vec![root];
         let mut next = 0;
-        while let Some(&node) = self.nodes.get(next) {
-            let first = self.edges.len();
-            self.nodes[next].first_edge = first as u32;
-            self.edges
-                .extend_from_slice(&other.edges[node.first_edge as usize..][..node.edge_count as usize]);
-            for edge in &mut self.edges[first..][..node.tried as usize] {
-                self.nodes.push(other[edge.child]);
-                edge.child = self.nodes.len() as NodeId - 1;
-            }
+        while let Some(&id) = kept.get(next) {
+            kept.extend(self.tried(id).iter().map(|edge| edge.child));
             next += 1;
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_quick_exponential_is_close() {
-        for power in (0..600).map(|tenths| tenths as f32 / -10.0) {
-            assert!((super::exp(power) / power.exp() - 1.0).abs() < 1e-4, "{power}");
+        // A child is younger than its parent, so the new root comes first.
+        kept.sort_unstable();
+        for (new_id, &old_id) in kept.iter().enumerate() {
+            self.nodes[new_id] = self[old_id];
         }
-        assert!(super::exp(f32::NEG_INFINITY).is_normal());
+        self.nodes.truncate(kept.len());
+
+        let mut expanded: Vec<&mut Node> = self.nodes.iter_mut().filter(|node| node.is_expanded()).collect();
+        expanded.sort_unstable_by_key(|node| node.first_edge);
+        let mut edges_kept = 0;
+        for node in expanded {
+            let first = node.first_edge as usize;
+            self.edges
+                .copy_within(first..first + node.edge_count as usize, edges_kept);
+            for edge in &mut self.edges[edges_kept..][..node.tried as usize] {
+                edge.child = kept.partition_point(|&old_id| old_id < edge.child) as NodeId;
+            }
+            node.first_edge = edges_kept as u32;
+            edges_kept += node.edge_count as usize;
+        }
+        self.edges.truncate(edges_kept);
     }
 }

@@ -1,6 +1,8 @@
 //! What a searcher makes of a position: its best moves, with their prospects and lines.
 
-use crate::{Line, Proof, Value};
+use crate::evaluator::Value;
+use crate::proof::Proof;
+use crate::report::Line;
 use funjin_env::{Action, Episode, Position};
 use std::time::Duration;
 

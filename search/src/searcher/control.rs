@@ -1,6 +1,6 @@
 //! What a search is asked for, and the one place that decides when it stops.
 
-use super::Analysis;
+use super::analysis::Analysis;
 use std::time::{Duration, Instant};
 
 /// Where a search ends: at the first of these limits. With none it goes on until it is stopped.

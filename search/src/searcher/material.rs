@@ -1,8 +1,9 @@
 //! Alpha-beta on material as a [`Searcher`].
 
-use super::analysis::MAX_LEAD;
-use super::{Analysis, Control, Purpose, Searcher, Variation};
-use crate::{Material, MaterialResult};
+use super::analysis::{Analysis, MAX_LEAD, Variation};
+use super::control::{Control, Purpose};
+use super::interface::Searcher;
+use crate::material::{Material, MaterialResult};
 use funjin_env::{Action, Episode};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -34,7 +35,11 @@ impl MaterialSearcher {
         control: &mut Control,
     ) -> Option<MaterialResult> {
         let earlier_nodes = self.nodes;
-        let go_on = |so_far: &MaterialResult| control.go_on(earlier_nodes + so_far.nodes);
+        // Only the clock and the listener can cut the first ply short; a count of nodes cannot.
+        let go_on = |so_far: &MaterialResult| match so_far.depth {
+            0 => control.go_on(0),
+            _ => control.go_on(earlier_nodes + so_far.nodes),
+        };
         let found = self
             .material
             .search_among(episode, moves, depth, &mut self.rng, go_on)?;
@@ -72,6 +77,9 @@ impl MaterialSearcher {
         let mut moves_left = episode.legal_actions().to_vec();
         let mut lines = Vec::new();
         while lines.len() < control.purpose().lines() && !moves_left.is_empty() {
+            if depth == 1 && !lines.is_empty() && !control.go_on(0) {
+                break;
+            }
             let line = self.best_line(&moves_left, episode, depth, control)?;
             moves_left.retain(|&action| action != line.moves[0]);
             lines.push(line);

@@ -1,6 +1,8 @@
 //! The weakest baseline.
 
-use super::{Analysis, Control, Searcher, Variation};
+use super::analysis::{Analysis, Variation};
+use super::control::Control;
+use super::interface::Searcher;
 use funjin_env::Episode;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;

@@ -1,8 +1,14 @@
 //! Tree search with a network as a [`Searcher`]. With several threads each grows a tree of its own, and their
 //! visits are summed.
 
-use super::{Analysis, Budget, Control, Purpose, Resources, Searcher, Variation};
-use crate::{Evaluator, Line, Proof, Search, SearchConfig, SearchKind, SearchResult};
+use super::analysis::{Analysis, Variation};
+use super::control::{Budget, Control, Purpose};
+use super::interface::{Resources, Searcher};
+use crate::config::{SearchConfig, SearchKind};
+use crate::evaluator::Evaluator;
+use crate::proof::Proof;
+use crate::report::{Line, SearchResult};
+use crate::search::Search;
 use funjin_env::Episode;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -38,6 +44,8 @@ struct Worker<E> {
 pub struct TreeSearcher<E> {
     config: SearchConfig,
     resources: Resources,
+    /// The threads that PUCT really uses.
+    threads: usize,
     seed: u64,
     new_evaluator: Box<dyn Fn() -> E + Send>,
     workers: Vec<Worker<E>>,
@@ -51,6 +59,7 @@ impl<E: Evaluator + Send> TreeSearcher<E> {
                 threads: 1,
                 megabytes: config.tree_mb,
             },
+            threads: 1,
             config,
             seed,
             new_evaluator: Box::new(new_evaluator),
@@ -75,7 +84,7 @@ impl<E: Evaluator + Send> TreeSearcher<E> {
         }
         let threads = match config.kind {
             SearchKind::Gumbel => 1,
-            SearchKind::Puct => self.resources.threads.max(1),
+            SearchKind::Puct => self.threads,
         };
         let share = simulations.unwrap_or(u64::MAX).div_ceil(threads as u64);
         config.simulations = share.clamp(1, SearchConfig::MAX_SIMULATIONS.into()) as u32;
@@ -158,7 +167,10 @@ impl<E: Evaluator + Send> Searcher for TreeSearcher<E> {
     }
 
     fn set_resources(&mut self, resources: Resources) {
+        // Threads beyond the cores would only keep the one that watches the clock waiting.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         self.resources = resources;
+        self.threads = resources.threads.clamp(1, cores);
     }
 }
 

@@ -5,6 +5,7 @@ use funjin_env::{Episode, Game};
 use funjin_search::{Budget, Control, Material, MaterialResult, MaterialSearcher, Proof, Purpose, Searcher};
 use rand::seq::IndexedRandom;
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 /// The moves that it makes for either side under several seeds, as Black's, and its last result.
 fn choices(game: &str, pieces: &str, depth: u32) -> (Vec<String>, MaterialResult) {
@@ -106,7 +107,8 @@ fn it_stops_when_told_to_and_has_no_move_in_an_ended_game() {
 
 /// Positions from a game that avoids captures, so that ever more pieces hang.
 fn wild_positions(game: &Game, count: usize, spacing: usize) -> Vec<Episode> {
-    let (mut episode, mut rng) = (Episode::new(game.start()), rng(0));
+    let mut episode = Episode::new(game.start());
+    let mut rng = rng(0);
     let mut next = || {
         for _ in 0..spacing {
             let position = episode.position();
@@ -148,4 +150,26 @@ fn each_further_line_is_the_best_of_the_moves_left() {
         .flat_map(|line| line.move_texts(episode))
         .collect();
     assert_eq!(moves, ["6h3e", "6h6f"]);
+}
+
+#[test]
+fn the_clock_cuts_the_first_ply_short_but_never_costs_the_king() {
+    let search = |episode: &Episode, time| {
+        let mut control = Control::new(Budget::new(Some(1), None, time), Purpose::Analyze { lines: 5 });
+        MaterialSearcher::new(0).search(episode, &mut control).unwrap()
+    };
+    let wild = &wild_positions(&load("tenjiku"), 1, 30)[0];
+    let hurried = search(wild, Some(Duration::ZERO));
+    assert_eq!(hurried.lines.len(), 1);
+    assert!(20 * hurried.nodes < search(wild, None).nodes, "{}", hurried.nodes);
+
+    let [in_check, _] = &both_sides(&load("chu"), "K 12l, P 2l, G 4j, q 4i, r 12e, k 1a");
+    let escape = &search(in_check, Some(Duration::ZERO)).lines[0].move_texts(in_check)[0];
+    assert!(escape.starts_with("12l11"), "{escape}");
+
+    let [winning, _] = &both_sides(&load("chu"), "K 12l, Q 7k, +G 1h, k 1a, p 5b, p 6b");
+    assert_eq!(
+        search(winning, Some(Duration::ZERO)).lines[0].proof,
+        Some(Proof::Win(1))
+    );
 }

@@ -122,7 +122,9 @@ fn a_capture_of_the_king_that_only_draws_is_no_win() {
 fn proofs_on_a_small_board_agree_with_trying_everything() {
     let file = "files = 4\nranks = 4\nsetup = [\"K G R P\"]\n[pieces]\nK = { moves = \"K\", royal = true }\n\
                 G = { moves = \"WfF\" }\nR = { moves = \"R\" }\nP = { moves = \"fW\" }";
-    let (game, mut rng, mut proven) = (Game::from_definition(file).unwrap(), rng(0), 0);
+    let game = Game::from_definition(file).unwrap();
+    let mut rng = rng(0);
+    let mut proven = 0;
     for number in 0..300 {
         let pieces = ["K", "k", "G", "g", "R", "p"].map(|id| {
             let side = Side::BOTH[usize::from(id.contains(char::is_lowercase))];
@@ -137,7 +139,8 @@ fn proofs_on_a_small_board_agree_with_trying_everything() {
         let Ok(position) = Position::from_pieces(&game, pieces, Side::BOTH[number % 2]) else {
             continue;
         };
-        let (mover, episode) = (position.side_to_move(), Episode::new(position));
+        let mover = position.side_to_move();
+        let episode = Episode::new(position);
         for result in KINDS.map(|kind| solve(kind, &episode, 300)) {
             match result.proof {
                 Some(Proof::Win(plies @ ..=5)) => {

@@ -1,7 +1,7 @@
 //! A side that is ahead does not drift into a draw by repetition.
 
 use funjin_env::{Action, Episode, Game, Side, Timeline};
-use funjin_search::{Evaluator, Search, SearchConfig, Value};
+use funjin_search::{Evaluator, Search, SearchConfig, Uniform, Value};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -36,7 +36,9 @@ fn choice(moves: &str, favourite: &'static str, early_repetition: bool) -> Strin
     let start = "k11/12/p11/12/12/12/12/12/12/11P/12/10GK b - 1";
     let episode = Episode::parse(&Game::load("chu").unwrap(), &format!("{start} moves {moves}")).unwrap();
     let mut config = SearchConfig::default();
-    (config.simulations, config.temperature, config.early_repetition) = (24, 0.0, early_repetition);
+    config.simulations = 24;
+    config.temperature = 0.0;
+    config.early_repetition = early_repetition;
     let found = Search::new(config).run(
         &episode,
         &mut Fond(favourite),
@@ -58,4 +60,19 @@ fn it_does_not_let_the_other_side_repeat_for_the_last_time() {
     let moves = "2l2k 12a11a 2k2l 11a12a 2l3l 12a11b 3l2l 11b12a 2l2k 12a12b";
     assert_eq!(choice(moves, "2k2l", false), "2k2l");
     assert_ne!(choice(moves, "2k2l", true), "2k2l");
+}
+
+#[test]
+fn a_search_in_which_every_line_repeats_can_be_stopped() {
+    let text = "k11/12/p5R5/12/11g/12/12/12/12/12/12/1R9K b - 1 moves 6c6a 12a12b 6a6b 12b12a 6b6a";
+    let episode = Episode::parse(&Game::load("chu").unwrap(), text).unwrap();
+    let mut config = SearchConfig::default();
+    config.simulations = SearchConfig::MAX_SIMULATIONS;
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    let go_on = |search: &Search| search.simulations() < 1000;
+    let found = Search::new(config)
+        .run_while(&episode, &mut Uniform, &mut rng, go_on)
+        .unwrap();
+    assert_eq!(episode.position().move_text(found.action), "12a12b");
+    assert!(found.simulations < 2000, "{found:?}");
 }

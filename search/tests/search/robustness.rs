@@ -11,9 +11,11 @@ fn any_budget_gives_a_sound_result_all_through_a_game() {
         .into_iter()
         .flat_map(|name| KINDS.map(|kind| (name, kind)))
     {
-        let (mut episode, mut rng) = (Episode::with_max_plies(load(name).start(), 150), rng(0));
+        let mut episode = Episode::with_max_plies(load(name).start(), 150);
+        let mut rng = rng(0);
         let mut search = search(kind, 1);
-        (search.config.temperature, search.config.noise) = (1.0, 0.25);
+        search.config.temperature = 1.0;
+        search.config.noise = 0.25;
         while let Some(result) = search.run(&episode, &mut Whimsical, &mut rng) {
             assert!(result.proof.is_some() || result.simulations >= search.config.simulations);
             episode.play(assert_sound(&search, &episode, &result)).unwrap();
@@ -61,10 +63,9 @@ impl Evaluator for Broken {
 
     fn policy(&mut self, _: &Timeline, _: &[Action], logits: &mut [f32]) {
         logits.fill(0.0);
-        logits
-            .iter_mut()
-            .step_by(self.stride)
-            .for_each(|logit| *logit = self.number);
+        for logit in logits.iter_mut().step_by(self.stride) {
+            *logit = self.number;
+        }
     }
 }
 

@@ -13,7 +13,8 @@ pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
 
 pub fn search(kind: SearchKind, simulations: u32) -> Search {
     let mut config = SearchConfig::default();
-    (config.kind, config.simulations) = (kind, simulations);
+    config.kind = kind;
+    config.simulations = simulations;
     Search::new(config)
 }
 

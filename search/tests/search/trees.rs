@@ -33,7 +33,8 @@ fn the_seed_alone_decides_the_result() {
     let episode = Episode::new(load("chu").start());
     for kind in KINDS {
         let mut used = search(kind, 32);
-        (used.config.temperature, used.config.noise) = (1.0, 0.25);
+        used.config.temperature = 1.0;
+        used.config.noise = 0.25;
         let mut chosen: Vec<Action> = Vec::new();
         for seed in 0..8 {
             let fresh = Search::new(used.config.clone()).run(&episode, &mut Uniform, &mut rng(seed));
@@ -49,7 +50,8 @@ struct Greedy;
 
 impl Evaluator for Greedy {
     fn value(&mut self, timeline: &Timeline) -> Value {
-        let (position, side) = (timeline.position(), timeline.position().side_to_move());
+        let position = timeline.position();
+        let side = timeline.position().side_to_move();
         let lead = position.material(side) as f32 - position.material(side.opponent()) as f32;
         Value {
             score: (lead / 1000.0).tanh(),

@@ -17,7 +17,8 @@ fn searched(evaluator: &mut impl Evaluator, tune: impl Fn(&mut SearchConfig)) ->
 fn a_policy_temperature_of_two_takes_the_root_of_the_odds() {
     let odds = |temperature: f64| {
         let mut lines = searched(&mut Whimsical, |config| {
-            (config.policy_temperature, config.first_play_reduction) = (temperature, -2.0);
+            config.policy_temperature = temperature;
+            config.first_play_reduction = -2.0;
         })
         .lines(usize::MAX);
         lines.sort_by_key(|line| line.actions[0]);
@@ -61,7 +62,8 @@ impl Evaluator for Level {
 fn greed_credits_the_opponent_with_its_better_replies() {
     let mean_value = |greed: f64| {
         let lines = searched(&mut Level(0.0), |config| {
-            (config.greed, config.first_play_reduction) = (greed, -2.0)
+            config.greed = greed;
+            config.first_play_reduction = -2.0;
         })
         .lines(99);
         lines.iter().map(|line| line.value.score).sum::<f32>() / lines.len() as f32
@@ -78,7 +80,9 @@ fn greed_credits_the_opponent_with_its_better_replies() {
 fn focus_sharpens_a_search_only_when_the_game_looks_decided() {
     let top_share = |level: f32, focus: f64| {
         let mut search = searched(&mut Level(level), |config| {
-            (config.kind, config.temperature, config.focus) = (SearchKind::Gumbel, 0.0, focus);
+            config.kind = SearchKind::Gumbel;
+            config.temperature = 0.0;
+            config.focus = focus;
         });
         search
             .result()
@@ -133,7 +137,8 @@ impl Evaluator for OnePass {
 
 #[test]
 fn an_eager_network_makes_one_pass_a_leaf_and_can_be_stopped_after_any() {
-    let (episode, mut network) = (Episode::new(load("chu").start()), OnePass(0));
+    let episode = Episode::new(load("chu").start());
+    let mut network = OnePass(0);
     let found =
         search(SearchKind::Puct, 400).run_while(&episode, &mut network, &mut rng(0), |so_far| so_far.simulations() < 5);
     assert_eq!((found.unwrap().simulations, network.0), (5, 6));
