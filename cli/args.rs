@@ -45,7 +45,21 @@ pub struct GameArgs {
 
 impl GameArgs {
     pub fn load(&self) -> funjin_env::Result<Game> {
-        Game::load_with_rules(&self.game, &self.rules)
+        load_game(&self.game, &self.rules)
+    }
+}
+
+/// Loads a game that the user named, and prints the warnings about its files.
+pub fn load_game(name_or_path: &str, rules: &[String]) -> funjin_env::Result<Game> {
+    let game = Game::load_with_rules(name_or_path, rules)?;
+    warn_about(&game);
+    Ok(game)
+}
+
+/// Prints the warnings about a game's files.
+pub fn warn_about(game: &Game) {
+    for warning in game.warnings() {
+        note!("warning: {warning}");
     }
 }
 

@@ -33,6 +33,14 @@ pub enum DrawReason {
 }
 
 /// How an episode ended. In JSON it is `{"result": "b", "reason": "royals-lost"}`.
+///
+/// ```
+/// use funjin_env::{Ending, Side};
+///
+/// let ending = Ending::from_words("w", "bare-king").unwrap();
+/// assert_eq!(ending.reward(Side::Black), -1.0);
+/// assert_eq!(ending.to_string(), "White wins (bare-king)");
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Spelled", try_from = "Spelled")]
 pub enum Ending {
@@ -60,8 +68,11 @@ impl Ending {
 
     /// 1 if `side` won, -1 if it lost, and otherwise 0.
     pub fn reward(self, side: Side) -> f32 {
-        self.winner()
-            .map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 })
+        match self.winner() {
+            Some(winner) if winner == side => 1.0,
+            Some(_) => -1.0,
+            None => 0.0,
+        }
     }
 
     /// `"b"`, `"w"`, `"draw"` or `"truncated"`.
@@ -76,28 +87,18 @@ impl Ending {
     /// The cause, in kebab-case.
     pub fn reason(self) -> &'static str {
         match self {
-            Ending::Won {
-                by: WinReason::RoyalsLost,
-                ..
-            } => "royals-lost",
-            Ending::Won {
-                by: WinReason::BareKing,
-                ..
-            } => "bare-king",
-            Ending::Won {
-                by: WinReason::NoMoves, ..
-            } => "no-moves",
-            Ending::Won {
-                by: WinReason::PerpetualCheck,
-                ..
-            } => "perpetual-check",
-            Ending::Won {
-                by: WinReason::PerpetualChase,
-                ..
-            } => "perpetual-chase",
-            Ending::Drawn(DrawReason::Repetition) => "repetition",
-            Ending::Drawn(DrawReason::LoneRoyals) => "lone-royals",
-            Ending::Drawn(DrawReason::TooWeakToWin) => "too-weak-to-win",
+            Ending::Won { by, .. } => match by {
+                WinReason::RoyalsLost => "royals-lost",
+                WinReason::BareKing => "bare-king",
+                WinReason::NoMoves => "no-moves",
+                WinReason::PerpetualCheck => "perpetual-check",
+                WinReason::PerpetualChase => "perpetual-chase",
+            },
+            Ending::Drawn(by) => match by {
+                DrawReason::Repetition => "repetition",
+                DrawReason::LoneRoyals => "lone-royals",
+                DrawReason::TooWeakToWin => "too-weak-to-win",
+            },
             Ending::Truncated => "ply-cap",
         }
     }
@@ -105,14 +106,14 @@ impl Ending {
     /// The ending with this [result](Ending::result) and [reason](Ending::reason).
     pub fn from_words(result: &str, reason: &str) -> Option<Ending> {
         use {DrawReason::*, WinReason::*};
-        let wins = [RoyalsLost, BareKing, NoMoves, PerpetualCheck, PerpetualChase];
-        let wins = wins
+        let mut endings = vec![Ending::Truncated];
+        endings.extend([Repetition, LoneRoyals, TooWeakToWin].map(Ending::Drawn));
+        for by in [RoyalsLost, BareKing, NoMoves, PerpetualCheck, PerpetualChase] {
+            endings.extend(Side::BOTH.map(|winner| Ending::Won { winner, by }));
+        }
+        endings
             .into_iter()
-            .flat_map(|by| Side::BOTH.map(|winner| Ending::Won { winner, by }));
-        let draws = [Repetition, LoneRoyals, TooWeakToWin].map(Ending::Drawn);
-        wins.chain(draws)
-            .chain([Ending::Truncated])
-            .find(|e| (e.result(), e.reason()) == (result, reason))
+            .find(|ending| ending.result() == result && ending.reason() == reason)
     }
 }
 

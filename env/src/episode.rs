@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::{Action, Ending, Game, MoveList, Position, Side, Timeline};
 use funjin_support::excerpt;
 
-/// History is set aside for this many plies at the most; a longer quiet stretch allocates.
+/// History is set aside for this many plies at the most; a longer run of quiet moves allocates.
 const RESERVED_PLIES: u32 = 1 << 13;
 
 /// A game in progress: it knows its legal actions and its ending, and refuses illegal moves.
@@ -37,7 +37,7 @@ impl Episode {
             plies: 0,
             max_plies: None,
         };
-        episode.settle();
+        episode.refresh();
         episode
     }
 
@@ -47,7 +47,7 @@ impl Episode {
             max_plies: Some(max_plies),
             ..Episode::new(start)
         };
-        episode.settle();
+        episode.refresh();
         episode
     }
 
@@ -72,14 +72,13 @@ impl Episode {
     pub fn restart(&mut self, start: &Position) {
         self.timeline.restart(start);
         self.plies = 0;
-        self.settle();
+        self.refresh();
     }
 
     /// Sets memory aside, so that play from positions with up to `most_moves` moves allocates nothing.
     pub(crate) fn reserve(&mut self, most_moves: usize) {
-        self.timeline
-            .history
-            .reserve(self.max_plies.unwrap_or(u32::MAX).min(RESERVED_PLIES) as usize);
+        let plies = self.max_plies.unwrap_or(u32::MAX).min(RESERVED_PLIES);
+        self.timeline.history.reserve(plies as usize);
         self.legal.reserve(most_moves);
     }
 
@@ -91,8 +90,9 @@ impl Episode {
         PER_SQUARE * game.squares() + PER_PLY * max_plies.min(RESERVED_PLIES) as usize + FIXED
     }
 
+    /// Works out the ending and the legal actions of the current position.
     #[inline]
-    fn settle(&mut self) {
+    fn refresh(&mut self) {
         self.ending = self.timeline.ending(&mut self.legal);
         if self.ending.is_none() {
             self.timeline.legal_actions(&mut self.legal);
@@ -176,10 +176,10 @@ impl Episode {
             reason,
         };
         let route = self.position().read_move(text).map_err(refuse)?;
-        let action = route.map_or(Some(Action::PASS), |route| self.game().0.actions.find(route));
-        action
-            .filter(|action| self.legal.contains(action))
-            .ok_or_else(|| refuse(self.refusal(route)))
+        match self.game().action_of(route) {
+            Some(action) if self.legal.contains(&action) => Ok(action),
+            _ => Err(refuse(self.refusal(route))),
+        }
     }
 
     /// Says why an action is illegal, if it is.
@@ -188,17 +188,15 @@ impl Episode {
             return Ok(());
         }
         let count = self.game().action_count();
-        Err(if action.index() < count {
-            let text = format!("action {} ({})", action.0, self.position().move_text(action));
-            Error::Move {
-                text,
-                reason: self.refusal(self.game().route(action)),
-            }
-        } else {
-            Error::Move {
+        if action.index() >= count {
+            return Err(Error::Move {
                 text: format!("action {}", action.0),
                 reason: format!("actions run from 0 to {}", count - 1),
-            }
+            });
+        }
+        Err(Error::Move {
+            text: format!("action {} ({})", action.0, self.position().move_text(action)),
+            reason: self.refusal(self.game().route(action)),
         })
     }
 
@@ -206,18 +204,13 @@ impl Episode {
     pub(crate) fn play_unchecked(&mut self, action: Action) {
         self.timeline.advance(action);
         self.plies += 1;
-        self.settle();
+        self.refresh();
     }
 }
 
 impl std::fmt::Debug for Episode {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "Episode({}, {} plies, {:?})",
-            self.position(),
-            self.plies,
-            self.ending
-        )
+        let Episode { plies, ending, .. } = self;
+        write!(f, "Episode({}, {plies} plies, {ending:?})", self.position())
     }
 }

@@ -12,6 +12,14 @@ pub(crate) type Offset = (i8, i8);
 /// The eight directions as steps in rows and columns, clockwise from forward. `direction & 3` is its axis.
 pub const DIRECTIONS: [(i8, i8); 8] = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
 
+/// The direction of each step, laid out as the block of squares around a piece.
+#[rustfmt::skip]
+const DIRECTION_BY_SIGNS: [Option<usize>; 9] = [
+    Some(7), Some(0), Some(1),
+    Some(6), None,    Some(2),
+    Some(5), Some(4), Some(3),
+];
+
 /// The directions whose bits are set in `mask`.
 pub(crate) fn directions(mask: u8) -> impl Iterator<Item = usize> + Clone {
     bits(mask.into())
@@ -21,12 +29,37 @@ pub(crate) fn directions(mask: u8) -> impl Iterator<Item = usize> + Clone {
 #[inline(always)]
 pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
-        (word != 0).then(|| {
-            let bit = word.trailing_zeros() as usize;
-            word &= word - 1;
-            bit
-        })
+        if word == 0 {
+            return None;
+        }
+        let bit = word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(bit)
     })
+}
+
+/// The offset of the square `distance` steps away.
+pub(crate) fn step_times(direction: usize, distance: u8) -> Offset {
+    let (rows, columns) = DIRECTIONS[direction];
+    (rows * distance as i8, columns * distance as i8)
+}
+
+/// The directions to the right and to the left of one.
+#[inline(always)]
+pub(crate) fn right_angles(direction: usize) -> [usize; 2] {
+    [(direction + 2) % 8, (direction + 6) % 8]
+}
+
+/// How many steps in a direction bring a piece level with an offset, if that is a whole number over 0.
+#[inline]
+pub(crate) fn steps_towards((rows, columns): Offset, direction: usize) -> Option<usize> {
+    let (row_step, column_step) = DIRECTIONS[direction];
+    let product = rows * row_step + columns * column_step;
+    let step_squared = row_step * row_step + column_step * column_step;
+    if product <= 0 || product % step_squared != 0 {
+        return None;
+    }
+    Some((product / step_squared) as usize)
 }
 
 /// The direction and distance of an offset that lies on one of the eight lines.
@@ -35,18 +68,7 @@ pub(crate) fn along_line((rows, columns): Offset) -> Option<(usize, u8)> {
     if rows != 0 && columns != 0 && rows.abs() != columns.abs() {
         return None;
     }
-    const BY_SIGNS: [Option<usize>; 9] = [
-        Some(7),
-        Some(0),
-        Some(1),
-        Some(6),
-        None,
-        Some(2),
-        Some(5),
-        Some(4),
-        Some(3),
-    ];
-    let direction = BY_SIGNS[(4 + 3 * rows.signum() + columns.signum()) as usize]?;
+    let direction = DIRECTION_BY_SIGNS[(4 + 3 * rows.signum() + columns.signum()) as usize]?;
     Some((direction, king_steps((rows, columns))))
 }
 
@@ -68,6 +90,30 @@ pub(crate) struct Spot {
 }
 
 impl Spot {
+    fn new(row: usize, column: usize, files: usize, ranks: usize) -> Spot {
+        // Lines are numbered: files, ranks, rising diagonals, falling diagonals.
+        let first_rising = files + ranks;
+        let first_falling = first_rising + files + ranks - 1;
+        let lines = [
+            column,
+            first_rising + row + column,
+            files + row,
+            first_falling + row + files - 1 - column,
+        ];
+        let room_along = |step: i8, place: usize, size: usize| match step {
+            -1 => place,
+            1 => size - 1 - place,
+            _ => MAX_EDGE,
+        };
+        let room = |(rows, columns): Offset| room_along(rows, row, ranks).min(room_along(columns, column, files));
+        Spot {
+            row: row as u8,
+            column: column as u8,
+            lines: lines.map(|line| line as u8),
+            room: DIRECTIONS.map(|step| room(step) as u8),
+        }
+    }
+
     /// The square's bit in its line. Bit 0 marks the edge.
     #[inline(always)]
     pub fn bit(&self, axis: usize) -> u32 {
@@ -95,37 +141,20 @@ pub(crate) struct Geometry {
 
 impl Geometry {
     pub fn new(files: usize, ranks: usize) -> Geometry {
-        let diagonals = files + ranks - 1;
-        let spot = |square: usize| {
-            let (row, column) = (square / files, square % files);
-            let room = |step: i8, at: usize, size: usize| match step {
-                -1 => at,
-                1 => size - 1 - at,
-                _ => MAX_EDGE,
-            };
-            let lines = [
-                column,
-                files + ranks + row + column,
-                files + row,
-                files + ranks + diagonals + row + files - 1 - column,
-            ];
-            Spot {
-                row: row as u8,
-                column: column as u8,
-                lines: lines.map(|line| line as u8),
-                room: DIRECTIONS.map(|(r, c)| room(r, row, ranks).min(room(c, column, files)) as u8),
-            }
-        };
+        let spot = |square: usize| Spot::new(square / files, square % files, files, ranks);
         let spots: Vec<Spot> = (0..files * ranks).map(spot).collect();
+
+        let diagonals = files + ranks - 1;
         let mut line_ends = vec![0; files + ranks + 2 * diagonals];
         for spot in &spots {
-            for direction in (0..8).filter(|&d| spot.room[d] == 0) {
+            for direction in (0..8).filter(|&direction| spot.room[direction] == 0) {
                 let bit = spot.bit(direction & 3);
                 let beyond = if ascends(direction) { bit + 1 } else { bit - 1 };
                 line_ends[usize::from(spot.lines[direction & 3])] |= 1 << beyond;
             }
         }
-        let steps = DIRECTIONS.map(|(r, c)| isize::from(r) * files as isize + isize::from(c));
+
+        let steps = DIRECTIONS.map(|(rows, columns)| isize::from(rows) * files as isize + isize::from(columns));
         Geometry {
             files,
             ranks,
@@ -158,20 +187,25 @@ impl Geometry {
         let spot = &self.spots[square];
         let row = usize::from(spot.row).wrapping_add_signed(rows.into());
         let column = usize::from(spot.column).wrapping_add_signed(columns.into());
-        (row < self.ranks && column < self.files).then(|| row * self.files + column)
+        if row < self.ranks && column < self.files {
+            Some(row * self.files + column)
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
     pub fn offset(&self, from: usize, to: usize) -> Offset {
-        let (from, to) = (&self.spots[from], &self.spots[to]);
+        let from = &self.spots[from];
+        let to = &self.spots[to];
         (to.row as i8 - from.row as i8, to.column as i8 - from.column as i8)
     }
 
     pub fn neighbours(&self, square: usize) -> impl Iterator<Item = usize> + '_ {
         let room = self.spots[square].room;
         (0..8)
-            .filter(move |&d| room[d] > 0)
-            .map(move |d| self.walk(square, d, 1))
+            .filter(move |&direction| room[direction] > 0)
+            .map(move |direction| self.walk(square, direction, 1))
     }
 
     /// The bits of a [`SquareSet`] row that are on the board.
@@ -206,7 +240,8 @@ impl SquareSet {
             return;
         }
         let (rows, columns) = DIRECTIONS[direction];
-        let (row, column) = (usize::from(spot.row), usize::from(spot.column));
+        let row = usize::from(spot.row);
+        let column = usize::from(spot.column);
         if rows == 0 {
             let lowest = if columns > 0 { column + first } else { column - last };
             self.rows[row] |= ((1 << (last - first + 1)) - 1) << lowest;
@@ -216,6 +251,11 @@ impl SquareSet {
             let bit = column.wrapping_add_signed(distance * isize::from(columns));
             self.rows[row.wrapping_add_signed(distance * isize::from(rows))] |= 1 << bit;
         }
+    }
+
+    /// Whether it has a square that `other` lacks.
+    pub fn exceeds(&self, other: &SquareSet) -> bool {
+        self.rows.iter().zip(other.rows).any(|(own, other)| own & !other != 0)
     }
 
     /// The set together with every square next to it.
@@ -233,9 +273,15 @@ impl SquareSet {
     #[inline(always)]
     pub fn for_each(&self, geometry: &Geometry, mut visit: impl FnMut(usize)) {
         // As many rows as fit share a word, since each loop that ends costs a mispredicted branch.
-        let (files, rows_per_word) = (geometry.files, geometry.rows_per_word);
+        let Geometry {
+            files, rows_per_word, ..
+        } = *geometry;
         for (index, rows) in self.rows[..geometry.ranks].chunks(rows_per_word).enumerate() {
-            for bit in bits(rows.iter().rev().fold(0, |word, row| word << files | row)) {
+            let mut word = 0;
+            for row in rows.iter().rev() {
+                word = word << files | row;
+            }
+            for bit in bits(word) {
                 visit(index * rows_per_word * files + bit);
             }
         }

@@ -5,6 +5,13 @@ use crate::Action;
 /// The table starts this small, and doubles so as never to have fewer buckets than entries.
 const LEAST_BUCKETS: usize = 512;
 
+/// Whether the positions before a move can occur again after it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reversibility {
+    Reversible,
+    Irreversible,
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Entry {
     key: u64,
@@ -45,7 +52,7 @@ impl History {
         self.entries.clear();
         self.first = 1;
         self.rehash(LEAST_BUCKETS);
-        self.push(key, Action::PASS, true);
+        self.push(key, Action::PASS, Reversibility::Irreversible);
     }
 
     pub fn reserve(&mut self, plies: usize) {
@@ -64,7 +71,9 @@ impl History {
         self.newest.clear();
         self.newest.resize(buckets, 0);
         for (entry, number) in self.entries.iter_mut().zip(self.first..) {
-            entry.older = std::mem::replace(&mut self.newest[entry.key as usize & (buckets - 1)], number);
+            let bucket = entry.key as usize & (buckets - 1);
+            entry.older = self.newest[bucket];
+            self.newest[bucket] = number;
         }
     }
 
@@ -83,44 +92,58 @@ impl History {
         self.first + self.entries.len() as u32
     }
 
-    /// The numbers of a position's occurrences since the last irreversible move, newest first.
     #[inline(always)]
-    fn occurrences(&self, key: u64) -> impl Iterator<Item = (u32, &Entry)> {
+    fn entry(&self, number: u32) -> &Entry {
+        &self.entries[(number - self.first) as usize]
+    }
+
+    /// Follows a bucket's chain from entry `number` to the position, back to the last irreversible move.
+    #[inline(always)]
+    fn find(&self, key: u64, mut number: u32) -> Option<u32> {
         let barrier = self.last().barrier;
-        let get =
-            move |number: u32| (number >= barrier).then(|| (number, &self.entries[(number - self.first) as usize]));
-        std::iter::successors(get(self.newest[self.bucket(key)]), move |(_, entry)| get(entry.older))
-            .filter(move |(_, entry)| entry.key == key)
+        while number >= barrier {
+            let entry = self.entry(number);
+            if entry.key == key {
+                return Some(number);
+            }
+            number = entry.older;
+        }
+        None
     }
 
     /// How often a position has occurred.
     #[inline]
     pub fn count_of(&self, key: u64) -> u32 {
-        self.occurrences(key).next().map_or(0, |(_, entry)| entry.count.into())
+        match self.find(key, self.newest[self.bucket(key)]) {
+            Some(number) => self.entry(number).count.into(),
+            None => 0,
+        }
     }
 
     #[inline]
-    pub fn push(&mut self, key: u64, action: Action, irreversible: bool) {
+    pub fn push(&mut self, key: u64, action: Action, reversibility: Reversibility) {
         let number = self.next_number();
-        let (barrier, count, most) = if irreversible {
-            (number, 1, 1)
-        } else {
-            let count = (self.count_of(key) as u16).saturating_add(1);
-            (self.last().barrier, count, self.last().most.max(count))
+        let mut entry = Entry {
+            key,
+            action,
+            older: 0,
+            barrier: number,
+            count: 1,
+            most: 1,
         };
+        if reversibility == Reversibility::Reversible {
+            entry.barrier = self.last().barrier;
+            entry.count = (self.count_of(key) as u16).saturating_add(1);
+            entry.most = self.last().most.max(entry.count);
+        }
+
         if self.entries.len() >= self.newest.len() {
             self.rehash(2 * self.newest.len());
         }
         let bucket = self.bucket(key);
-        let older = std::mem::replace(&mut self.newest[bucket], number);
-        self.entries.push(Entry {
-            key,
-            action,
-            older,
-            barrier,
-            count,
-            most,
-        });
+        entry.older = self.newest[bucket];
+        self.newest[bucket] = number;
+        self.entries.push(entry);
     }
 
     #[inline]
@@ -161,13 +184,13 @@ impl History {
 
     /// The moves since the current position first occurred.
     pub fn cycle(&self) -> impl Iterator<Item = Action> + '_ {
-        let earliest = self
-            .occurrences(self.last().key)
-            .last()
-            .map_or(self.first, |(number, _)| number);
-        self.entries[(earliest - self.first) as usize + 1..]
-            .iter()
-            .map(|entry| entry.action)
+        let key = self.last().key;
+        let mut earliest = self.next_number() - 1;
+        while let Some(earlier) = self.find(key, self.entry(earliest).older) {
+            earliest = earlier;
+        }
+        let since = &self.entries[(earliest - self.first) as usize + 1..];
+        since.iter().map(|entry| entry.action)
     }
 }
 
@@ -178,10 +201,15 @@ mod tests {
     #[test]
     fn counts_survive_the_table_growing_and_moves_being_taken_back() {
         let mut history = History::new(0);
-        (1..6000).for_each(|ply| history.push(ply % 2000, Action::PASS, false));
+        for ply in 1..6000 {
+            history.push(ply % 2000, Action::PASS, Reversibility::Reversible);
+        }
         assert!(history.newest.len() >= history.entries.len());
         assert!((0..2000).all(|key| history.count_of(key) == 3));
-        (0..5000).for_each(|_| history.pop());
+
+        for _ in 0..5000 {
+            history.pop();
+        }
         assert!((0..2000).all(|key| history.count_of(key) == u32::from(key < 1000)));
     }
 }

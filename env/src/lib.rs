@@ -18,6 +18,7 @@
 // A loop over directions indexes several arrays of eight, and reads best by number.
 #![allow(clippy::needless_range_loop)]
 
+mod action;
 mod batch;
 mod definition;
 mod ending;
@@ -29,10 +30,13 @@ mod history;
 pub mod inspect;
 mod lanes;
 mod links;
+mod load;
 mod move_list;
 mod packed;
+mod piece;
 mod planes;
 mod position;
+mod prefetch;
 mod rules;
 mod seat;
 mod side;
@@ -41,18 +45,17 @@ mod spec;
 mod staged;
 mod text;
 mod timeline;
-mod warm;
 
+pub use action::{Action, Route};
 pub use batch::{AutoReset, BatchConfig, BatchEnv, Observation};
 pub use ending::{DrawReason, Ending, WinReason};
 pub use episode::Episode;
-pub use error::{Error, Result};
+pub use error::{Error, Result, Warning};
 pub use game::Game;
-pub use game::actions::{Action, Route};
-pub use game::kind::PieceKind;
 pub use move_list::MoveList;
 pub use ndarray;
 pub use packed::PackedPosition;
+pub use piece::PieceKind;
 pub use planes::{ENCODING_VERSION, Owner, Plane};
 pub use position::{Piece, Position, Square};
 pub use rules::play::Effects;
@@ -60,5 +63,5 @@ pub use seat::Cell;
 pub use side::Side;
 pub use spec::Spec;
 pub use staged::PartialMove;
-pub use text::diagram::{MoveChart, Script};
+pub use text::{MoveChart, Script};
 pub use timeline::Timeline;

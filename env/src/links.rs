@@ -3,9 +3,10 @@
 //! A move changes the view of a few neighbours only, so this is far cheaper than scanning eight
 //! lines for every piece of every position.
 
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, bits};
 use crate::lanes::ONES;
-use crate::seat::{Cell, Seat, gap};
+use crate::seat::{Seat, gap};
+use crate::side::Side;
 
 /// In each direction's byte: the length of an unlimited slide, a capture included.
 const SLIDE: u8 = 0x3f;
@@ -14,6 +15,7 @@ const ENEMY: u8 = 0x40;
 const FRIEND: u8 = 0x80;
 
 const TOPS: u64 = ONES << 7;
+const SLIDES: u64 = ONES * SLIDE as u64;
 
 /// One piece's view, a byte a direction, to be worked on all at once.
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +27,7 @@ fn at_least(a: u64, b: u64) -> u64 {
     ((a | TOPS) - b) & TOPS
 }
 
+/// The lesser of each pair of bytes.
 #[inline(always)]
 fn least(a: u64, b: u64) -> u64 {
     let takes_b = (at_least(a, b) >> 7) * 0xff;
@@ -35,13 +38,13 @@ impl View {
     /// How many squares a piece with these ranges can slide to in each direction.
     #[inline(always)]
     pub fn slides(self, ranges: [u8; 8]) -> [u8; 8] {
-        least(self.0 & (ONES * u64::from(SLIDE)), u64::from_le_bytes(ranges)).to_le_bytes()
+        least(self.0 & SLIDES, u64::from_le_bytes(ranges)).to_le_bytes()
     }
 
     /// The distance to the nearest piece of either side, or to the last square before the edge.
     #[inline(always)]
     fn distances(self) -> u64 {
-        (self.0 & (ONES * u64::from(SLIDE))) + (self.0 >> 7 & ONES)
+        (self.0 & SLIDES) + (self.0 >> 7 & ONES)
     }
 
     /// As [`slides`](View::slides), but a friend that it defends counts too.
@@ -60,25 +63,31 @@ impl View {
     #[inline(always)]
     pub fn nearest(self, direction: usize) -> Option<usize> {
         let byte = (self.0 >> (8 * direction)) as u8;
-        (byte > SLIDE).then(|| usize::from((byte & SLIDE) + (byte >> 7)))
+        if byte & (ENEMY | FRIEND) == 0 {
+            return None;
+        }
+        // A slide stops one short of a friend.
+        Some(usize::from((byte & SLIDE) + (byte >> 7)))
     }
 
     /// The directions in which it reaches a piece of either side.
     #[inline(always)]
     pub fn contacts(self, ranges: [u8; 8]) -> impl Iterator<Item = usize> {
-        tops(at_least(u64::from_le_bytes(ranges), self.distances()) & (self.0 | self.0 << 1))
+        let in_range = at_least(u64::from_le_bytes(ranges), self.distances());
+        let meets_piece = self.0 | self.0 << 1;
+        tops(in_range & meets_piece)
     }
 
     /// The directions in which a friend stands on the very next square.
     #[inline(always)]
     pub fn adjacent_friends(self) -> impl Iterator<Item = usize> {
-        tops(!at_least(self.0 & (ONES * u64::from(SLIDE)), ONES) & self.0)
+        tops(!at_least(self.0 & SLIDES, ONES) & self.0)
     }
 
     /// The directions in which an enemy does.
     #[inline(always)]
     pub fn adjacent_enemies(self) -> impl Iterator<Item = usize> {
-        tops(at_least(ONES, self.0 & (ONES * u64::from(SLIDE))) & self.0 << 1)
+        tops(at_least(ONES, self.0 & SLIDES) & self.0 << 1)
     }
 
     /// The directions in which the nearest piece is an enemy, each with its distance.
@@ -88,9 +97,10 @@ impl View {
     }
 }
 
+/// The indices of the bytes whose top bit is set.
 #[inline(always)]
 fn tops(bytes: u64) -> impl Iterator<Item = usize> {
-    crate::geometry::bits(bytes & TOPS).map(|bit| bit / 8)
+    bits(bytes & TOPS).map(|bit| bit / 8)
 }
 
 /// The byte for a piece beyond `clear` empty squares. Both ends of the gap get the same one.
@@ -108,17 +118,21 @@ impl Links {
         Links(vec![[0; 8]; geometry.squares()].into())
     }
 
-    /// The view of the piece on a square of Black's seat or, if `turned`, of White's.
+    /// The view of the piece on a square of a side's seat, in that seat's directions.
     #[inline(always)]
-    pub fn view(&self, square: usize, turned: bool) -> View {
-        let square = if turned { self.0.len() - 1 - square } else { square };
-        View(u64::from_le_bytes(self.0[square]).rotate_left(32 * u32::from(turned)))
+    pub fn view(&self, side: Side, square: usize) -> View {
+        let is_turned = side == Side::White;
+        let square = if is_turned { self.0.len() - 1 - square } else { square };
+        View(u64::from_le_bytes(self.0[square]).rotate_left(32 * u32::from(is_turned)))
     }
 
     /// Links in a piece that has just been put on `square`.
     #[inline(always)]
-    pub fn insert(&mut self, geometry: &Geometry, black: &Seat, square: usize, cell: Cell) {
-        let (spot, links, cells) = (geometry.spots[square], &mut *self.0, &*black.cells);
+    pub fn insert(&mut self, geometry: &Geometry, black: &Seat, square: usize) {
+        let links = &mut *self.0;
+        let cells = &*black.cells;
+        let cell = cells[square];
+        let spot = geometry.spots[square];
         let mut own = [0; 8];
         for axis in 0..4 {
             let line = black.lines[usize::from(spot.lines[axis])];
@@ -140,16 +154,24 @@ impl Links {
     pub fn remove(&mut self, geometry: &Geometry, square: usize) {
         let links = &mut *self.0;
         let word = u64::from_le_bytes(links[square]);
-        let (enemy, piece) = (word >> 6 & ONES, (word >> 6 | word >> 7) & ONES);
-        let clear = (word & (ONES * u64::from(SLIDE))) - enemy;
+        let is_enemy = word >> 6 & ONES;
+        let is_piece = (word >> 6 | word >> 7) & ONES;
+        let clear = (word & SLIDES) - is_enemy;
+
         // Turned half a circle, each byte meets that of the opposite direction.
         let opposite = |bytes: u64| bytes.rotate_left(32);
-        let (differ, beyond) = ((enemy ^ opposite(enemy)) & opposite(piece), opposite(piece));
-        let joined =
-            clear + opposite(clear) + ONES + differ * u64::from(ENEMY + 1) + (beyond ^ differ) * u64::from(FRIEND);
-        let (joined, distances) = (joined.to_le_bytes(), ((clear + ONES) & (piece * 0xff)).to_le_bytes());
+        let will_see_piece = opposite(is_piece);
+        let will_see_enemy = (is_enemy ^ opposite(is_enemy)) & will_see_piece;
+        let will_see_friend = will_see_piece ^ will_see_enemy;
+        let joined_gap = clear + opposite(clear) + ONES;
+        let joined = joined_gap + will_see_enemy * u64::from(ENEMY + 1) + will_see_friend * u64::from(FRIEND);
+
+        // With no piece that way, the write lands on `square` itself.
+        let distances = ((clear + ONES) & (is_piece * 0xff)).to_le_bytes();
+        let joined = joined.to_le_bytes();
         for direction in 0..8 {
-            links[geometry.walk(square, direction, distances[direction].into())][direction ^ 4] = joined[direction];
+            let neighbour = geometry.walk(square, direction, distances[direction].into());
+            links[neighbour][direction ^ 4] = joined[direction];
         }
     }
 }

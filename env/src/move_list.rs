@@ -102,9 +102,12 @@ impl Writer<'_> {
             .expect("reserved");
         let mut write =
             |at: u8, first: u32| window[at.into()..][..LANES].copy_from_slice(&ramp.map(|step| first + step));
-        let ends = u64::from_le_bytes(lengths).wrapping_mul(ONES);
+        // The product's bytes are the running sums of the lengths.
+        let packed_lengths = u64::from_le_bytes(lengths);
+        let ends = packed_lengths.wrapping_mul(ONES);
         let starts = (ends << 8).to_le_bytes();
-        let has_long_run = (u64::from_le_bytes(lengths) + ONES * (127 - LANES as u64)) & ONES << 7 != 0;
+        let has_long_run = (packed_lengths + ONES * (127 - LANES as u64)) & ONES << 7 != 0;
+
         // Each write may spill over into the next run's place, so they go in order.
         if has_long_run {
             for run in 0..8 {
@@ -125,7 +128,9 @@ impl Writer<'_> {
     /// Drops the unwanted among the actions from index `start` on.
     #[inline(always)]
     pub fn retain_since(&mut self, start: usize, mut keep: impl FnMut(Action) -> bool) {
-        for index in start..std::mem::replace(&mut self.len, start) {
+        let end = self.len;
+        self.len = start;
+        for index in start..end {
             let action = self.buffer[index];
             self.push_if(keep(action), action);
         }

@@ -1,13 +1,14 @@
 //! A position: the board, the side to move and the lion mark.
 
 use crate::error::{Error, Result};
-use crate::game::kind::PieceKind;
 use crate::links::{Links, View};
+use crate::piece::PieceKind;
+use crate::prefetch::prefetch;
 use crate::seat::{Cell, Seat};
 use crate::sight::Sight;
-use crate::warm::warm;
 use crate::{Game, Side};
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 /// A square, whoever is to move: `row * files + column`, in the order of position text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +50,16 @@ struct Problem {
 /// game in progress.
 ///
 /// Positions are equal, and hash alike, when they differ in nothing but the ply number.
+///
+/// ```
+/// use funjin_env::{Game, Side};
+///
+/// let chu = Game::load("chu")?;
+/// let lion = chu.start().piece_at(chu.parse_square("7j").unwrap()).unwrap();
+/// assert_eq!(lion.side, Side::Black);
+/// assert_eq!(chu.kinds()[lion.kind].name(), "Lion");
+/// # Ok::<(), funjin_env::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Position {
     pub(crate) game: Game,
@@ -78,17 +89,33 @@ fn piece_key(owner: Side, square: usize, piece: Cell) -> u64 {
 
 #[inline(always)]
 fn turn_key(side: Side, mark: Option<Mark>) -> u64 {
-    let mark = mark.map_or(0, |mark| 2 + 2 * u64::from(mark.square.0) + u64::from(mark.by_lion));
+    let mark = match mark {
+        Some(mark) => 2 + 2 * u64::from(mark.square.0) + u64::from(mark.by_lion),
+        None => 0,
+    };
     scramble(1 << 40 | mark << 1 | side as u64)
+}
+
+impl Game {
+    /// The position in which a game starts.
+    pub fn start(&self) -> Position {
+        let mut position = Position::empty(self);
+        for side in Side::BOTH {
+            for placed in &self.tables.camp {
+                position.put(side, placed.square, Cell::own(placed.kind));
+            }
+        }
+        position
+    }
 }
 
 impl Position {
     pub(crate) fn empty(game: &Game) -> Position {
-        let seat = Seat::empty(&game.0.geometry);
+        let seat = Seat::empty(&game.tables.geometry);
         Position {
             game: game.clone(),
             seats: [seat.clone(), seat],
-            links: Links::new(&game.0.geometry),
+            links: Links::new(&game.tables.geometry),
             side: Side::Black,
             mark: None,
             ply: 1,
@@ -99,37 +126,35 @@ impl Position {
 
     /// Fetches what making a move and listing the replies will read.
     #[inline(always)]
-    pub(crate) fn warm(&self) {
-        warm(&self.links.0);
-        warm(&self.seats[self.side.opponent().index()].cells);
-        self.seats.iter().for_each(|seat| warm(&seat.lines));
+    pub(crate) fn prefetch(&self) {
+        prefetch(&self.links.0);
+        prefetch(&self.seats[self.side.opponent().index()].cells);
+        for seat in &self.seats {
+            prefetch(&seat.lines);
+        }
     }
 
     pub(crate) fn clear(&mut self) {
-        self.seats.iter_mut().for_each(|seat| seat.clear(&self.game.0.geometry));
-        (self.mark, self.ply, self.board_key) = (None, 1, 0);
+        for seat in &mut self.seats {
+            seat.clear(&self.game.tables.geometry);
+        }
+        self.mark = None;
+        self.ply = 1;
+        self.board_key = 0;
         self.problem = None;
     }
 
     /// A position at ply 1 with these pieces on the board.
     pub fn from_pieces(game: &Game, pieces: impl IntoIterator<Item = (Square, Piece)>, side: Side) -> Result<Position> {
-        let mut position = Position {
-            side,
-            ..Position::empty(game)
-        };
+        let mut position = Position::empty(game);
+        position.side = side;
         for (square, piece) in pieces {
-            let vacant = position.seats[0]
-                .cells
-                .get(square.index())
-                .is_some_and(|cell| cell.is_empty());
-            if !vacant || piece.kind >= game.kinds().len() {
+            let is_vacant = square.index() < game.squares() && position.piece_at(square).is_none();
+            if !is_vacant || piece.kind >= game.kinds().len() {
                 return Err(Error::Position(format!("{piece:?} cannot be put on {square:?}")));
             }
-            position.put(
-                piece.side,
-                position.seat_square(piece.side, square),
-                Cell::own(piece.kind),
-            );
+            let cell = position.seat_square(piece.side, square);
+            position.put(piece.side, cell, Cell::own(piece.kind));
         }
         position.check_possible().map_err(Error::Position)?;
         Ok(position)
@@ -192,8 +217,11 @@ impl Position {
     /// The piece on a square.
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
         let cell = *self.seats[0].cells.get(square.index())?;
+        if cell.is_empty() {
+            return None;
+        }
         let side = if cell.is_own() { Side::Black } else { Side::White };
-        (!cell.is_empty()).then(|| Piece {
+        Some(Piece {
             side,
             kind: cell.kind(),
         })
@@ -201,7 +229,8 @@ impl Position {
 
     /// Every piece, in the order of position text.
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
-        (0..self.game.squares() as u16).filter_map(|square| Some((Square(square), self.piece_at(Square(square))?)))
+        let squares = (0..self.game.squares() as u16).map(Square);
+        squares.filter_map(|square| Some((square, self.piece_at(square)?)))
     }
 
     /// The board from the mover's seat, in the order of a plane's cells.
@@ -237,16 +266,18 @@ impl Position {
 
     /// Becomes a copy of `other`, without allocating if the game is the same.
     pub(crate) fn copy_from(&mut self, other: &Position) {
-        if !std::sync::Arc::ptr_eq(&self.game.0, &other.game.0) {
+        if !Arc::ptr_eq(&self.game.tables, &other.game.tables) {
             *self = other.clone();
             return;
         }
-        self.seats
-            .iter_mut()
-            .zip(&other.seats)
-            .for_each(|(seat, other)| seat.copy_from(other));
+        for (seat, other) in self.seats.iter_mut().zip(&other.seats) {
+            seat.copy_from(other);
+        }
         self.links.0.copy_from_slice(&other.links.0);
-        (self.side, self.mark, self.ply, self.board_key) = (other.side, other.mark, other.ply, other.board_key);
+        self.side = other.side;
+        self.mark = other.mark;
+        self.ply = other.ply;
+        self.board_key = other.board_key;
         self.problem = other.problem;
     }
 
@@ -257,25 +288,29 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn sight(&self, side: Side) -> Sight<'_> {
-        Sight::new(&self.game.0.geometry, &self.game.0.kinds, &self.seats[side.index()])
+        Sight::new(
+            &self.game.tables.geometry,
+            &self.game.tables.kinds,
+            &self.seats[side.index()],
+        )
     }
 
     /// What the piece on a square of `side`'s seat sees, in that seat's directions.
     #[inline(always)]
     pub(crate) fn view(&self, side: Side, square: usize) -> View {
-        self.links.view(square, side == Side::White)
+        self.links.view(side, square)
     }
 
     #[inline(always)]
     pub(crate) fn kind_of(&self, cell: Cell) -> &PieceKind {
-        &self.game.0.kinds[cell.kind()]
+        &self.game.tables.kinds[cell.kind()]
     }
 
     #[inline(always)]
     pub(crate) fn seat_square(&self, side: Side, square: Square) -> usize {
         match side {
             Side::Black => square.index(),
-            Side::White => self.game.0.geometry.turn(square.index()),
+            Side::White => self.game.tables.geometry.turn(square.index()),
         }
     }
 
@@ -291,38 +326,39 @@ impl Position {
         toggle::<false>(self, viewer, square, self.seats[viewer.index()].cells[square]);
     }
 
+    /// Adds or removes a piece in both seats, the links and the key.
     #[inline(always)]
     pub(crate) fn toggle<const ADD: bool>(&mut self, viewer: Side, square: usize, cell: Cell) {
-        let tables = &*self.game.0;
-        let (owner, square) = match cell.is_own() {
-            true => (viewer, square),
-            false => (viewer.opponent(), tables.geometry.turn(square)),
-        };
-        let (cell, turned) = (Cell::own(cell.kind()), tables.geometry.turn(square));
-        let seat = &mut self.seats[owner.index()];
-        seat.toggle_own::<ADD>(square, &tables.geometry.spots[square], &tables.kinds[cell.kind()]);
-        seat.cells[square] = if ADD { cell } else { Cell::EMPTY };
-        let seat = &mut self.seats[owner.opponent().index()];
-        seat.toggle_lines(&tables.geometry.spots[turned]);
-        seat.cells[turned] = if ADD { cell.turned() } else { Cell::EMPTY };
-        let on_board = if owner == Side::Black { square } else { turned };
-        match ADD {
-            true => self.links.insert(
-                &tables.geometry,
-                &self.seats[0],
-                on_board,
-                self.seats[0].cells[on_board],
-            ),
-            false => self.links.remove(&tables.geometry, on_board),
+        let tables = &*self.game.tables;
+        let geometry = &tables.geometry;
+        let owner = if cell.is_own() { viewer } else { viewer.opponent() };
+        let square = if cell.is_own() { square } else { geometry.turn(square) };
+        let turned = geometry.turn(square);
+        let piece = Cell::own(cell.kind());
+
+        let own_seat = &mut self.seats[owner.index()];
+        own_seat.toggle_own::<ADD>(square, &geometry.spots[square], &tables.kinds[piece.kind()]);
+        own_seat.cells[square] = if ADD { piece } else { Cell::EMPTY };
+
+        let other_seat = &mut self.seats[owner.opponent().index()];
+        other_seat.toggle_lines(&geometry.spots[turned]);
+        other_seat.cells[turned] = if ADD { piece.turned() } else { Cell::EMPTY };
+
+        let black_square = if owner == Side::Black { square } else { turned };
+        if ADD {
+            self.links.insert(geometry, &self.seats[0], black_square);
+        } else {
+            self.links.remove(geometry, black_square);
         }
-        self.board_key ^= piece_key(owner, square, cell);
+        self.board_key ^= piece_key(owner, square, piece);
     }
 
     /// Refuses a board that no game can reach and that the rules therefore do not cover.
     pub(crate) fn check_possible(&self) -> std::result::Result<(), String> {
-        let tables = &*self.game.0;
+        let tables = &*self.game.tables;
         for (square, piece) in self.pieces() {
-            let (kind, sight) = (&tables.kinds[piece.kind], self.sight(piece.side));
+            let kind = &tables.kinds[piece.kind];
+            let cells = &self.seats[piece.side.index()].cells;
             let cell = self.seat_square(piece.side, square);
             let fail = |cause| {
                 Err(format!(
@@ -331,10 +367,10 @@ impl Position {
                     self.game.square_name(square)
                 ))
             };
-            if kind.movement.burns && tables.geometry.neighbours(cell).any(|next| sight.cell(next).is_enemy()) {
+            if kind.movement.burns && tables.geometry.neighbours(cell).any(|next| cells[next].is_enemy()) {
                 return fail("stands next to an enemy, which it would have burned");
             }
-            if kind.armed && !tables.rules.in_zone(cell) {
+            if kind.armed && !tables.in_zone(cell) {
                 return fail("is armed outside its promotion zone");
             }
         }
@@ -349,7 +385,8 @@ fn toggle<const ADD: bool>(position: &mut Position, viewer: Side, square: usize,
 
 impl PartialEq for Position {
     fn eq(&self, other: &Position) -> bool {
-        (self.side, self.mark) == (other.side, other.mark)
+        self.side == other.side
+            && self.mark == other.mark
             && self.cells() == other.cells()
             && self.game == other.game
             && self.problem == other.problem

@@ -2,8 +2,8 @@
 //!
 //! A position keeps two, so that no rule needs to know which side it is serving.
 
-use crate::game::kind::PieceKind;
 use crate::geometry::{Geometry, Spot, ascends, bits};
+use crate::piece::PieceKind;
 use bytemuck::{Pod, Zeroable};
 
 /// What stands on a square, as one player sees it: nothing, its own piece or an enemy's.
@@ -64,9 +64,16 @@ pub(crate) struct Row {
     pub enemy: u64,
 }
 
+impl Row {
+    #[inline(always)]
+    pub fn occupied(self) -> u64 {
+        self.own | self.enemy
+    }
+}
+
 /// The seat's own pieces among 64 squares.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Squad {
+pub(crate) struct PieceSets {
     pub all: u64,
     /// Those that threaten something that their slides and steps do not.
     pub special: u64,
@@ -84,6 +91,7 @@ pub(crate) struct Tally {
     /// Live pieces that count against a bare king.
     pub army: u32,
     pub worth: u32,
+    /// A bound on the number of moves.
     pub most_moves: u32,
 }
 
@@ -92,7 +100,8 @@ pub(crate) struct Seat {
     pub cells: Box<[Cell]>,
     /// The pieces on each line, a bit each, with one more beyond either end. Then the own pieces of each row.
     pub lines: Box<[u64]>,
-    pub squads: Box<[Squad]>,
+    /// One for each 64 squares.
+    pub sets: Box<[PieceSets]>,
     pub tally: Tally,
 }
 
@@ -106,12 +115,18 @@ pub(crate) fn gap(blockers: u64, bit: u32, direction: usize) -> u32 {
     }
 }
 
+/// The squares that the bits of word number `word` of a set stand for.
+#[inline(always)]
+pub(crate) fn squares_in(word: usize, set: u64) -> impl Iterator<Item = usize> {
+    bits(set).map(move |bit| word * 64 + bit)
+}
+
 impl Seat {
     pub fn empty(geometry: &Geometry) -> Seat {
         Seat {
             cells: vec![Cell::EMPTY; geometry.squares()].into(),
             lines: [&geometry.line_ends[..], &vec![0; geometry.ranks]].concat().into(),
-            squads: vec![Squad::default(); geometry.squares().div_ceil(64)].into(),
+            sets: vec![PieceSets::default(); geometry.squares().div_ceil(64)].into(),
             tally: Tally::default(),
         }
     }
@@ -120,7 +135,7 @@ impl Seat {
         self.cells.fill(Cell::EMPTY);
         self.lines.fill(0);
         self.lines[..geometry.line_ends.len()].copy_from_slice(&geometry.line_ends);
-        self.squads.fill(Squad::default());
+        self.sets.fill(PieceSets::default());
         self.tally = Tally::default();
     }
 
@@ -128,7 +143,7 @@ impl Seat {
     pub fn copy_from(&mut self, other: &Seat) {
         self.cells.copy_from_slice(&other.cells);
         self.lines.copy_from_slice(&other.lines);
-        self.squads.copy_from_slice(&other.squads);
+        self.sets.copy_from_slice(&other.sets);
         self.tally = other.tally;
     }
 
@@ -137,11 +152,14 @@ impl Seat {
     pub fn toggle_own<const ADD: bool>(&mut self, square: usize, spot: &Spot, kind: &PieceKind) {
         self.toggle_lines(spot);
         self.lines[self.lines.len() - 1 - usize::from(spot.row)] ^= 1 << spot.column;
-        let squad = &mut self.squads[square / 64];
-        squad.all ^= 1 << (square % 64);
-        squad.special ^= u64::from(kind.movement.special | kind.may_burn) << (square % 64);
-        squad.royal ^= u64::from(kind.royal) << (square % 64);
-        squad.burner ^= u64::from(kind.movement.burns) << (square % 64);
+
+        let sets = &mut self.sets[square / 64];
+        let bit = square % 64;
+        sets.all ^= 1 << bit;
+        sets.special ^= u64::from(kind.movement.special | kind.may_burn) << bit;
+        sets.royal ^= u64::from(kind.royal) << bit;
+        sets.burner ^= u64::from(kind.movement.burns) << bit;
+
         let change = |count: &mut u32, by: u32| *count = if ADD { *count + by } else { *count - by };
         let live = spot.row >= kind.dead_ranks;
         change(&mut self.tally.royals, kind.royal.into());
@@ -163,21 +181,22 @@ impl Seat {
     #[inline(always)]
     pub fn row(&self, row: usize, geometry: &Geometry) -> Row {
         let own = self.lines[self.lines.len() - 1 - row];
+        let occupied = self.lines[geometry.files + row] >> 1 & geometry.row_mask();
         Row {
             own,
-            enemy: self.lines[geometry.files + row] >> 1 & geometry.row_mask() & !own,
+            enemy: occupied & !own,
         }
     }
 
-    /// The squares of the own pieces in one of a [`Squad`]'s sets.
+    /// The squares of the own pieces in one of the [`PieceSets`].
     #[inline(always)]
-    pub fn squares(&self, set: impl Fn(&Squad) -> u64) -> impl Iterator<Item = usize> {
-        let words = self.squads.iter().enumerate();
-        words.flat_map(move |(word, squad)| bits(set(squad)).map(move |bit| word * 64 + bit))
+    pub fn squares(&self, set: impl Fn(&PieceSets) -> u64) -> impl Iterator<Item = usize> {
+        let words = self.sets.iter().enumerate();
+        words.flat_map(move |(word, sets)| squares_in(word, set(sets)))
     }
 
     #[inline(always)]
     pub fn royals(&self) -> impl Iterator<Item = usize> {
-        self.squares(|squad| squad.royal)
+        self.squares(|sets| sets.royal)
     }
 }

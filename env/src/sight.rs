@@ -1,8 +1,8 @@
 //! What the pieces of one seat can reach, perhaps with some pieces lifted off the board.
 
-use crate::game::kind::PieceKind;
-use crate::game::movement::Movement;
-use crate::geometry::{DIRECTIONS, Geometry, SquareSet, along_line, directions, king_steps};
+use crate::geometry::{Geometry, SquareSet, along_line, directions, king_steps, right_angles, steps_towards};
+use crate::piece::Movement;
+use crate::piece::PieceKind;
 use crate::seat::{Cell, Seat, gap};
 
 #[derive(Clone, Copy)]
@@ -43,10 +43,13 @@ impl<'a> Sight<'a> {
     /// The number of empty squares next to `square` in one direction.
     #[inline(always)]
     pub fn clear(&self, square: usize, direction: usize) -> usize {
-        let (spot, axis) = (&self.geometry.spots[square], direction & 3);
+        let spot = &self.geometry.spots[square];
+        let axis = direction & 3;
         let mut blockers = self.seat.lines[usize::from(spot.lines[axis])];
-        for other in self.lifted.iter().map(|&other| &self.geometry.spots[other]) {
-            blockers &= !(u64::from(other.lines[axis] == spot.lines[axis]) << other.bit(axis));
+        for &lifted in self.lifted {
+            let lifted = &self.geometry.spots[lifted];
+            let is_on_line = lifted.lines[axis] == spot.lines[axis];
+            blockers &= !(u64::from(is_on_line) << lifted.bit(axis));
         }
         gap(blockers, spot.bit(axis), direction) as usize
     }
@@ -58,7 +61,7 @@ impl<'a> Sight<'a> {
     }
 
     /// Whether some own piece could capture an enemy that stood on `target`. Limits on Lions and
-    /// Emperors are ignored, as are burns.
+    /// Emperors are ignored, as are burns. A `royal` target is safe from jumps.
     #[inline(always)]
     pub fn attacks(&self, target: usize, royal: bool) -> bool {
         let room = self.geometry.spots[target].room;
@@ -72,19 +75,22 @@ impl<'a> Sight<'a> {
             }
         }
         self.seat
-            .squares(|squad| squad.special)
+            .squares(|sets| sets.special)
             .any(|from| from != target && !self.lifted.contains(&from) && self.reaches_by_power(from, target, royal))
     }
 
     /// Whether the own piece on `from` could capture an enemy that stood on `target`.
     pub fn reaches(&self, from: usize, target: usize, royal: bool) -> bool {
-        let ranges = self.kind_at(from).movement.ranges;
-        let slides = |(direction, distance): (usize, u8)| {
-            distance <= ranges[direction] && usize::from(distance) <= self.clear(from, direction) + 1
-        };
-        along_line(self.geometry.offset(from, target)).is_some_and(slides) || self.reaches_by_power(from, target, royal)
+        if let Some((direction, distance)) = along_line(self.geometry.offset(from, target))
+            && distance <= self.kind_at(from).movement.ranges[direction]
+            && usize::from(distance) <= self.clear(from, direction) + 1
+        {
+            return true;
+        }
+        self.reaches_by_power(from, target, royal)
     }
 
+    /// As [`Sight::reaches`], by any move but a slide or a step.
     #[inline(always)]
     pub fn reaches_by_power(&self, from: usize, target: usize, royal: bool) -> bool {
         let movement = &self.kind_at(from).movement;
@@ -96,11 +102,15 @@ impl<'a> Sight<'a> {
         if movement.emperor || directions(movement.hook).any(|first| self.hooks_to(from, first, target)) {
             return true;
         }
+        if !movement.rides.is_empty() && self.rides_to(from, movement, target) {
+            return true;
+        }
         let offset = self.geometry.offset(from, target);
-        let on_lines = movement.ski != [0; 8] || movement.jump != 0 && !royal;
-        if !on_lines && king_steps(offset) > movement.area {
+        let uses_lines = movement.skis() || movement.jump != 0 && !royal;
+        if !uses_lines && king_steps(offset) > movement.area {
             return false;
         }
+
         let mut targets = SquareSet::EMPTY;
         if let Some((direction, _)) = along_line(offset) {
             self.add_ski(from, direction, movement, &mut targets);
@@ -117,19 +127,41 @@ impl<'a> Sight<'a> {
 
     /// Whether a slide in direction `first`, a right angle and a second slide lead to `target`.
     fn hooks_to(&self, from: usize, first: usize, target: usize) -> bool {
-        let (rows, columns) = self.geometry.offset(from, target);
-        let project = |direction: usize| {
-            let (r, c) = DIRECTIONS[direction];
-            let (dot, norm) = (rows * r + columns * c, r * r + c * c);
-            (dot > 0 && dot % norm == 0).then(|| (dot / norm) as usize)
-        };
-        let Some(leg) = project(first).filter(|&leg| leg <= self.clear(from, first)) else {
+        let offset = self.geometry.offset(from, target);
+        let Some(first_leg) = steps_towards(offset, first) else {
             return false;
         };
-        let corner = self.geometry.walk(from, first, leg);
-        [(first + 2) % 8, (first + 6) % 8]
-            .into_iter()
-            .any(|second| project(second).is_some_and(|leg| leg <= self.clear(corner, second) + 1))
+        if first_leg > self.clear(from, first) {
+            return false;
+        }
+        let corner = self.geometry.walk(from, first, first_leg);
+        for second in right_angles(first) {
+            if let Some(second_leg) = steps_towards(offset, second)
+                && second_leg <= self.clear(corner, second) + 1
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[cold]
+    fn rides_to(&self, from: usize, movement: &Movement, target: usize) -> bool {
+        let mut targets = SquareSet::EMPTY;
+        self.add_rides(from, movement, &mut targets);
+        targets.contains(&self.geometry.spots[target])
+    }
+
+    #[cold]
+    fn add_rides(&self, from: usize, movement: &Movement, targets: &mut SquareSet) {
+        for ride in &movement.rides {
+            for to in ride.landings().map_while(|offset| self.geometry.shift(from, offset)) {
+                targets.insert(&self.geometry.spots[to]);
+                if !self.cell(to).is_empty() {
+                    break;
+                }
+            }
+        }
     }
 
     /// How far a general sees over pieces of lower rank, up to and including the one that stops it.
@@ -152,25 +184,28 @@ impl<'a> Sight<'a> {
 
     #[inline(always)]
     fn add_area(&self, from: usize, steps: u8, targets: &mut SquareSet) {
-        let (geometry, spot) = (self.geometry, &self.geometry.spots[from]);
-        let row = usize::from(spot.row);
-        let rows = row.saturating_sub(steps.into())..(row + usize::from(steps) + 1).min(geometry.ranks);
+        let geometry = self.geometry;
+        let spot = &geometry.spots[from];
+        let top = usize::from(spot.row).saturating_sub(steps.into());
+        let end = (usize::from(spot.row) + usize::from(steps) + 1).min(geometry.ranks);
+
         let mut open = SquareSet::EMPTY;
-        for row in rows.clone() {
-            let pieces = self.seat.row(row, geometry);
-            open.rows[row] = !(pieces.own | pieces.enemy);
+        for row in top..end {
+            open.rows[row] = !self.seat.row(row, geometry).occupied();
         }
-        self.lifted
-            .iter()
-            .for_each(|&square| open.insert(&geometry.spots[square]));
+        for &square in self.lifted {
+            open.insert(&geometry.spots[square]);
+        }
         open.insert(spot);
+
+        // Each step spreads the open squares reached so far to their neighbours.
         let mut reached = SquareSet::EMPTY;
         reached.insert(spot);
         for _ in 0..steps {
             let mut above = 0;
-            for row in rows.clone() {
+            for row in top..end {
                 let here = reached.rows[row] & open.rows[row];
-                let below = if row + 1 < rows.end {
+                let below = if row + 1 < end {
                     reached.rows[row + 1] & open.rows[row + 1]
                 } else {
                     0
@@ -180,7 +215,33 @@ impl<'a> Sight<'a> {
                 above = here;
             }
         }
-        rows.for_each(|row| targets.rows[row] |= reached.rows[row]);
+        for row in top..end {
+            targets.rows[row] |= reached.rows[row];
+        }
+    }
+
+    #[inline(always)]
+    fn add_hooks(&self, from: usize, first: usize, targets: &mut SquareSet) {
+        for first_leg in 1..self.clear(from, first) + 1 {
+            let corner = self.geometry.walk(from, first, first_leg);
+            for second in right_angles(first) {
+                targets.insert_run(&self.geometry.spots[corner], second, 1, self.span(corner, second));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_jumps<const COVER: bool>(&self, from: usize, direction: usize, rank: u8, targets: &mut SquareSet) {
+        for distance in 1..self.jump_span(from, direction, rank) + 1 {
+            let to = self.geometry.walk(from, direction, distance);
+            let is_target = match self.kinds.get(self.cell(to).kind()) {
+                Some(victim) => !victim.royal,
+                None => COVER,
+            };
+            if is_target {
+                targets.insert(&self.geometry.spots[to]);
+            }
+        }
     }
 
     /// Adds every square on which the piece could end, or would defend a friend, but for an
@@ -189,39 +250,32 @@ impl<'a> Sight<'a> {
     /// With `COVER`, the empty squares on which a general could capture by jumping count too.
     #[inline(always)]
     pub fn add_targets<const COVER: bool>(&self, from: usize, movement: &Movement, targets: &mut SquareSet) {
-        let (geometry, spot) = (self.geometry, &self.geometry.spots[from]);
-        for direction in (0..8).filter(|&d| movement.ranges[d] > 0) {
-            let span = self.span(from, direction).min(movement.ranges[direction].into());
-            targets.insert_run(spot, direction, 1, span);
-        }
-        for to in movement
-            .leaps
-            .iter()
-            .filter_map(|leap| geometry.shift(from, leap.offset))
-        {
-            targets.insert(&geometry.spots[to]);
-        }
-        for first in directions(movement.hook) {
-            for corner in (1..self.clear(from, first) + 1).map(|leg| geometry.walk(from, first, leg)) {
-                for second in [(first + 2) % 8, (first + 6) % 8] {
-                    targets.insert_run(&geometry.spots[corner], second, 1, self.span(corner, second));
-                }
+        let geometry = self.geometry;
+        let spot = &geometry.spots[from];
+        for direction in 0..8 {
+            if movement.ranges[direction] > 0 {
+                let span = self.span(from, direction).min(movement.ranges[direction].into());
+                targets.insert_run(spot, direction, 1, span);
             }
+        }
+        for leap in &movement.leaps {
+            if let Some(to) = geometry.shift(from, leap.offset) {
+                targets.insert(&geometry.spots[to]);
+            }
+        }
+        for direction in directions(movement.hook) {
+            self.add_hooks(from, direction, targets);
         }
         for direction in directions(movement.jump) {
-            for distance in 1..self.jump_span(from, direction, movement.rank) + 1 {
-                let to = geometry.walk(from, direction, distance);
-                if self
-                    .kinds
-                    .get(self.cell(to).kind())
-                    .map_or(COVER, |victim| !victim.royal)
-                {
-                    targets.insert(&geometry.spots[to]);
-                }
+            self.add_jumps::<COVER>(from, direction, movement.rank, targets);
+        }
+        if movement.skis() {
+            for direction in 0..8 {
+                self.add_ski(from, direction, movement, targets);
             }
         }
-        if movement.ski != [0; 8] {
-            (0..8).for_each(|direction| self.add_ski(from, direction, movement, targets));
+        if !movement.rides.is_empty() {
+            self.add_rides(from, movement, targets);
         }
         if movement.area > 0 {
             self.add_area(from, movement.area, targets);

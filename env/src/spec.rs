@@ -63,7 +63,7 @@ struct StagedSpec {
 }
 
 impl Game {
-    /// The description that `funjin export spec` prints.
+    /// Its planes, pieces and actions, described for programs in other languages.
     pub fn spec(&self) -> Spec {
         let pieces = self.kinds().iter().map(|kind| PieceSpec {
             id: kind.id().into(),
@@ -91,7 +91,13 @@ impl Game {
             actions: ActionSpec {
                 count: self.action_count(),
                 numbering: NUMBERING,
-                first_by_origin: self.0.actions.origins.iter().map(|origin| origin.slides[0]).collect(),
+                first_by_origin: self
+                    .tables
+                    .actions
+                    .origins
+                    .iter()
+                    .map(|origin| origin.first_action())
+                    .collect(),
             },
             staged_actions: StagedSpec {
                 count: self.staged_action_count(),

@@ -1,10 +1,8 @@
 //! The staged action space: a move is chosen one square at a time.
 
+use crate::action::MOST_SQUARES;
 use crate::error::{Error, Result};
-use crate::{Action, Episode, Game, Observation};
-
-/// An origin, two captures in passing and a destination.
-const MOST_SQUARES: usize = 4;
+use crate::{Action, Episode, Game};
 
 /// The choices that follow the cells, in order.
 pub(crate) const WORDS: [&str; 3] = ["stop", "promote", "pass"];
@@ -50,11 +48,11 @@ impl Game {
         let index = match self.route(action) {
             None => word(PASS),
             Some(route) if stage == 0 => route.from(),
-            Some(route) => (route.via().chain([route.to()]).nth(stage - 1)).unwrap_or(word(if route.promotes() {
-                PROMOTE
-            } else {
-                STOP
-            })),
+            Some(route) => match route.visited().nth(stage - 1) {
+                Some(cell) => cell,
+                None if route.promotes() => word(PROMOTE),
+                None => word(STOP),
+            },
         };
         Action(index as u32)
     }
@@ -101,12 +99,10 @@ impl PartialMove {
     }
 
     fn list_choices(&mut self, game: &Game) {
+        let stage = self.chosen.len();
         self.choices.clear();
-        self.choices.extend(
-            self.candidates
-                .iter()
-                .map(|&action| game.choice(action, self.chosen.len())),
-        );
+        self.choices
+            .extend(self.candidates.iter().map(|&action| game.choice(action, stage)));
         // A piece's moves are mostly listed together, so this leaves little to sort.
         self.choices.dedup();
         self.choices.sort_unstable();
@@ -150,30 +146,30 @@ impl PartialMove {
             return Ok(());
         }
         let Some(name) = PartialMove::choice_text(episode, choice) else {
-            let reason = format!(
-                "staged actions run from 0 to {}",
-                episode.game().staged_action_count() - 1
-            );
+            let last = episode.game().staged_action_count() - 1;
             return Err(Error::Move {
                 text: format!("action {}", choice.0),
-                reason,
+                reason: format!("staged actions run from 0 to {last}"),
             });
-        };
-        let names = |choices: &[Action]| -> Vec<String> {
-            choices
-                .iter()
-                .filter_map(|&choice| PartialMove::choice_text(episode, choice))
-                .collect()
-        };
-        let reason = match episode.ending() {
-            Some(ending) => format!("the game is over: {ending}"),
-            None if self.chosen.is_empty() => format!("no legal move of {} begins so", episode.side_to_move()),
-            None => format!("no legal move goes on so after {}", names(&self.chosen).concat()),
         };
         Err(Error::Move {
             text: format!("action {} ({name})", choice.0),
-            reason,
+            reason: self.refusal(episode),
         })
+    }
+
+    fn refusal(&self, episode: &Episode) -> String {
+        if let Some(ending) = episode.ending() {
+            return format!("the game is over: {ending}");
+        }
+        if self.chosen.is_empty() {
+            return format!("no legal move of {} begins so", episode.side_to_move());
+        }
+        let names = self
+            .chosen
+            .iter()
+            .filter_map(|&choice| PartialMove::choice_text(episode, choice));
+        format!("no legal move goes on so after {}", names.collect::<String>())
     }
 
     /// A choice as a square's name, `stop`, `promote` or `pass`; `None` if it is out of range.
@@ -183,31 +179,19 @@ impl PartialMove {
             Some(word) => WORDS.get(word).map(|&word| word.to_owned()),
         }
     }
+}
 
-    /// The bytes that the chosen cells add to an observation.
-    pub(crate) fn observation_bytes(game: &Game, observation: Observation) -> usize {
-        match observation {
-            Observation::Planes => MOST_SQUARES * game.squares(),
-            Observation::Board => size_of::<i16>() * game.squares(),
-        }
+/// Sets, or clears if they are set, the [chosen](PartialMove::chosen) cells in the planes that follow the game's own.
+pub fn toggle_chosen_planes(chosen: &[Action], planes: &mut [u8]) {
+    let squares = planes.len() / MOST_SQUARES;
+    for (stage, cell) in chosen.iter().enumerate() {
+        planes[stage * squares + cell.index()] ^= 1;
     }
+}
 
-    /// Sets, or clears if they are set, the chosen cells in the planes that follow the game's own.
-    #[doc(hidden)]
-    pub fn toggle_planes(chosen: &[Action], planes: &mut [u8]) {
-        let squares = planes.len() / MOST_SQUARES;
-        chosen
-            .iter()
-            .enumerate()
-            .for_each(|(stage, cell)| planes[stage * squares + cell.index()] ^= 1);
-    }
-
-    /// The same for a second board, in which bit `i` of a cell says that it was the `i`th chosen.
-    #[doc(hidden)]
-    pub fn toggle_board(chosen: &[Action], board: &mut [i16]) {
-        chosen
-            .iter()
-            .enumerate()
-            .for_each(|(stage, cell)| board[cell.index()] ^= 1 << stage);
+/// As [`toggle_chosen_planes`] for a second board, in which bit `i` of a cell says that it was the `i`th chosen.
+pub fn toggle_chosen_board(chosen: &[Action], board: &mut [i16]) {
+    for (stage, cell) in chosen.iter().enumerate() {
+        board[cell.index()] ^= 1 << stage;
     }
 }

@@ -1,18 +1,32 @@
 //! A position with its history, for searching.
 
-use crate::history::History;
-use crate::rules::play::Played;
+use crate::history::{History, Reversibility};
+use crate::rules::play::Undo;
 use crate::{Action, Ending, MoveList, Position};
 
 /// A position and the history that repetition needs, with moves that can be taken back.
 ///
 /// It checks nothing and works out only what it is asked, which suits a search. To play a game, use
 /// an [`Episode`](crate::Episode).
+///
+/// ```
+/// use funjin_env::{Game, MoveList, Side, Timeline};
+///
+/// let chu = Game::load("chu")?;
+/// let mut timeline = Timeline::new(chu.start());
+/// let mut moves = MoveList::new();
+/// timeline.legal_actions(&mut moves);
+/// timeline.push(moves[0]);
+/// assert_eq!(timeline.position().side_to_move(), Side::White);
+/// timeline.pop();
+/// assert_eq!(*timeline.position(), chu.start());
+/// # Ok::<(), funjin_env::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Timeline {
     pub(crate) position: Position,
     pub(crate) history: History,
-    played: Vec<Played>,
+    undos: Vec<Undo>,
 }
 
 impl Timeline {
@@ -21,7 +35,7 @@ impl Timeline {
         Timeline {
             history: History::new(position.key()),
             position,
-            played: Vec::new(),
+            undos: Vec::new(),
         }
     }
 
@@ -29,7 +43,7 @@ impl Timeline {
     pub fn copy_from(&mut self, other: &Timeline) {
         self.position.copy_from(&other.position);
         self.history.copy_from(&other.history);
-        self.played.clone_from(&other.played);
+        self.undos.clone_from(&other.undos);
     }
 
     pub(crate) fn restart(&mut self, position: &Position) {
@@ -39,7 +53,7 @@ impl Timeline {
 
     pub(crate) fn forget_history(&mut self) {
         self.history.restart(self.position.key());
-        self.played.clear();
+        self.undos.clear();
     }
 
     /// The current position.
@@ -55,30 +69,41 @@ impl Timeline {
     }
 
     #[inline(always)]
-    fn record(&mut self, action: Action) -> Played {
-        let played = self.position.make(action);
-        let effects = &played.effects;
-        let irreversible = action != Action::PASS && {
-            let mover = self.position.kind_of(effects.mover());
-            let disarmed = mover.armed && mover.twin == Some(effects.arrives().kind() as u16);
-            effects.victims().len() > 0 || mover.irreversible || effects.arrives() != effects.mover() && !disarmed
-        };
-        self.history.push(self.position.key(), action, irreversible);
-        played
+    fn record(&mut self, action: Action) -> Undo {
+        let undo = self.position.make(action);
+        let reversibility = self.reversibility(&undo);
+        self.history.push(self.position.key(), action, reversibility);
+        undo
+    }
+
+    #[inline(always)]
+    fn reversibility(&self, undo: &Undo) -> Reversibility {
+        if undo.action == Action::PASS {
+            return Reversibility::Reversible;
+        }
+        let effects = &undo.effects;
+        let mover = self.position.kind_of(effects.mover());
+        let is_disarmed = mover.armed && mover.twin == Some(effects.arrives().kind() as u16);
+        let changes_for_good = effects.arrives() != effects.mover() && !is_disarmed;
+        if effects.victims().len() > 0 || mover.irreversible || changes_for_good {
+            Reversibility::Irreversible
+        } else {
+            Reversibility::Reversible
+        }
     }
 
     /// Plays an action, which must be legal: any other corrupts the position, or panics.
     #[inline]
     pub fn push(&mut self, action: Action) {
-        let played = self.record(action);
-        self.played.push(played);
+        let undo = self.record(action);
+        self.undos.push(undo);
     }
 
     /// Takes back the last [`push`](Timeline::push), if there was one.
     #[inline]
     pub fn pop(&mut self) {
-        if let Some(played) = self.played.pop() {
-            self.position.unmake(&played);
+        if let Some(undo) = self.undos.pop() {
+            self.position.unmake(&undo);
             self.history.pop();
         }
     }
@@ -101,10 +126,10 @@ impl Timeline {
     }
 
     fn repeats_too_often(&mut self, action: Action) -> bool {
-        let played = self.position.make(action);
+        let undo = self.position.make(action);
         let count = self.history.count_of(self.position.key()) + 1;
-        self.position.unmake(&played);
-        count >= self.position.game.0.definition.repetition.count
+        self.position.unmake(&undo);
+        count >= self.position.game.tables.definition.repetition.count
     }
 
     /// The ending, if it can be told without listing the moves. `scratch` is overwritten.
@@ -113,18 +138,17 @@ impl Timeline {
         if let Some(ending) = self.position.material_ending() {
             return Some(ending);
         }
-        let rule = &self.position.game.0.definition.repetition;
+        let rule = &self.position.game.tables.definition.repetition;
         if self.history.count() >= rule.count && self.history.quiet_plies() >= rule.quiet_plies {
             // A position that was played on from before has a move now.
             return Some(self.position.judge_cycle(self.history.cycle(), scratch));
         }
         let draw = self.position.lone_royals_ending()?;
         self.legal_actions(scratch);
-        Some(if scratch.is_empty() {
-            self.no_moves_ending()
-        } else {
-            draw
-        })
+        if scratch.is_empty() {
+            return Some(self.no_moves_ending());
+        }
+        Some(draw)
     }
 
     /// The ending when the side to move has no legal action.

@@ -2,6 +2,7 @@
 
 use crate::convert;
 use crate::errors::{IllegalActionError, OrRaise};
+use funjin_env::inspect::{toggle_chosen_board, toggle_chosen_planes};
 use funjin_env::ndarray::{Array3, ArrayD, Axis};
 use funjin_env::{Action, Episode, Observation, PartialMove};
 use numpy::IntoPyArray;
@@ -32,7 +33,7 @@ impl<'a> View<'a> {
         let mut planes = self.episode.planes();
         if let Some(partial) = self.partial {
             let mut extra = Array3::zeros((PartialMove::PLANES.len(), planes.dim().1, planes.dim().2));
-            PartialMove::toggle_planes(
+            toggle_chosen_planes(
                 partial.chosen(),
                 extra.as_slice_mut().expect("a new array is contiguous"),
             );
@@ -49,7 +50,7 @@ impl<'a> View<'a> {
         let mut both = Array3::zeros((2, board.nrows(), board.ncols()));
         both.index_axis_mut(Axis(0), 0).assign(&board);
         let cells = both.as_slice_mut().expect("a new array is contiguous");
-        PartialMove::toggle_board(partial.chosen(), &mut cells[board.len()..]);
+        toggle_chosen_board(partial.chosen(), &mut cells[board.len()..]);
         both.into_dyn()
     }
 

@@ -6,7 +6,7 @@ use crate::Position;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AutoReset {
-    /// It restarts within the step that ended it; [`BatchEnv::finished`](super::BatchEnv::finished)
+    /// It restarts within the step that ended it; [`BatchEnv::finished`](crate::BatchEnv::finished)
     /// keeps the last position.
     #[default]
     SameStep,
@@ -20,14 +20,14 @@ pub enum AutoReset {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Observation {
-    /// [`BatchEnv::planes`](super::BatchEnv::planes).
+    /// [`BatchEnv::planes`](crate::BatchEnv::planes).
     #[default]
     Planes,
-    /// [`BatchEnv::boards`](super::BatchEnv::boards), which is far smaller.
+    /// [`BatchEnv::boards`](crate::BatchEnv::boards), which is far smaller.
     Board,
 }
 
-/// How to build a [`BatchEnv`](super::BatchEnv). Start from [`BatchConfig::new`] and change fields.
+/// How to build a [`BatchEnv`](crate::BatchEnv). Start from [`BatchConfig::new`] and change fields.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct BatchConfig {

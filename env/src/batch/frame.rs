@@ -1,5 +1,6 @@
 //! The arrays that a batch shows after a step.
 
+use super::sizes::Sizes;
 use crate::error::{Error, Result};
 use memmap2::MmapMut;
 
@@ -7,6 +8,15 @@ use memmap2::MmapMut;
 pub(super) struct Frame {
     pub observations: Rows,
     pub masks: Rows,
+}
+
+impl Frame {
+    pub fn new(envs: usize, sizes: &Sizes) -> Result<Frame> {
+        Ok(Frame {
+            observations: Rows::new(envs, sizes.observation_bytes)?,
+            masks: Rows::new(envs, sizes.mask_bytes)?,
+        })
+    }
 }
 
 /// Zeroed rows in memory of their own, which never moves.
@@ -21,10 +31,8 @@ impl Rows {
         // Even rows of no width get a byte each, so that they can be dealt out like the others.
         let bytes = envs * width.max(1);
         let memory = MmapMut::map_anon(bytes).map_err(|error| {
-            Error::Batch(format!(
-                "cannot get {} MB for {envs} environments: {error}",
-                bytes >> 20
-            ))
+            let megabytes = bytes >> 20;
+            Error::Batch(format!("cannot get {megabytes} MB for {envs} environments: {error}"))
         })?;
         // A step writes a few bytes all over the rows, so with small pages it mostly misses the TLB.
         #[cfg(target_os = "linux")]
@@ -36,8 +44,13 @@ impl Rows {
         &self.memory[..self.envs * self.width]
     }
 
-    /// The memory, and the distance from one row to the next.
-    pub fn strided(&mut self) -> (&mut [u8], usize) {
-        (&mut self.memory, self.width.max(1))
+    /// The distance from one row to the next.
+    pub fn stride(&self) -> usize {
+        self.width.max(1)
+    }
+
+    /// The rows, a [stride](Rows::stride) apart.
+    pub fn memory(&mut self) -> &mut [u8] {
+        &mut self.memory
     }
 }

@@ -1,17 +1,19 @@
 //! One environment of a batch.
 
 use super::config::{AutoReset, BatchConfig, Observation};
-use super::mask::MaskPainter;
-use crate::planes::Painter;
-use crate::warm::warm;
-use crate::{Action, Ending, Episode, Game, PartialMove, Position};
-use rand::RngExt;
+use super::mask::MaskWriter;
+use super::sizes::{Sizes, chosen_bytes};
+use crate::planes::PlaneWriter;
+use crate::prefetch::prefetch;
+use crate::staged::{toggle_chosen_board, toggle_chosen_planes};
+use crate::{Action, Ending, Episode, PartialMove, Position};
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 /// What one of the two frames holds for a slot.
-struct Shown {
-    painter: Painter,
-    mask: MaskPainter,
+struct FrameState {
+    planes: PlaneWriter,
+    mask: MaskWriter,
     chosen: Vec<Action>,
 }
 
@@ -22,52 +24,40 @@ pub(super) struct Slot {
     /// The move in the making, in a staged batch.
     pub partial: Option<Box<PartialMove>>,
     pub rng: Xoshiro256PlusPlus,
-    shown: [Shown; 2],
+    frames: [FrameState; 2],
 }
 
 /// The result of a slot's last step.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Report {
+pub(super) struct StepResult {
     pub reward: f32,
     pub ending: Option<Ending>,
     pub played: Option<Action>,
 }
 
 impl Slot {
-    pub fn new(
-        start: &Position,
-        max_plies: u32,
-        most_moves: usize,
-        config: &BatchConfig,
-        rng: Xoshiro256PlusPlus,
-    ) -> Slot {
-        let episode = || {
-            let mut episode = Episode::with_max_plies(start.clone(), max_plies);
-            episode.reserve(most_moves);
+    pub fn new(config: &BatchConfig, sizes: &Sizes) -> Slot {
+        let start = &config.starts[0];
+        let new_episode = || {
+            let mut episode = Episode::with_max_plies(start.clone(), sizes.max_plies);
+            episode.reserve(sizes.most_moves);
             episode
         };
-        let shown = || Shown {
-            painter: Painter::new(start.game()),
-            mask: MaskPainter::new(most_moves + 1),
+        let new_frame = || FrameState {
+            planes: PlaneWriter::new(start.game()),
+            mask: MaskWriter::new(sizes.most_moves + 1),
             chosen: Vec::new(),
         };
-        let previous = (config.auto_reset == AutoReset::SameStep).then(|| Box::new(episode()));
-        let episode = episode();
+        let previous = (config.auto_reset == AutoReset::SameStep).then(|| Box::new(new_episode()));
+        let episode = new_episode();
         let partial = config.staged.then(|| Box::new(PartialMove::new(&episode)));
         Slot {
             episode,
             previous,
             partial,
-            rng,
-            shown: [shown(), shown()],
+            rng: Xoshiro256PlusPlus::seed_from_u64(0),
+            frames: [new_frame(), new_frame()],
         }
-    }
-
-    /// About how much memory [`new`](Slot::new) sets aside.
-    pub fn estimated_bytes(game: &Game, max_plies: u32, most_moves: usize, config: &BatchConfig) -> usize {
-        let list = most_moves * size_of::<Action>();
-        let episodes = if config.auto_reset == AutoReset::SameStep { 2 } else { 1 };
-        size_of::<Slot>() + episodes * (Episode::estimated_bytes(game, max_plies) + list) + 4 * list
     }
 
     pub fn restart(&mut self, starts: &[Position]) {
@@ -100,41 +90,43 @@ impl Slot {
         }
     }
 
-    /// Fetches what a step into one frame will touch. Fetching its mask too was no quicker.
+    /// Fetches what a step into one frame will touch. Fetching the mask itself gains nothing.
     #[inline(always)]
-    pub fn warm(&self, frame: usize) {
-        self.episode.position().warm();
-        warm(self.episode.legal_actions());
-        self.shown[frame].mask.warm();
-        self.shown[frame].painter.warm();
+    pub fn prefetch(&self, frame: usize) {
+        self.episode.position().prefetch();
+        prefetch(self.episode.legal_actions());
+        self.frames[frame].mask.prefetch();
+        self.frames[frame].planes.prefetch();
     }
 
     /// Plays a legal action, or restarts an episode that ended a step ago.
     #[inline]
-    pub fn step(&mut self, action: Action, starts: &[Position]) -> Report {
+    pub fn step(&mut self, action: Action, starts: &[Position]) -> StepResult {
         if self.episode.ending().is_some() {
             self.restart(starts);
-            return Report::default();
+            return StepResult::default();
         }
         let played = match &mut self.partial {
             None => Some(action),
             Some(partial) => partial.choose_unchecked(self.episode.game(), action),
         };
-        let Some(action) = played else { return Report::default() };
+        let Some(action) = played else {
+            return StepResult::default();
+        };
         let mover = self.episode.side_to_move();
         self.episode.play_unchecked(action);
         self.begin_move();
         let Some(ending) = self.episode.ending() else {
-            return Report {
+            return StepResult {
                 played,
-                ..Report::default()
+                ..StepResult::default()
             };
         };
         if let Some(previous) = &mut self.previous {
             std::mem::swap(&mut self.episode, previous);
             self.restart(starts);
         }
-        Report {
+        StepResult {
             reward: ending.reward(mover),
             ending: Some(ending),
             played,
@@ -142,18 +134,20 @@ impl Slot {
     }
 
     /// Brings the slot's rows of one frame up to date.
-    pub fn show(&mut self, frame: usize, config: &BatchConfig, observation: &mut [u8], mask: &mut [u8]) {
-        let (episode, shown) = (&self.episode, &mut self.shown[frame]);
+    pub fn write_frame(&mut self, frame: usize, config: &BatchConfig, observation: &mut [u8], mask: &mut [u8]) {
+        let episode = &self.episode;
+        let shown = &mut self.frames[frame];
         let Some(partial) = &self.partial else {
-            return show(episode, episode.legal_actions(), shown, config, observation, mask);
+            return write_rows(episode, episode.legal_actions(), shown, config, observation, mask);
         };
-        let own = observation.len() - PartialMove::observation_bytes(episode.game(), config.observation);
+        let own = observation.len() - chosen_bytes(episode.game(), config.observation);
         let (observation, extra) = observation.split_at_mut(own);
-        show(episode, partial.choices(), shown, config, observation, mask);
+        write_rows(episode, partial.choices(), shown, config, observation, mask);
+        // The first toggle clears the old cells.
         for chosen in [&shown.chosen, partial.chosen()] {
             match config.observation {
-                Observation::Planes => PartialMove::toggle_planes(chosen, extra),
-                Observation::Board => PartialMove::toggle_board(chosen, bytemuck::cast_slice_mut(extra)),
+                Observation::Planes => toggle_chosen_planes(chosen, extra),
+                Observation::Board => toggle_chosen_board(chosen, bytemuck::cast_slice_mut(extra)),
             }
         }
         shown.chosen.clear();
@@ -167,23 +161,24 @@ fn legal<'a>(episode: &'a Episode, partial: Option<&'a PartialMove>) -> &'a [Act
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn show(
+fn write_rows(
     episode: &Episode,
     legal: &[Action],
-    shown: &mut Shown,
+    shown: &mut FrameState,
     config: &BatchConfig,
     observation: &mut [u8],
     mask: &mut [u8],
 ) {
     match config.observation {
         Observation::Planes => {
+            let timeline = episode.timeline();
             shown
-                .painter
-                .paint(episode.timeline(), episode.plies(), episode.max_plies(), observation)
+                .planes
+                .write(timeline, episode.plies(), episode.max_plies(), observation);
         }
         Observation::Board => episode.position().write_board(bytemuck::cast_slice_mut(observation)),
     }
     if config.masks {
-        shown.mask.show(legal, mask);
+        shown.mask.write(legal, mask);
     }
 }

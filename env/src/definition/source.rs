@@ -1,30 +1,47 @@
 //! The text of a game file: where it comes from, and which line holds a key.
 
+use super::fault::Fault;
 use crate::error::{Error, Result};
+use funjin_support::text::read_text;
 use funjin_support::{excerpt, nearest};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 
 pub(crate) const MAX_FILE_BYTES: usize = 1 << 20;
 
-pub(crate) const BUILT_IN: [(&str, &str); 8] = [
-    ("chu", include_str!("../../games/chu.toml")),
-    ("dai", include_str!("../../games/dai.toml")),
-    ("tenjiku", include_str!("../../games/tenjiku.toml")),
-    ("tenjiku-standard", include_str!("../../games/tenjiku-standard.toml")),
-    ("daidai", include_str!("../../games/daidai.toml")),
-    ("daidai-standard", include_str!("../../games/daidai-standard.toml")),
-    ("tai", include_str!("../../games/tai.toml")),
-    ("tai-standard", include_str!("../../games/tai-standard.toml")),
+/// A game file that is compiled into the library.
+#[derive(Clone, Copy)]
+pub(crate) struct BuiltIn {
+    pub name: &'static str,
+    text: &'static str,
+}
+
+macro_rules! built_in {
+    ($name:literal) => {
+        BuiltIn {
+            name: $name,
+            text: include_str!(concat!("../../games/", $name, ".toml")),
+        }
+    };
+}
+
+pub(crate) const BUILT_IN: [BuiltIn; 8] = [
+    built_in!("chu"),
+    built_in!("dai"),
+    built_in!("tenjiku"),
+    built_in!("tenjiku-standard"),
+    built_in!("daidai"),
+    built_in!("daidai-standard"),
+    built_in!("tai"),
+    built_in!("tai-standard"),
 ];
 
-/// A built-in game's name and text, however the name is spelled.
-pub(crate) fn built_in(name: &str) -> Option<(&'static str, &'static str)> {
+/// A built-in game, however its name is spelled.
+pub(crate) fn find_built_in(name: &str) -> Option<BuiltIn> {
     let is_gap = |c: char| c.is_whitespace() || "-_".contains(c);
     let letters = |text: &str| text.to_lowercase().replace(is_gap, "").replace("shogi", "");
     let sought = letters(name);
-    BUILT_IN.into_iter().find(|game| letters(game.0) == sought)
+    BUILT_IN.into_iter().find(|game| letters(game.name) == sought)
 }
 
 pub(crate) struct Source {
@@ -37,16 +54,15 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn from_text(label: &str, text: &str) -> Source {
-        let text = text.trim_start_matches('\u{feff}').to_owned();
         Source {
             label: label.to_owned(),
             path: None,
-            text,
+            text: text.to_owned(),
         }
     }
 
     pub fn built_in(name: &str) -> Option<Source> {
-        built_in(name).map(|(name, text)| Source::from_text(name, text))
+        find_built_in(name).map(|game| Source::from_text(game.name, game.text))
     }
 
     /// A built-in game, or else a file relative to `folder`.
@@ -56,57 +72,80 @@ impl Source {
         }
         let path = folder.join(name);
         if !path.is_file() && !name.contains(['/', '\\', '.']) {
-            let names = BUILT_IN.map(|game| game.0);
-            let hint = nearest(name, names).map_or(String::new(), |n| format!(" (did you mean `{n}`?)"));
-            return Err(Error::UnknownGame(format!(
-                "unknown game `{}`{hint}; give one of {}, or the path of a game file",
-                excerpt(name),
-                names.join(", ")
-            )));
+            return Err(unknown_game(name));
         }
+
         let label = path.display().to_string();
-        let text =
-            read_text(&path).map_err(|cause| Error::UnknownGame(format!("cannot read game file {label}: {cause}")))?;
-        Ok(Source {
-            path: path.canonicalize().ok(),
-            ..Source::from_text(&label, &text)
-        })
+        let text = read_text(&path, MAX_FILE_BYTES as u64)
+            .map_err(|cause| Error::UnknownGame(format!("cannot read game file {label}: {cause}")))?;
+        let path = path.canonicalize().ok();
+        Ok(Source { label, path, text })
+    }
+
+    /// The number of the line that holds a byte, from 1.
+    pub fn line_at(&self, byte: usize) -> usize {
+        1 + self.text.bytes().take(byte).filter(|&b| b == b'\n').count()
     }
 
     pub fn error_at(&self, byte: usize, cause: impl Into<String>) -> Error {
-        let line = 1 + self.text.bytes().take(byte).filter(|&b| b == b'\n').count();
         Error::GameFile {
             file: self.label.clone(),
-            line,
+            line: self.line_at(byte),
             cause: cause.into(),
         }
     }
 
-    /// How many keys of `path` the file holds, and the byte at which the last of them stands.
-    pub fn locate(&self, path: &[String]) -> (usize, usize) {
-        let Ok(root) = DeTable::parse(&self.text) else {
-            return (0, 0);
-        };
-        let root = DeValue::Table(root.into_inner());
-        let (mut value, mut found) = (&root, (0, 0));
-        for key in path {
-            let index = key.parse::<usize>().ok().filter(|_| value.is_array());
-            let Some(next) = index.map_or_else(|| value.get(key.as_str()), |i| value.get(i)) else {
-                break;
-            };
-            (value, found) = (next.get_ref(), (found.0 + 1, next.span().start));
-        }
-        found
+    /// Points at the line of a fault.
+    pub fn explain(&self, fault: Fault) -> Error {
+        let location = self.keys().locate(&fault.path);
+        self.error_at(location.byte, fault.cause)
+    }
+
+    pub fn keys(&self) -> KeyIndex<'_> {
+        let root = DeTable::parse(&self.text).map(|root| root.into_inner());
+        KeyIndex(DeValue::Table(root.unwrap_or_default()))
     }
 }
 
-fn read_text(path: &Path) -> std::result::Result<String, String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(format!("it is over the limit of {MAX_FILE_BYTES} bytes"));
+fn unknown_game(name: &str) -> Error {
+    let names = BUILT_IN.map(|game| game.name);
+    let hint = match nearest(name, names) {
+        Some(meant) => format!(" (did you mean `{meant}`?)"),
+        None => String::new(),
+    };
+    Error::UnknownGame(format!(
+        "unknown game `{}`{hint}; give one of {}, or the path of a game file",
+        excerpt(name),
+        names.join(", ")
+    ))
+}
+
+/// Where each key of a file stands.
+pub(crate) struct KeyIndex<'a>(DeValue<'a>);
+
+/// How much of a path of keys a file holds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Location {
+    /// The number of keys found.
+    pub depth: usize,
+    /// Where the last of them stands.
+    pub byte: usize,
+}
+
+impl KeyIndex<'_> {
+    pub fn locate(&self, path: &[String]) -> Location {
+        let mut value = &self.0;
+        let mut location = Location::default();
+        for key in path {
+            let next = match key.parse::<usize>() {
+                Ok(index) if value.is_array() => value.get(index),
+                _ => value.get(key.as_str()),
+            };
+            let Some(next) = next else { break };
+            value = next.get_ref();
+            location.depth += 1;
+            location.byte = next.span().start;
+        }
+        location
     }
-    String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text; save it as UTF-8".to_owned())
 }

@@ -20,6 +20,7 @@ mod repetition;
 pub use crate::geometry::DIRECTIONS;
 pub use crate::lanes::differences;
 pub use crate::rules::attack_map::{AttackMap, Attackers};
+pub use crate::staged::{toggle_chosen_board, toggle_chosen_planes};
 pub use piece::InspectKind;
 pub use position::InspectPosition;
 pub use repetition::InspectTimeline;

@@ -1,6 +1,6 @@
 //! What a piece is, in numbers.
 
-use crate::PieceKind;
+use crate::piece::{PieceKind, xboard_betza};
 
 /// The traits of a kind of piece.
 pub trait InspectKind {
@@ -23,6 +23,10 @@ pub trait InspectKind {
     /// Whether a piece, perhaps of another game, has the same moves and powers however they are spelled, and is
     /// royal if this one is. What either promotes to does not count.
     fn moves_like(&self, other: &PieceKind) -> bool;
+
+    /// Its moves in the extended Betza of XBoard's `piece` command. XBoard has no words for `dog`, `jump`, `area`,
+    /// `burns` or `emperor`, nor for a `lion` that is limited to some of its second steps.
+    fn xboard_betza(&self) -> Option<String>;
 }
 
 impl InspectKind for PieceKind {
@@ -46,20 +50,23 @@ impl InspectKind for PieceKind {
     }
 
     fn powers(&self) -> [bool; 7] {
-        let m = &self.movement;
-        let leaps = !m.leaps.is_empty() || m.ski != [0; 8];
+        let movement = &self.movement;
         [
-            leaps,
-            !m.passing.is_empty(),
-            m.hook != 0,
-            m.jump != 0,
-            m.area > 0,
-            m.burns,
-            m.emperor,
+            !movement.leaps.is_empty() || movement.skis(),
+            !movement.passing.is_empty(),
+            movement.hook != 0,
+            movement.jump != 0,
+            movement.area > 0,
+            movement.burns,
+            movement.emperor,
         ]
     }
 
     fn moves_like(&self, other: &PieceKind) -> bool {
-        self.royal == other.royal && self.movement.is_like(&other.movement)
+        self.moves_as(other)
+    }
+
+    fn xboard_betza(&self) -> Option<String> {
+        xboard_betza(&self.movement)
     }
 }

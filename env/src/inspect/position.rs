@@ -1,8 +1,9 @@
 //! Where the pieces stand, and what they see.
 
-use crate::geometry::bits;
+use crate::definition::betza::UNLIMITED;
 use crate::lanes::ONES;
 use crate::rules::threats::royals_in_danger;
+use crate::seat::squares_in;
 use crate::{Position, Side};
 
 /// What the engine already knows about a position.
@@ -32,7 +33,7 @@ impl InspectPosition for Position {
             if side == self.side {
                 square
             } else {
-                self.game.0.geometry.turn(square)
+                self.game.tables.geometry.turn(square)
             }
         };
         self.seats[side.index()].royals().map(turn)
@@ -41,8 +42,8 @@ impl InspectPosition for Position {
     #[inline(always)]
     fn for_each_piece(&self, side: Side, mut visit: impl FnMut(usize, usize)) {
         let seat = &self.seats[side.index()];
-        for (word, squad) in seat.squads.iter().enumerate() {
-            for cell in bits(squad.all).map(|bit| word * 64 + bit) {
+        for (word, sets) in seat.sets.iter().enumerate() {
+            for cell in squares_in(word, sets.all) {
                 visit(seat.cells[cell].kind(), cell);
             }
         }
@@ -50,13 +51,14 @@ impl InspectPosition for Position {
 
     #[inline(always)]
     fn horizon(&self, side: Side, cell: usize) -> [u8; 8] {
-        self.view(side, cell).spans([crate::definition::betza::UNLIMITED; 8])
+        self.view(side, cell).spans([UNLIMITED; 8])
     }
 
     #[inline(always)]
     fn slide_count(&self, side: Side, cell: usize, ranges: [u8; 8]) -> u8 {
+        let slides = u64::from_le_bytes(self.view(side, cell).slides(ranges));
         // The product gathers the sum of the bytes in the top one.
-        (u64::from_le_bytes(self.view(side, cell).slides(ranges)).wrapping_mul(ONES) >> 56) as u8
+        (slides.wrapping_mul(ONES) >> 56) as u8
     }
 
     fn royals_in_danger(&self, side: Side) -> bool {

@@ -1,6 +1,6 @@
 //! Repetitions that the rules have yet to judge.
 
-use crate::{Ending, MoveList, Route, Timeline};
+use crate::{Ending, MoveList, Timeline};
 
 /// Where repeating would lead.
 pub trait InspectTimeline {
@@ -16,34 +16,40 @@ pub trait InspectTimeline {
 impl InspectTimeline for Timeline {
     #[inline]
     fn repetition_ending(&mut self, scratch: &mut MoveList) -> Option<Ending> {
-        let repeats = self.history.count() > 1 && !self.position.game.forbids_repetition();
-        repeats.then(|| self.position.judge_cycle(self.history.cycle(), scratch))
+        if self.history.count() == 1 || self.position.game.forbids_repetition() {
+            return None;
+        }
+        Some(self.position.judge_cycle(self.history.cycle(), scratch))
     }
 
     #[inline]
     fn repetition_claim(&mut self, moves: &mut MoveList, scratch: &mut MoveList) -> Option<Ending> {
-        let (rule, side) = (&self.position.game.0.definition.repetition, self.position.side);
+        let rule = &self.position.game.tables.definition.repetition;
         let needed = rule.count - 1;
         if self.history.most() < needed || rule.forbidden {
             return None;
         }
         self.position.generate(moves);
         moves.retain(|action| {
-            let key = |route: Route| self.position.key_after_step(route.from(), route.to());
-            self.position
-                .game
-                .route(action)
-                .is_none_or(|route| self.history.count_of(key(route)) >= needed)
+            let Some(route) = self.position.game.route(action) else {
+                return true;
+            };
+            let key = self.position.key_after_step(route.from(), route.to());
+            self.history.count_of(key) >= needed
         });
-        let ending = |&action| {
+
+        let side = self.position.side;
+        let mut best: Option<Ending> = None;
+        for &action in moves.iter() {
             self.push(action);
-            let ending = (self.history.count() > needed).then(|| self.ending(scratch));
+            if self.history.count() > needed
+                && let Some(ending) = self.ending(scratch)
+                && best.is_none_or(|best| ending.reward(side) >= best.reward(side))
+            {
+                best = Some(ending);
+            }
             self.pop();
-            ending.flatten()
-        };
-        moves
-            .iter()
-            .filter_map(ending)
-            .max_by(|a, b| a.reward(side).total_cmp(&b.reward(side)))
+        }
+        best
     }
 }

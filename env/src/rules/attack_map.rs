@@ -1,12 +1,14 @@
 //! Which squares each side attacks, and with what, as hints for a network.
 
-use crate::geometry::{SquareSet, bits};
+use crate::geometry::SquareSet;
+use crate::piece::PieceKind;
+use crate::seat::squares_in;
 use crate::{Game, Position, Side};
 
 /// Takes the place of the dearest tier's highest bit, which no count needs.
 const IN_PASSING: u32 = 1 << 31;
 
-/// The attackers of one square: a count of four bits for each [tier](crate::PieceKind::tier).
+/// The attackers of one square: a count of four bits for each [tier](crate::inspect::InspectKind::tier).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Attackers(u32);
 
@@ -21,7 +23,9 @@ impl Attackers {
     #[inline(always)]
     pub fn several(self) -> bool {
         let counts = self.0 & !IN_PASSING;
-        (counts & counts.wrapping_sub(1) != 0) | (counts & 0xeeee_eeee != 0)
+        let has_two_bits = counts & counts.wrapping_sub(1) != 0;
+        let has_two_of_a_tier = counts & 0xeeee_eeee != 0;
+        has_two_bits | has_two_of_a_tier
     }
 
     /// Whether one can capture here without stopping, as a Lion does, so that defenders are no help.
@@ -78,6 +82,7 @@ fn fill<const ALL: bool>(position: &Position, side: Side, map: &mut Vec<Attacker
     fill_on_any_cpu::<ALL>(position, side, map);
 }
 
+/// With `ALL`, the empty squares are mapped too.
 #[inline(always)]
 pub(super) fn fill_on_any_cpu<const ALL: bool>(position: &Position, side: Side, map: &mut Vec<Attackers>) {
     let sight = position.sight(side);
@@ -85,80 +90,94 @@ pub(super) fn fill_on_any_cpu<const ALL: bool>(position: &Position, side: Side, 
     map.clear();
     map.resize(geometry.squares(), Attackers::default());
     let map = &mut map[..];
-    for (word, squad) in sight.seat.squads.iter().enumerate() {
-        for from in bits(squad.all).map(|bit| word * 64 + bit) {
+
+    for (word, sets) in sight.seat.sets.iter().enumerate() {
+        for from in squares_in(word, sets.all) {
             let kind = sight.kind_at(from);
-            if kind.movement.special | kind.movement.burns {
-                // A piece that burns is counted in a way of its own.
-                let passing = if kind.movement.burns {
-                    &[]
-                } else {
-                    &kind.movement.passing[..]
-                };
-                for next in passing.iter().filter_map(|(first, _)| geometry.shift(from, *first)) {
-                    map[next].0 |= IN_PASSING;
+            let movement = &kind.movement;
+            if movement.special | movement.burns {
+                if !movement.burns {
+                    for group in &movement.passing {
+                        if let Some(victim) = geometry.shift(from, group.first) {
+                            map[victim].0 |= IN_PASSING;
+                        }
+                    }
                 }
-                if kind.movement.only_jumps && !kind.movement.burns {
+                if movement.only_jumps && !movement.burns {
                     position.for_each_jump::<ALL>(side, from, |to| map[to].add_if(true, kind.tier));
-                } else if kind.movement.far | kind.movement.burns {
+                } else if movement.far | movement.burns {
                     add_far::<ALL>(position, side, from, map);
                     continue;
                 }
             }
-            let (view, ranges) = (position.view(side, from), kind.movement.ranges);
-            let spans = view.spans(ranges);
-            if ALL {
-                for direction in view.spanned(ranges) {
-                    for distance in 1..usize::from(spans[direction]) + 1 {
-                        map[geometry.walk(from, direction, distance)].add_if(true, kind.tier);
-                    }
-                }
-            } else {
-                for direction in view.contacts(ranges) {
-                    map[geometry.walk(from, direction, spans[direction].into())].add_if(true, kind.tier);
-                }
-            }
-            for leap in &kind.movement.leaps {
-                let to = geometry.shift(from, leap.offset).unwrap_or(from);
-                let slid_there = spans[usize::from(leap.direction & 7)] >= leap.distance;
-                map[to].add_if((to != from) & !slid_there, kind.tier);
-            }
+            add_slides_and_leaps::<ALL>(position, side, from, kind, map);
         }
     }
 }
 
 #[inline(always)]
+fn add_slides_and_leaps<const ALL: bool>(
+    position: &Position,
+    side: Side,
+    from: usize,
+    kind: &PieceKind,
+    map: &mut [Attackers],
+) {
+    let geometry = &position.game.tables.geometry;
+    let view = position.view(side, from);
+    let ranges = kind.movement.ranges;
+    let spans = view.spans(ranges);
+    if ALL {
+        for direction in view.spanned(ranges) {
+            for distance in 1..usize::from(spans[direction]) + 1 {
+                map[geometry.walk(from, direction, distance)].add_if(true, kind.tier);
+            }
+        }
+    } else {
+        for direction in view.contacts(ranges) {
+            map[geometry.walk(from, direction, spans[direction].into())].add_if(true, kind.tier);
+        }
+    }
+    for leap in &kind.movement.leaps {
+        let to = geometry.shift(from, leap.offset).unwrap_or(from);
+        map[to].add_if((to != from) & !leap.is_within(spans), kind.tier);
+    }
+}
+
+/// Adds all the attacks of a piece that burns, or that may reach one square in several ways.
+#[inline(always)]
 fn add_far<const ALL: bool>(position: &Position, side: Side, from: usize, map: &mut [Attackers]) {
     let sight = position.sight(side);
-    let (geometry, kind) = (sight.geometry, sight.kind_at(from));
+    let geometry = sight.geometry;
+    let kind = sight.kind_at(from);
     let mut targets = SquareSet::EMPTY;
     sight.add_targets::<true>(from, &kind.movement, &mut targets);
-    for next in kind
-        .movement
-        .passing
-        .iter()
-        .filter_map(|(first, _)| geometry.shift(from, *first))
-    {
-        targets.insert(&geometry.spots[next]);
+    for group in &kind.movement.passing {
+        if let Some(victim) = geometry.shift(from, group.first) {
+            targets.insert(&geometry.spots[victim]);
+        }
     }
+
     if kind.movement.emperor {
-        let royals = position.seats[side.opponent().index()]
-            .royals()
-            .map(|royal| geometry.turn(royal));
-        royals
-            .filter(|&royal| !position.is_shielded(side, from, royal))
-            .for_each(|royal| map[royal].add_if(true, 0));
+        for royal in position.seats[side.opponent().index()].royals() {
+            let royal = geometry.turn(royal);
+            if !position.is_safe_from_emperor(side, from, royal) {
+                map[royal].add_if(true, 0);
+            }
+        }
     }
     if kind.movement.burns {
-        (0..geometry.ranks).for_each(|row| targets.rows[row] &= !sight.seat.row(row, geometry).own);
+        for row in 0..geometry.ranks {
+            targets.rows[row] &= !sight.seat.row(row, geometry).own;
+        }
         targets = targets.grown(geometry);
     }
     if !ALL {
         for row in 0..geometry.ranks {
-            let pieces = sight.seat.row(row, geometry);
-            targets.rows[row] &= pieces.own | pieces.enemy;
+            targets.rows[row] &= sight.seat.row(row, geometry).occupied();
         }
     }
+
     let tier = if kind.movement.burns { 0 } else { kind.tier };
     targets.for_each(geometry, |to| map[to].add_if(to != from, tier));
 }

@@ -14,7 +14,7 @@ impl Position {
 
     /// Whether a move ends on an enemy Lion that is not next to the mover.
     fn takes_distant_lion(&self, route: Route) -> bool {
-        self.is_enemy_lion(route.to()) && king_steps(self.game.0.geometry.offset(route.from(), route.to())) > 1
+        self.is_enemy_lion(route.to()) && king_steps(self.game.tables.geometry.offset(route.from(), route.to())) > 1
     }
 
     /// Whether the first leg takes a piece that earns the right to take a protected Lion.
@@ -32,13 +32,13 @@ impl Position {
         if !self.takes_distant_lion(route) || self.is_tsukegui(route) {
             return false;
         }
-        let turn = |square| self.game.0.geometry.turn(square);
+        let turn = |square| self.game.tables.geometry.turn(square);
         let protected = |lifted: &[usize]| {
-            Sight {
+            let defender = Sight {
                 lifted,
                 ..self.sight(self.side.opponent())
-            }
-            .attacks(turn(route.to()), false)
+            };
+            defender.attacks(turn(route.to()), false)
         };
         // A piece taken on the way may itself protect, or may have blocked a line.
         protected(&[turn(route.from())]) || route.via().any(|via| protected(&[turn(route.from()), turn(via)]))
@@ -46,33 +46,36 @@ impl Position {
 
     /// Whether a move is barred because a Lion has just been taken.
     pub(crate) fn is_counter_strike(&self, action: Action) -> bool {
-        let (Some(mark), Some(route)) = (self.mark, self.game.route(action)) else {
+        let Some(mark) = self.mark else {
             return false;
         };
-        let exposed = (!mark.by_lion).then(|| self.seat_square(self.side, mark.square));
-        !self.kind_of(self.seat().cells[route.from()]).lion
-            && route
-                .via()
-                .chain([route.to()])
-                .any(|square| self.is_enemy_lion(square) && Some(square) != exposed)
+        let Some(route) = self.game.route(action) else {
+            return false;
+        };
+        if self.is_lions_move(route) {
+            return false;
+        }
+        // A Kirin that promoted in taking the Lion may be taken.
+        let marked = self.seat_square(self.side, mark.square);
+        route
+            .visited()
+            .any(|square| self.is_enemy_lion(square) && (mark.by_lion || square != marked))
     }
 
     /// The lion mark that a capture leaves.
     pub(super) fn mark_after(&self, route: Route) -> Option<Mark> {
-        let square = route
-            .via()
-            .chain([route.to()])
-            .filter(|&square| self.is_enemy_lion(square))
-            .last()?;
-        let by_lion = self.kind_of(self.seat().cells[route.from()]).lion;
-        let sets_mark = match self.game.0.definition.lions.counter_strike {
+        let taken = route.visited().filter(|&square| self.is_enemy_lion(square)).last()?;
+        let by_lion = self.is_lions_move(route);
+        let sets_mark = match self.game.tables.definition.lions.counter_strike {
             CounterStrike::Off => false,
             CounterStrike::NonLion => !by_lion,
             CounterStrike::Any => !(by_lion && self.takes_distant_lion(route) && self.is_tsukegui(route)),
         };
-        sets_mark.then(|| Mark {
-            square: self.square_of_cell(square),
-            by_lion,
-        })
+        let square = self.square_of_cell(taken);
+        sets_mark.then_some(Mark { square, by_lion })
+    }
+
+    fn is_lions_move(&self, route: Route) -> bool {
+        self.kind_of(self.cells()[route.from()]).lion
     }
 }

@@ -1,12 +1,21 @@
 //! Move generation.
 
 use crate::game::Tables;
-use crate::game::kind::PieceKind;
-use crate::game::movement::Movement;
-use crate::geometry::{SquareSet, bits, directions};
+use crate::geometry::{SquareSet, directions};
 use crate::move_list::{MoveList, Writer};
-use crate::seat::Seat;
+use crate::piece::{Movement, PieceKind};
+use crate::seat::{Seat, squares_in};
 use crate::{Action, Position, Side};
+
+/// A piece that has only slides and steps, with all that is needed to write them.
+#[derive(Clone, Copy, Default)]
+struct Slider<'a> {
+    from: usize,
+    /// How many squares it can go in each direction.
+    slides: [u8; 8],
+    /// Its kind, if one of its moves may promote.
+    promoting: Option<&'a PieceKind>,
+}
 
 impl Position {
     /// Lists the moves of the side to move, whether or not the game is over. The order depends on
@@ -20,25 +29,45 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn write_moves(&self, out: &mut Writer) {
-        let (tables, seat) = (&*self.game.0, self.seat());
-        let (kinds, origins, cells) = (&tables.kinds[..], &tables.actions.origins[..], &*seat.cells);
+        // Hidden from the optimiser, so that it stays in a vector register.
         let ramp = std::hint::black_box([0, 1, 2, 3, 4, 5, 6, 7]);
-        let mut staged = [(0, [0; 8], None); 64];
-        for (word, squad) in seat.squads.iter().enumerate() {
+        self.write_sliders(ramp, out);
+        self.write_special_pieces(ramp, out);
+    }
+
+    /// Writes the moves of the pieces that have only slides and steps.
+    #[inline(always)]
+    fn write_sliders(&self, ramp: [u32; 8], out: &mut Writer) {
+        let tables = &*self.game.tables;
+        let kinds = &tables.kinds[..];
+        let origins = &tables.actions.origins[..];
+        let seat = self.seat();
+        let cells = &*seat.cells;
+
+        let mut sliders = [Slider::default(); 64];
+        for (word, sets) in seat.sets.iter().enumerate() {
             // Where a piece's moves go is known only late, and many CPUs hold back later reads until
             // it is. So all the reading is done first.
             let mut count = 0;
-            for from in bits(squad.all & !squad.special).map(|bit| word * 64 + bit) {
+            for from in squares_in(word, sets.all & !sets.special) {
                 let kind = &kinds[cells[from].kind()];
                 let slides = self.view(self.side, from).slides(kind.movement.ranges);
                 let advance = usize::from(slides[0].max(slides[1]).max(slides[7]));
-                let near_zone = tables
-                    .rules
-                    .in_zone(from.saturating_sub(advance * tables.geometry.files));
-                staged[count % 64] = (from, slides, (kind.chooses_promotion & near_zone).then_some(kind));
+                let reaches_zone = tables.in_zone(from.saturating_sub(advance * tables.geometry.files));
+                let promoting = (kind.chooses_promotion & reaches_zone).then_some(kind);
+                sliders[count % 64] = Slider {
+                    from,
+                    slides,
+                    promoting,
+                };
                 count += 1;
             }
-            for &(from, slides, promoting) in &staged[..count] {
+            for &Slider {
+                from,
+                slides,
+                promoting,
+            } in &sliders[..count]
+            {
                 let start = out.len;
                 out.push_runs(origins[from].slides, slides, ramp);
                 if let Some(kind) = promoting {
@@ -46,12 +75,20 @@ impl Position {
                 }
             }
         }
+    }
+
+    /// Writes the moves of the other pieces, and then the pass.
+    #[inline(always)]
+    fn write_special_pieces(&self, ramp: [u32; 8], out: &mut Writer) {
+        let tables = &*self.game.tables;
+        let seat = self.seat();
         let mut can_pass = false;
-        for (word, squad) in seat.squads.iter().enumerate() {
-            for from in bits(squad.special).map(|bit| word * 64 + bit) {
-                let (kind, start) = (&kinds[cells[from].kind()], out.len);
+        for (word, sets) in seat.sets.iter().enumerate() {
+            for from in squares_in(word, sets.special) {
+                let kind = &tables.kinds[seat.cells[from].kind()];
                 let slides = self.view(self.side, from).slides(kind.movement.ranges);
-                out.push_runs(origins[from].slides, slides, ramp);
+                let start = out.len;
+                out.push_runs(tables.actions.origins[from].slides, slides, ramp);
                 self.add_special(from, kind, slides, start, out);
                 if kind.chooses_promotion {
                     self.add_promotions(kind, start, out);
@@ -65,30 +102,30 @@ impl Position {
     /// Adds the other moves of a piece whose `slides` have been written from index `start`.
     #[inline(always)]
     fn add_special(&self, from: usize, kind: &PieceKind, slides: [u8; 8], start: usize, out: &mut Writer) {
-        let (tables, seat, movement) = (&*self.game.0, self.seat(), &kind.movement);
+        let tables = &*self.game.tables;
+        let seat = self.seat();
+        let movement = &kind.movement;
         let mut may_take_lion = movement.far;
         if movement.only_jumps {
             self.for_each_jump::<false>(self.side, from, |to| {
-                out.push_if(
-                    seat.cells[to].is_enemy(),
-                    tables.actions.plain(from, to, seat.cells.len()),
-                );
+                let action = tables.actions.plain_from(from, seat.cells.len()).to(to);
+                out.push_if(seat.cells[to].is_enemy(), action);
             });
         } else if movement.far {
+            // The general path lists the slides again.
             out.len = start;
             self.add_far(from, movement, out);
         } else {
-            let (first, row) = tables.actions.plain_row(from, seat.cells.len());
+            let plain = tables.actions.plain_from(from, seat.cells.len());
             for leap in &movement.leaps {
+                // A leap off the board lands on the piece itself, which rules it out.
                 let to = tables.geometry.shift(from, leap.offset).unwrap_or(from);
-                let slid_there = slides[usize::from(leap.direction & 7)] >= leap.distance;
-                out.push_if(
-                    !seat.cells[to].is_own() & !slid_there,
-                    Action(first + u32::from(row[to])),
-                );
-                may_take_lion |= kind.lion && tables.kinds.get(seat.cells[to].kind()).is_some_and(|kind| kind.lion);
+                let target = seat.cells[to];
+                out.push_if(!target.is_own() & !leap.is_within(slides), plain.to(to));
+                may_take_lion |= kind.lion && tables.kinds.get(target.kind()).is_some_and(|victim| victim.lion);
             }
         }
+
         if movement.passes_far || self.view(self.side, from).adjacent_enemies().next().is_some() {
             add_captures_in_passing(tables, seat, from, movement, out);
         }
@@ -102,19 +139,28 @@ impl Position {
     #[inline(always)]
     pub(super) fn for_each_jump<const COVER: bool>(&self, side: Side, from: usize, mut visit: impl FnMut(usize)) {
         let sight = self.sight(side);
-        let (geometry, movement) = (sight.geometry, &sight.kind_at(from).movement);
+        let geometry = sight.geometry;
+        let movement = &sight.kind_at(from).movement;
         for direction in directions(movement.jump) {
-            let next = |square| Some(geometry.walk(square, direction, self.view(side, square).nearest(direction)?));
-            let mut reached = next(from);
-            while let Some(over) = reached.filter(|&over| !sight.kind_at(over).stops_jump(movement.rank)) {
+            let next_piece = |square| {
+                let distance = self.view(side, square).nearest(direction)?;
+                Some(geometry.walk(square, direction, distance))
+            };
+            let mut reached = next_piece(from);
+            while let Some(hurdle) = reached
+                && !sight.kind_at(hurdle).stops_jump(movement.rank)
+            {
                 if COVER {
-                    (0..sight.clear(over, direction)).for_each(|gap| visit(geometry.walk(over, direction, gap + 1)));
+                    for gap in 0..sight.clear(hurdle, direction) {
+                        visit(geometry.walk(hurdle, direction, gap + 1));
+                    }
                 }
-                reached = next(over);
-                reached
-                    .into_iter()
-                    .filter(|&to| !sight.kind_at(to).royal)
-                    .for_each(&mut visit);
+                reached = next_piece(hurdle);
+                if let Some(to) = reached
+                    && !sight.kind_at(to).royal
+                {
+                    visit(to);
+                }
             }
         }
     }
@@ -122,7 +168,8 @@ impl Position {
     /// Adds all the plain moves of a piece that may reach one square in several ways.
     #[inline(always)]
     fn add_far(&self, from: usize, movement: &Movement, out: &mut Writer) {
-        let (tables, seat) = (&*self.game.0, self.seat());
+        let tables = &*self.game.tables;
+        let seat = self.seat();
         let geometry = &tables.geometry;
         let mut targets = SquareSet::EMPTY;
         self.sight(self.side).add_targets::<false>(from, movement, &mut targets);
@@ -132,8 +179,9 @@ impl Position {
         for row in 0..geometry.ranks {
             targets.rows[row] &= !seat.row(row, geometry).own;
         }
-        let (first, row) = tables.actions.plain_row(from, geometry.squares());
-        targets.for_each(geometry, |to| out.push_if(true, Action(first + u32::from(row[to]))));
+
+        let plain = tables.actions.plain_from(from, geometry.squares());
+        targets.for_each(geometry, |to| out.push_if(true, plain.to(to)));
     }
 }
 
@@ -148,14 +196,15 @@ fn generate(position: &Position, moves: &mut MoveList) {
 
 #[inline(always)]
 fn add_captures_in_passing(tables: &Tables, seat: &Seat, from: usize, movement: &Movement, out: &mut Writer) {
-    for (first, patterns) in &movement.passing {
-        if !seat.cells[tables.geometry.shift(from, *first).unwrap_or(from)].is_enemy() {
+    for group in &movement.passing {
+        let victim = tables.geometry.shift(from, group.first).unwrap_or(from);
+        if !seat.cells[victim].is_enemy() {
             continue;
         }
-        for action in patterns
-            .iter()
-            .filter_map(|&pattern| tables.actions.passing(from, pattern.into()))
-        {
+        for &pattern in &group.patterns {
+            let Some(action) = tables.actions.passing(from, pattern.into()) else {
+                continue;
+            };
             let route = tables.actions.routes[action.index()];
             let lands = route.to() == from || !seat.cells[route.to()].is_own();
             out.push_if(lands && route.via().all(|square| seat.cells[square].is_enemy()), action);

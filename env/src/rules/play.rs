@@ -1,7 +1,8 @@
 //! Making and unmaking a move: capture, burn, promotion.
 
-use crate::geometry::{bits, king_steps};
+use crate::geometry::king_steps;
 use crate::position::Mark;
+use crate::seat::squares_in;
 use crate::{Action, Cell, Position, Route};
 
 /// Two captures in passing, one on arrival and eight burns.
@@ -53,7 +54,7 @@ impl Effects {
 
 /// What it takes to unmake a move.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Played {
+pub(crate) struct Undo {
     pub action: Action,
     pub effects: Effects,
     mark: Option<Mark>,
@@ -68,13 +69,15 @@ impl Position {
             return effects;
         };
         let cells = self.cells();
-        route.via().for_each(|square| effects.remove(square, cells[square]));
+        for square in route.via() {
+            effects.remove(square, cells[square]);
+        }
         if cells[route.to()].is_enemy() {
             effects.remove(route.to(), cells[route.to()]);
         }
         effects.mover = cells[route.from()];
         effects.arrives = Cell::own(self.kind_after(route));
-        if self.game.0.rules.has_burners {
+        if self.game.tables.has_burners {
             self.burn(route, &mut effects);
         }
         effects
@@ -83,87 +86,102 @@ impl Position {
     /// Whether a legal action removes an enemy piece, by capture or burn.
     #[inline]
     pub fn removes_enemy(&self, action: Action) -> bool {
-        self.game.route(action).is_some_and(|route| {
-            self.route_captures(route)
-                || self.game.0.rules.has_burners
-                    && self.kind_of(self.cells()[route.from()]).may_burn
-                    && self.effects(action).count > 0
-        })
+        let Some(route) = self.game.route(action) else {
+            return false;
+        };
+        if self.route_captures(route) {
+            return true;
+        }
+        let may_burn = self.game.tables.has_burners && self.kind_of(self.cells()[route.from()]).may_burn;
+        may_burn && self.effects(action).count > 0
     }
 
     fn burn(&self, route: Route, effects: &mut Effects) {
-        if self.is_scorched(route) {
+        if self.is_burned_on_arrival(route) {
             effects.arrives = Cell::EMPTY;
         } else if self.kind_of(effects.arrives).movement.burns {
-            self.enemies_around(route)
-                .for_each(|square| effects.remove(square, self.cells()[square]));
+            for square in self.enemies_around(route) {
+                effects.remove(square, self.cells()[square]);
+            }
         }
     }
 
     /// The enemies left next to the end of a route, once its captures are made.
     fn enemies_around(&self, route: Route) -> impl Iterator<Item = usize> + '_ {
-        let around = self.game.0.geometry.neighbours(route.to());
+        let around = self.game.tables.geometry.neighbours(route.to());
         around.filter(move |&square| self.cells()[square].is_enemy() && route.via().all(|via| via != square))
     }
 
     /// Whether the mover stops next to an enemy that burns it.
-    pub(crate) fn is_scorched(&self, route: Route) -> bool {
-        let (enemy, geometry) = (self.sight(self.side.opponent()), &self.game.0.geometry);
+    pub(crate) fn is_burned_on_arrival(&self, route: Route) -> bool {
+        let geometry = &self.game.tables.geometry;
+        let enemy = &self.seats[self.side.opponent().index()];
         let to = geometry.turn(route.to());
         // The squares around `to` lie in a short range of numbers, which seldom holds a burner.
-        let words =
-            to.saturating_sub(geometry.files + 1) / 64..=(to + geometry.files + 1).min(geometry.squares() - 1) / 64;
-        let mut burners = words.flat_map(|word| bits(enemy.seat.squads[word].burner).map(move |bit| word * 64 + bit));
-        burners.any(|square| {
-            king_steps(geometry.offset(square, to)) == 1 && route.via().all(|via| via != geometry.turn(square))
-        })
+        let lowest = to.saturating_sub(geometry.files + 1);
+        let highest = (to + geometry.files + 1).min(geometry.squares() - 1);
+        for word in lowest / 64..highest / 64 + 1 {
+            for burner in squares_in(word, enemy.sets[word].burner) {
+                let is_adjacent = king_steps(geometry.offset(burner, to)) == 1;
+                if is_adjacent && route.via().all(|via| via != geometry.turn(burner)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Plays an action that the caller knows to be legal.
     #[inline]
-    pub(crate) fn make(&mut self, action: Action) -> Played {
-        let played = Played {
+    pub(crate) fn make(&mut self, action: Action) -> Undo {
+        let undo = Undo {
             action,
             effects: self.effects(action),
             mark: self.mark,
         };
-        let (side, effects) = (self.side, &played.effects);
+        let effects = &undo.effects;
+        let side = self.side;
         self.mark = None;
         if let Some(route) = self.game.route(action) {
-            if effects.count > 0 && self.game.0.rules.has_mark {
+            if effects.count > 0 && self.game.tables.has_mark {
                 self.mark = self.mark_after(route);
             }
             self.lift(side, route.from());
-            effects.victims().for_each(|(square, _)| self.lift(side, square));
+            for (square, _) in effects.victims() {
+                self.lift(side, square);
+            }
             if !effects.arrives.is_empty() {
                 self.put(side, route.to(), effects.arrives);
             }
         }
         self.side = side.opponent();
         self.ply = self.ply.wrapping_add(1);
-        played
+        undo
     }
 
     #[inline]
-    pub(crate) fn unmake(&mut self, played: &Played) {
-        let (side, effects) = (self.side.opponent(), &played.effects);
-        (self.side, self.mark, self.ply) = (side, played.mark, self.ply.wrapping_sub(1));
-        if let Some(route) = self.game.route(played.action) {
+    pub(crate) fn unmake(&mut self, undo: &Undo) {
+        let effects = &undo.effects;
+        let side = self.side.opponent();
+        self.side = side;
+        self.mark = undo.mark;
+        self.ply = self.ply.wrapping_sub(1);
+        if let Some(route) = self.game.route(undo.action) {
             if !effects.arrives.is_empty() {
                 self.lift(side, route.to());
             }
-            effects
-                .victims()
-                .for_each(|(square, cell)| self.put(side, square, cell));
+            for (square, cell) in effects.victims() {
+                self.put(side, square, cell);
+            }
             self.put(side, route.from(), effects.mover);
         }
     }
 
     /// Looks at the position as if the side that has just moved could move again.
     pub(crate) fn with_turn_passed<T>(&mut self, look: impl FnOnce(&mut Position) -> T) -> T {
-        let passed = self.make(Action::PASS);
+        let undo = self.make(Action::PASS);
         let seen = look(self);
-        self.unmake(&passed);
+        self.unmake(&undo);
         seen
     }
 }

@@ -1,8 +1,8 @@
 //! When a piece may promote, and what it is after a move.
 
 use crate::definition::PromotionTrigger;
-use crate::game::kind::PieceKind;
 use crate::move_list::Writer;
+use crate::piece::PieceKind;
 use crate::{Position, Route};
 
 impl Position {
@@ -15,29 +15,32 @@ impl Position {
     /// Whether a piece that chooses when to promote has the choice on this route.
     #[inline(always)]
     pub(crate) fn may_promote(&self, kind: &PieceKind, route: Route) -> bool {
-        let tables = &*self.game.0;
-        let (from_zone, to_zone) = (tables.rules.in_zone(route.from()), tables.rules.in_zone(route.to()));
-        let on_last_rank = route.to() < tables.geometry.files;
-        let any_move = tables.definition.promotion.when == PromotionTrigger::Zone;
-        let from_inside = any_move | self.route_captures(route) | kind.armed & to_zone | kind.last_rank & on_last_rank;
-        let allowed = if from_zone {
-            from_inside & (on_last_rank | !kind.waits)
+        let tables = &*self.game.tables;
+        let starts_in_zone = tables.in_zone(route.from());
+        let ends_in_zone = tables.in_zone(route.to());
+        let ends_on_last_rank = route.to() < tables.geometry.files;
+
+        // Bitwise operators, since branches on these would be mispredicted.
+        let any_move_will_do = tables.definition.promotion.when == PromotionTrigger::Zone;
+        let has_extra_chance = (kind.armed & ends_in_zone) | (kind.last_rank & ends_on_last_rank);
+        let allowed_from_inside = any_move_will_do | self.route_captures(route) | has_extra_chance;
+        let must_wait = kind.waits & !ends_on_last_rank;
+        let allowed = if starts_in_zone {
+            allowed_from_inside & !must_wait
         } else {
-            to_zone
+            ends_in_zone
         };
-        allowed && !(tables.rules.has_burners && self.is_scorched(route))
+        allowed && !(tables.has_burners && self.is_burned_on_arrival(route))
     }
 
     /// Adds the promoting twins of one piece's moves, which start at index `start`.
     #[inline(always)]
     pub(super) fn add_promotions(&self, kind: &PieceKind, start: usize, out: &mut Writer) {
-        let tables = &*self.game.0;
+        let tables = &*self.game.tables;
         for index in start..out.len {
             let action = out.buffer[index].index();
-            out.push_if(
-                self.may_promote(kind, tables.actions.routes[action]),
-                tables.actions.twins[action],
-            );
+            let may_promote = self.may_promote(kind, tables.actions.routes[action]);
+            out.push_if(may_promote, tables.actions.twins[action]);
         }
         if tables.definition.promotion.forced_when_dead {
             out.retain_since(start, |action| {
@@ -48,22 +51,24 @@ impl Position {
 
     /// Whether a move leaves a piece unable to move again, though it could have promoted.
     pub(crate) fn declines_into_death(&self, kind: &PieceKind, route: Route) -> bool {
-        let dead = self.game.0.geometry.spots[route.to()].row < kind.dead_ranks;
+        let dead = self.game.tables.geometry.spots[route.to()].row < kind.dead_ranks;
         dead && !route.promotes() && self.may_promote(kind, route)
     }
 
     /// The kind that the mover is at the end of its route.
     #[inline(always)]
     pub(super) fn kind_after(&self, route: Route) -> usize {
-        let tables = &*self.game.0;
+        let tables = &*self.game.tables;
         let index = self.seat().cells[route.from()].kind();
         let kind = &tables.kinds[index];
         let captures = self.route_captures(route);
         if route.promotes() | (captures & !kind.chooses_promotion) {
             return kind.promotes_to().unwrap_or(index);
         }
+
+        // The `armed` rule.
         let Some(twin) = kind.twin else { return index };
-        let in_zone = tables.rules.in_zone(route.to());
+        let in_zone = tables.in_zone(route.to());
         let switches = if kind.armed {
             !in_zone
         } else {

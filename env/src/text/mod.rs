@@ -1,7 +1,11 @@
 //! Positions, squares and moves as text.
 
-pub(crate) mod diagram;
+mod chart;
+mod diagram;
 mod moves;
 mod position;
 mod refusal;
 mod svg;
+
+pub use chart::MoveChart;
+pub use diagram::Script;

@@ -1,7 +1,12 @@
 //! Square and move text: `7i7h`, `7e7d+`, `7j7i7j`, `pass`.
 
+use crate::action::MOST_SQUARES;
 use crate::geometry::{along_line, directions};
 use crate::{Action, Game, Position, Route, Square};
+
+/// Longer text is no attempt at a square's name.
+const MOST_NAME_BYTES: usize = 5;
+const MALFORMED: &str = "a move is two to four squares, such as `7i7h` or `7e7d+`, or `pass`";
 
 /// `a` to `z`, then `aa`, `ab` and so on.
 pub(crate) fn rank_name(row: usize) -> String {
@@ -12,20 +17,18 @@ pub(crate) fn rank_name(row: usize) -> String {
 impl Game {
     /// A square's file number and rank letter, such as `7i`.
     pub fn square_name(&self, square: Square) -> String {
-        format!(
-            "{}{}",
-            self.files() - square.index() % self.files(),
-            rank_name(square.index() / self.files())
-        )
+        let file = self.files() - square.index() % self.files();
+        let rank = rank_name(square.index() / self.files());
+        format!("{file}{rank}")
     }
 
     /// The square with this name, if the board has one.
     pub fn parse_square(&self, text: &str) -> Option<Square> {
         let (file, rank) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
-        let file = file
-            .parse::<usize>()
-            .ok()
-            .filter(|file| (1..=self.files()).contains(file))?;
+        let file: usize = file.parse().ok()?;
+        if !(1..=self.files()).contains(&file) {
+            return None;
+        }
         let row = (0..self.ranks()).find(|&row| rank_name(row) == rank)?;
         Some(Square((row * self.files() + self.files() - file) as u16))
     }
@@ -36,33 +39,47 @@ impl Position {
         self.game.square_name(self.square_of_cell(cell))
     }
 
-    /// The canonical text of an action, if the side to move played it here.
+    /// The canonical text of an action, if the side to move played it here. A number beyond the table, which is no
+    /// move, is written `action 123456`.
     pub fn move_text(&self, action: Action) -> String {
-        let Some(route) = self.game.route(action) else {
+        if action == Action::PASS {
             return "pass".into();
+        }
+        let Some(route) = self.game.route(action) else {
+            return format!("action {}", action.0);
         };
-        let squares = [route.from()].into_iter().chain(route.via()).chain([route.to()]);
-        squares.map(|cell| self.cell_name(cell)).collect::<String>() + if route.promotes() { "+" } else { "" }
+        let mut text = self.cell_name(route.from());
+        for cell in route.visited() {
+            text += &self.cell_name(cell);
+        }
+        if route.promotes() {
+            text.push('+');
+        }
+        text
     }
 
     /// A way to make a pass: the square of a piece that can, and an empty one to step to and back.
     pub fn pass_squares(&self) -> Option<(Square, Square)> {
         let sight = self.sight(self.side);
-        sight.seat.squares(|squad| squad.special).find_map(|from| {
-            let direction = directions(sight.kind_at(from).movement.pass).find(|&d| sight.clear(from, d) > 0)?;
-            Some((
-                self.square_of_cell(from),
-                self.square_of_cell(sight.geometry.walk(from, direction, 1)),
-            ))
-        })
+        for from in sight.seat.squares(|sets| sets.special) {
+            for direction in directions(sight.kind_at(from).movement.pass) {
+                if sight.clear(from, direction) > 0 {
+                    let via = sight.geometry.walk(from, direction, 1);
+                    return Some((self.square_of_cell(from), self.square_of_cell(via)));
+                }
+            }
+        }
+        None
     }
 
     /// As [`move_text`](Position::move_text), but a pass is out and back, as lishogi writes it.
     pub fn lishogi_move_text(&self, action: Action) -> String {
-        match self.pass_squares().filter(|_| action == Action::PASS) {
-            Some((from, via)) => [from, via, from].map(|square| self.game.square_name(square)).concat(),
-            None => self.move_text(action),
+        if action == Action::PASS
+            && let Some((from, via)) = self.pass_squares()
+        {
+            return [from, via, from].map(|square| self.game.square_name(square)).concat();
         }
+        self.move_text(action)
     }
 
     /// The route that move text spells, or `None` for a pass. It may be illegal.
@@ -72,50 +89,54 @@ impl Position {
             return Ok(None);
         }
         let promotes = text.ends_with('+');
-        let mut rest = text.strip_suffix(['+', '=']).unwrap_or(&text);
-        let malformed = || "a move is two to four squares, such as `7i7h` or `7e7d+`, or `pass`".to_owned();
-        let mut cells = Vec::new();
-        while !rest.is_empty() {
-            let after_file = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-            let after_rank = after_file.trim_start_matches(|c: char| c.is_ascii_lowercase());
-            let name = &rest[..rest.len() - after_rank.len()];
-            if after_file.len() == rest.len()
-                || after_rank.len() == after_file.len()
-                || name.len() > 5
-                || cells.len() == 4
-            {
-                return Err(malformed());
-            }
-            let square = self
-                .game
-                .parse_square(name)
-                .ok_or_else(|| format!("the board has no square {name}"))?;
-            cells.push(self.seat_square(self.side, square));
-            rest = after_rank;
-        }
-        Ok(match cells[..] {
+        let cells = self.read_cells(text.strip_suffix(['+', '=']).unwrap_or(&text))?;
+        match cells[..] {
             [from, via, to] if self.steps_over_empty(from, via, to) => {
-                (to != from || promotes).then(|| Route::new(from, &[], to, promotes))
+                let is_pass = to == from && !promotes;
+                Ok(if is_pass {
+                    None
+                } else {
+                    Some(Route::new(from, &[], to, promotes))
+                })
             }
-            [from, ref via @ .., to] => Some(Route::new(from, via, to, promotes)),
-            _ => return Err(malformed()),
-        })
+            [from, ref via @ .., to] => Ok(Some(Route::new(from, via, to, promotes))),
+            _ => Err(MALFORMED.into()),
+        }
+    }
+
+    /// Reads the names of squares, written one after another.
+    fn read_cells(&self, mut text: &str) -> Result<Vec<usize>, String> {
+        let mut cells = Vec::new();
+        while !text.is_empty() {
+            let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+            let letters = text.bytes().skip(digits).take_while(u8::is_ascii_lowercase).count();
+            if digits == 0 || letters == 0 || digits + letters > MOST_NAME_BYTES || cells.len() == MOST_SQUARES {
+                return Err(MALFORMED.into());
+            }
+            let (name, rest) = text.split_at(digits + letters);
+            let Some(square) = self.game.parse_square(name) else {
+                return Err(format!("the board has no square {name}"));
+            };
+            cells.push(self.seat_square(self.side, square));
+            text = rest;
+        }
+        Ok(cells)
     }
 
     /// Whether this is a two-leg move of the piece on `from` whose first leg captures nothing.
     fn steps_over_empty(&self, from: usize, via: usize, to: usize) -> bool {
-        let (tables, cells) = (&*self.game.0, self.cells());
+        let tables = &*self.game.tables;
+        let cells = self.cells();
         if !cells[from].is_own() || !cells[via].is_empty() {
             return false;
         }
-        let movement = &self.kind_of(cells[from]).movement;
+        let kind = self.kind_of(cells[from]);
         if to == from {
             let step = along_line(tables.geometry.offset(from, via));
-            return step.is_some_and(|(direction, distance)| distance == 1 && movement.pass >> direction & 1 == 1);
+            return step.is_some_and(|(direction, distance)| distance == 1 && kind.movement.pass >> direction & 1 == 1);
         }
-        let mut actions = movement
-            .patterns()
-            .filter_map(|pattern| tables.actions.passing(from, pattern));
-        actions.any(|action| tables.actions.routes[action.index()] == Route::new(from, &[via], to, false))
+        let route = Route::new(from, &[via], to, false);
+        let mut captures = tables.actions.captures_in_passing(from, kind);
+        captures.any(|action| self.game.route(action) == Some(route))
     }
 }

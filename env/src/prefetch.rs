@@ -7,7 +7,7 @@ const CACHE_LINE: usize = 64;
 
 /// Reads a byte of every cache line of some plain data.
 #[inline(always)]
-pub(crate) fn warm<T: bytemuck::NoUninit>(data: &[T]) {
+pub(crate) fn prefetch<T: bytemuck::NoUninit>(data: &[T]) {
     let mut sum = 0;
     for line in bytemuck::cast_slice::<T, u8>(data).chunks(CACHE_LINE) {
         sum ^= line[0];

@@ -1,0 +1,63 @@
+//! How much memory one environment of a batch takes.
+
+use super::config::{AutoReset, BatchConfig, Observation};
+use crate::action::MOST_SQUARES;
+use crate::{Action, Episode, Game};
+
+const MAX_ENVS: usize = 1 << 20;
+const MAX_BYTES: u64 = 64 << 30;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    pub max_plies: u32,
+    /// A bound on the number of moves in any game from the starts.
+    pub most_moves: usize,
+    pub observation_bytes: usize,
+    pub mask_bytes: usize,
+    /// About how much a slot sets aside.
+    pub slot_bytes: usize,
+}
+
+impl Sizes {
+    /// `fixed_bytes` is the size of a slot itself.
+    pub fn new(game: &Game, config: &BatchConfig, fixed_bytes: usize) -> Sizes {
+        let max_plies = config.max_plies.unwrap_or(game.max_plies());
+        let seats = config.starts.iter().flat_map(|start| &start.seats);
+        let most_moves = seats.map(|seat| seat.tally.most_moves as usize).max().unwrap_or(0);
+
+        let mut observation_bytes = match config.observation {
+            Observation::Planes => game.plane_shape().iter().product(),
+            Observation::Board => game.squares() * size_of::<i16>(),
+        };
+        let mut actions = game.action_count();
+        if config.staged {
+            observation_bytes += chosen_bytes(game, config.observation);
+            actions = game.staged_action_count();
+        }
+
+        let list_bytes = most_moves * size_of::<Action>();
+        let episode_bytes = Episode::estimated_bytes(game, max_plies) + list_bytes;
+        let episodes = if config.auto_reset == AutoReset::SameStep { 2 } else { 1 };
+        Sizes {
+            max_plies,
+            most_moves,
+            observation_bytes,
+            mask_bytes: if config.masks { actions } else { 0 },
+            // Each frame's mask writer has two lists.
+            slot_bytes: fixed_bytes + episodes * episode_bytes + 4 * list_bytes,
+        }
+    }
+
+    pub fn most_envs(&self) -> usize {
+        let bytes_each = 2 * (self.observation_bytes + self.mask_bytes) + self.slot_bytes;
+        MAX_ENVS.min((MAX_BYTES / bytes_each as u64) as usize)
+    }
+}
+
+/// The bytes that the chosen cells add to a staged observation.
+pub(super) fn chosen_bytes(game: &Game, observation: Observation) -> usize {
+    match observation {
+        Observation::Planes => MOST_SQUARES * game.squares(),
+        Observation::Board => size_of::<i16>() * game.squares(),
+    }
+}

@@ -1,0 +1,127 @@
+//! What a definition is compiled into.
+
+use super::action_table::ActionTable;
+use super::setup::{Placement, black_camp};
+use crate::definition::{CounterStrike, Definition, Fault, fits_in_name};
+use crate::error::Warning;
+use crate::geometry::{Geometry, MAX_EDGE};
+use crate::piece::{PieceKind, compile_kinds};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
+
+const MAX_REPETITION_COUNT: usize = 100;
+
+pub(crate) struct Tables {
+    pub definition: Definition,
+    pub warnings: Vec<Warning>,
+    pub geometry: Geometry,
+    pub kinds: Vec<PieceKind>,
+    pub kinds_by_id: HashMap<String, usize>,
+    pub actions: ActionTable,
+    /// Black's pieces at the start.
+    pub camp: Vec<Placement>,
+    pub has_burners: bool,
+    /// Whether positions have a lion mark.
+    pub has_mark: bool,
+    /// A hash of the board and the pieces. It differs between builds, so it must never be stored.
+    pub pieces_hash: u64,
+    /// Squares below this number, from the mover's seat, are in its promotion zone.
+    zone_end: usize,
+    unlabelled: Definition,
+}
+
+impl Tables {
+    pub fn compile(definition: Definition, warnings: Vec<Warning>) -> Result<Tables, Fault> {
+        check_numbers(&definition)?;
+        check_name(&definition.name)?;
+
+        let geometry = Geometry::new(definition.files, definition.ranks);
+        let mut patterns = Vec::new();
+        let kinds = compile_kinds(&definition, &geometry, &mut patterns)?;
+        let ids = kinds.iter().map(|kind| kind.id.clone());
+        let zone_end = definition.promotion.zone * definition.files;
+        Ok(Tables {
+            camp: black_camp(&definition, &kinds)?,
+            actions: ActionTable::build(&geometry, &kinds, &patterns, zone_end),
+            kinds_by_id: ids.zip(0..).collect(),
+            has_burners: kinds.iter().any(|kind| kind.may_burn),
+            has_mark: definition.lions.counter_strike != CounterStrike::Off,
+            pieces_hash: hash_pieces(&geometry, &kinds),
+            unlabelled: definition.without_labels(),
+            zone_end,
+            definition,
+            warnings,
+            geometry,
+            kinds,
+        })
+    }
+
+    #[inline(always)]
+    pub fn in_zone(&self, square: usize) -> bool {
+        square < self.zone_end
+    }
+
+    /// Whether both play alike, and number and write their pieces and moves alike.
+    pub fn has_rules_of(&self, other: &Tables) -> bool {
+        let is_same_kind = |(a, b): (&PieceKind, &PieceKind)| a.id == b.id && a.moves_as(b);
+        self.unlabelled == other.unlabelled
+            && self.camp == other.camp
+            && self.kinds.len() == other.kinds.len()
+            && self.kinds.iter().zip(&other.kinds).all(is_same_kind)
+            && self.actions.used_patterns == other.actions.used_patterns
+    }
+}
+
+fn hash_pieces(geometry: &Geometry, kinds: &[PieceKind]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    geometry.files.hash(&mut hasher);
+    geometry.ranks.hash(&mut hasher);
+    for kind in kinds {
+        kind.id.hash(&mut hasher);
+        kind.movement.ranges.hash(&mut hasher);
+        // The worth stands for the leaps and powers, from which it is worked out.
+        kind.worth.hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+fn check_numbers(definition: &Definition) -> Result<(), Fault> {
+    let Definition {
+        files,
+        ranks,
+        promotion,
+        repetition,
+        ..
+    } = definition;
+    let least_zone = usize::from(promotion.when.needs_zone());
+    check_range(&["files"], *files, 1..=MAX_EDGE)?;
+    check_range(&["ranks"], *ranks, 2..=MAX_EDGE)?;
+    check_range(&["max_plies"], definition.max_plies() as usize, 1..=u32::MAX as usize)?;
+    check_range(
+        &["repetition", "count"],
+        repetition.count as usize,
+        2..=MAX_REPETITION_COUNT,
+    )?;
+    check_range(&["promotion", "zone"], promotion.zone, least_zone..=*ranks)
+}
+
+fn check_range(path: &[&str], value: usize, range: RangeInclusive<usize>) -> Result<(), Fault> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let key = path.join(".");
+    let (least, most) = range.into_inner();
+    Err(Fault::at(
+        path,
+        format!("`{key}` must be {least} to {most}, not {value}"),
+    ))
+}
+
+fn check_name(name: &str) -> Result<(), Fault> {
+    if name.is_empty() || name.starts_with('.') || !name.chars().all(fits_in_name) {
+        let cause = "`name` also names a folder: use letters, digits, `-` and `_`";
+        return Err(Fault::at(&["name"], cause));
+    }
+    Ok(())
+}

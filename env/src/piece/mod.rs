@@ -1,0 +1,14 @@
+//! Pieces, compiled from their entries in a game file.
+
+mod kind;
+mod kinds;
+mod movement;
+mod multi_step;
+mod worth;
+mod xboard;
+
+pub use kind::PieceKind;
+pub(crate) use kinds::compile_kinds;
+pub(crate) use movement::Movement;
+pub(crate) use multi_step::Pattern;
+pub(crate) use xboard::xboard_betza;

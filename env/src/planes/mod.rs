@@ -1,0 +1,8 @@
+//! Positions as planes of zeros and ones, from the mover's seat.
+
+mod arrays;
+mod layout;
+mod writer;
+
+pub use layout::{ENCODING_VERSION, Owner, Plane};
+pub(crate) use writer::PlaneWriter;
