@@ -58,6 +58,12 @@ fn a_fault_gets_its_line_and_cause() {
             12,
             "no key takes a fraction",
         ),
+        (
+            "ranks = 5",
+            "ranks = 5\nformat = 0",
+            4,
+            "`format` must be 1 to 2, not 0",
+        ),
         ("ranks = 5", "ranks = 3", 4, "Black's camp alone"),
         ("ranks = 5", "rank = 5", 3, "unknown field `rank`"),
         ("ranks = 5", "ranks 5", 3, "expected `=`"),
@@ -78,9 +84,9 @@ fn a_fault_gets_its_line_and_cause() {
         ("name = \"small\"", "name = \"../up\"", 1, "also names a folder"),
         (
             "files = 3",
-            "files = 3\nformat = 2\nnovelty = 1",
+            "files = 3\nformat = 3\nnovelty = 1",
             3,
-            "format 2 is unknown",
+            "its format version is 3, but this funjin reads up to 2",
         ),
         (
             "files = 3",
@@ -144,15 +150,19 @@ fn extending_merges_sections_and_replaces_pieces_whole() {
 fn a_file_saved_on_windows_is_the_same_game() {
     let folder = tempfile::tempdir().unwrap();
     let saved = format!("\u{feff}{}", SMALL.replace('\n', "\r\n"));
-    assert_eq!(
-        write_and_load(folder.path(), "my.toml", saved),
-        Game::from_definition(SMALL)
-    );
-    let utf16: Vec<u8> = "\u{feff}files = 3".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_mentions(
-        &write_and_load(folder.path(), "my.toml", utf16).unwrap_err().to_string(),
-        "save it as UTF-8",
-    );
+    let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let clean = Game::from_definition(SMALL).unwrap();
+    assert!(Game::from_definition(&saved).unwrap().same_definition(&clean));
+    for bytes in [saved.into_bytes(), utf16] {
+        assert!(
+            write_and_load(folder.path(), "my.toml", bytes)
+                .unwrap()
+                .same_definition(&clean)
+        );
+    }
+
+    let shift_jis = write_and_load(folder.path(), "my.toml", b"title = '\x89\xa4'");
+    assert_mentions(&shift_jis.unwrap_err().to_string(), "save it as UTF-8");
 }
 
 #[test]
@@ -187,7 +197,9 @@ fn a_definition_given_as_text_extends_no_file() {
 #[test]
 fn a_definition_loads_as_the_same_game() {
     for original in Game::names().chain(["games/mixed.toml by-zone"]).map(game) {
-        assert_eq!(Game::from_definition(&original.definition()).unwrap(), original);
+        let copy = Game::from_definition(&original.definition()).unwrap();
+        assert_eq!(copy, original);
+        assert!(copy.same_definition(&original));
     }
 }
 

@@ -2,11 +2,14 @@
 
 mod agreement;
 mod batch;
+mod betza;
 mod cases;
+mod equality;
 mod game_files;
 mod hints;
 mod limits;
 mod options;
+mod packed;
 mod problems;
 mod refusals;
 mod repetition;

@@ -119,6 +119,14 @@ fn every_illegal_action_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn a_number_beyond_the_table_is_no_pass() {
+    let start = game("chu").start();
+    assert_eq!(start.move_text(Action::PASS), "pass");
+    assert_eq!(start.move_text(Action(15_965)), "action 15965");
+    assert_eq!(start.lishogi_move_text(Action(u32::MAX)), "action 4294967295");
+}
+
+#[test]
 fn a_bad_move_in_a_list_is_numbered() {
     let error = Episode::parse(&game("chu"), "startpos moves 7i7h 6d6e 7h7f").unwrap_err();
     assert_mentions(

@@ -211,5 +211,7 @@ agreement_tests! {
     mixed: "games/mixed.toml", 40;
     mixed_with_promotion_by_capture: "games/mixed.toml by-capture", 40;
     mixed_with_promotion_by_zone: "games/mixed.toml by-zone", 40;
+    riders: "games/riders.toml", 20;
+    riders_with_promotion_by_zone: "games/riders.toml by-zone", 20;
     largest: "games/largest.toml", 1;
 }

@@ -1,4 +1,4 @@
-//! Betza notation, read by spelling out what each prefix means.
+//! Format 2's Betza, read by spelling out what each prefix of the tested games means.
 
 /// A step as (forward, right), and how many times in a row it may be made.
 pub type Ray = ((i32, i32), i32);
@@ -10,7 +10,12 @@ pub fn rays(text: &str) -> Vec<Ray> {
         let prefix: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_lowercase)).collect();
         let atom = letters.next().unwrap();
         let digits: String = std::iter::from_fn(|| letters.next_if(char::is_ascii_digit)).collect();
-        let range = digits.parse().unwrap_or(if "RBQ".contains(atom) { 99 } else { 1 });
+        let range = match digits.parse() {
+            Ok(0) => 99,
+            Ok(range) => range,
+            Err(_) if "RBQ".contains(atom) || letters.next_if_eq(&atom).is_some() => 99,
+            Err(_) => 1,
+        };
         for step in (-3..=3).flat_map(|forward| (-3..=3).map(move |right| (forward, right))) {
             if atoms(step).contains(atom) && is_chosen(&prefix, step) {
                 rays.push((step, range));
@@ -47,7 +52,8 @@ fn is_chosen(prefix: &str, (forward, right): (i32, i32)) -> bool {
     }
     match prefix {
         "" => true,
-        "f" => forward > 0,
+        "f" if forward.abs() != right.abs() => forward > right.abs(),
+        "f" | "fh" => forward > 0,
         "b" => forward < 0,
         "l" => right < 0,
         "r" => right > 0,
