@@ -7,7 +7,7 @@ use funjin_models::{Agent, ModelConfig};
 use funjin_protocols::{Clock, EngineSpec, Limits, Protocol};
 use funjin_records::{Error, GameLabel};
 use funjin_search::{Material, SearchConfig, SearchKind};
-use funjin_support::nearest;
+use funjin_support::{excerpt, nearest};
 use std::path::Path;
 use std::time::Duration;
 
@@ -204,9 +204,11 @@ fn take_search_config(keys: &mut Keys, game: &Game, limits: Limits) -> Result<Se
         None => {}
     }
     for key in SearchConfig::keys().iter().filter(|key| *key != "simulations") {
-        if let Some(text) = keys.take(key) {
-            config.set_text(key, &text).map_err(|error| error.to_string())?;
+        let Some(text) = keys.take(key) else { continue };
+        if text.parse::<f64>().is_ok_and(|number| !number.is_finite()) {
+            return Err(format!("`{key}` must be a finite number, not `{}`", excerpt(&text)));
         }
+        config.set_text(key, &text).map_err(|error| error.to_string())?;
     }
 
     if limits.is_timed() && config.kind == SearchKind::Gumbel {
