@@ -3,7 +3,7 @@
 //! A limit on the size of files stands in for the first two. A write beyond it kills the process or,
 //! if that signal is ignored, fails as on a full disk.
 
-use crate::support::{FUNJIN, Scratch, assert_fails, json_lines, limit};
+use crate::support::{FUNJIN, Scratch, assert_fails, json_lines, limit, set_disposition};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, Permissions};
@@ -24,18 +24,11 @@ enum Fault {
 fn with_fault(mut command: Command, fault: Fault, most_bytes: u64) -> Output {
     limit(&mut command, libc::RLIMIT_FSIZE as _, most_bytes);
     limit(&mut command, libc::RLIMIT_CORE as _, 0);
-    let handler = if fault == Fault::Kill {
-        libc::SIG_DFL
-    } else {
-        libc::SIG_IGN
+    let disposition = match fault {
+        Fault::Kill => libc::SIG_DFL,
+        Fault::FullDisk => libc::SIG_IGN,
     };
-    // SAFETY: between fork and exec the closure makes one system call, and allocates nothing.
-    unsafe {
-        command.pre_exec(move || {
-            libc::signal(libc::SIGXFSZ, handler);
-            Ok(())
-        })
-    };
+    set_disposition(&mut command, libc::SIGXFSZ, disposition);
     command.output().unwrap()
 }
 
@@ -56,36 +49,33 @@ fn strike(scratch: &Scratch, arguments: &str, fault: Fault, most_bytes: u64) -> 
 
 /// The files of the folder `t`, but for its lock. A fault may have cut one within a character.
 fn files(scratch: &Scratch) -> BTreeMap<String, String> {
-    let names = fs::read_dir(scratch.path("t"))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let text = |name: &str| String::from_utf8_lossy(&fs::read(scratch.path("t").join(name)).unwrap()).into_owned();
-    names
-        .filter(|name| name != ".lock")
-        .map(|name| (name.clone(), text(&name)))
-        .collect()
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(scratch.path("t")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let text = scratch.read_so_far(&format!("t/{name}"));
+        files.insert(name, text);
+    }
+    files.remove(".lock");
+    files
 }
 
 fn untimed_games(scratch: &Scratch) -> Vec<Value> {
     let mut games = scratch.games("t");
     for game in &mut games {
-        ["black", "white"]
-            .into_iter()
-            .for_each(|side| drop(game[side]["seconds"].take()));
+        game["black"]["seconds"].take();
+        game["white"]["seconds"].take();
     }
     games
 }
 
 /// Sizes that stop the games' file at its start, within each game, about its first line's end, and within any kanji.
 fn sizes_within(games: &str) -> Vec<u64> {
-    let (first, all) = (games.find('\n').unwrap() as u64, games.len() as u64);
-    let within_kanji = games.find(|c: char| !c.is_ascii()).map(|at| at as u64 + 1);
-    [0, 1]
-        .into_iter()
-        .chain(within_kanji)
-        .chain((1..8).map(|eighth| all * eighth / 8))
-        .chain(first - 2..first + 3)
-        .collect()
+    let first_line_end = games.find('\n').unwrap();
+    let mut sizes = vec![0, 1];
+    sizes.extend(games.find(|c: char| !c.is_ascii()).map(|kanji| kanji + 1));
+    sizes.extend((1..8).map(|eighth| games.len() * eighth / 8));
+    sizes.extend(first_line_end - 2..first_line_end + 3);
+    sizes.into_iter().map(|size| size as u64).collect()
 }
 
 fn assert_whole(name: &str, text: &str, fault: Fault) {
@@ -104,7 +94,8 @@ fn assert_whole(name: &str, text: &str, fault: Fault) {
 fn a_tournament_resumes_to_the_same_games_whichever_write_failed() {
     let whole = Scratch::new();
     whole.ok(&format!("{TOURNAMENT} --threads 1"));
-    let (expected, mut struck) = (files(&whole), BTreeSet::new());
+    let expected = files(&whole);
+    let mut struck = BTreeSet::new();
     for fault in [Fault::Kill, Fault::FullDisk] {
         // The standings are shorter than the games, so they are struck first only if those are all there.
         let late = [(0, true), (500, true), (100_000, false)];
@@ -117,15 +108,12 @@ fn a_tournament_resumes_to_the_same_games_whichever_write_failed() {
                 scratch.ok(&format!("{TOURNAMENT} --threads 1"));
             }
             let message = strike(&scratch, TOURNAMENT, fault, size);
-            struck.extend(
-                expected
-                    .keys()
-                    .filter(|name| message.contains(&format!("t/{name}:")))
-                    .map(String::as_str),
-            );
-            files(&scratch)
-                .iter()
-                .for_each(|(name, text)| assert_whole(name, text, fault));
+            let is_named = |name: &&str| message.contains(&format!("t/{name}:"));
+            struck.extend(expected.keys().map(String::as_str).filter(is_named));
+            for (name, text) in files(&scratch) {
+                assert_whole(&name, &text, fault);
+            }
+
             scratch.ok(&format!("{TOURNAMENT} --threads 1"));
             assert!(files(&scratch).keys().eq(expected.keys()), "{fault:?} at {size} bytes");
             assert_eq!(
@@ -190,10 +178,8 @@ fn selfplay_names_its_file_only_when_whole_and_resumes_to_the_same_games() {
             let (name, partial) = files(&scratch).pop_first().unwrap();
             assert!(name.ends_with(".partial"), "{name}");
             assert_eq!(scratch.json(SELFPLAY), summary);
-            assert_eq!(
-                (files(&scratch).len(), untimed_games(&scratch)),
-                (1, untimed_games(&whole))
-            );
+            assert_eq!(files(&scratch).len(), 1);
+            assert_eq!(untimed_games(&scratch), untimed_games(&whole));
             let kept = partial.rfind('\n').unwrap_or(0);
             assert!(scratch.read("t/games.jsonl").starts_with(&partial[..kept]));
         }
@@ -202,15 +188,17 @@ fn selfplay_names_its_file_only_when_whole_and_resumes_to_the_same_games() {
 
 #[test]
 fn selfplay_takes_over_no_games_of_another_seed_or_of_a_live_process() {
-    let (scratch, fresh) = (Scratch::new(), Scratch::new());
+    let scratch = Scratch::new();
     strike(&scratch, SELFPLAY, Fault::FullDisk, 5000);
     let (name, partial) = files(&scratch).pop_first().unwrap();
     let held = File::open(scratch.path(&format!("t/{name}"))).unwrap();
     held.lock().unwrap();
     scratch.refuses(SELFPLAY, "in use");
-    [&scratch, &fresh]
-        .iter()
-        .for_each(|scratch| drop(scratch.ok(&format!("{SELFPLAY} --seed 1"))));
+
+    let other_seed = format!("{SELFPLAY} --seed 1");
+    let fresh = Scratch::new();
+    scratch.ok(&other_seed);
+    fresh.ok(&other_seed);
     assert_eq!(untimed_games(&scratch), untimed_games(&fresh));
     assert!(!partial.is_empty() && files(&scratch)[&name] == partial);
 }
@@ -241,19 +229,17 @@ fn a_read_only_folder_is_named_and_left_alone() {
     scratch.ok(TOURNAMENT);
     let before = files(&scratch);
     let set_mode = |name: &str, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
-    before.keys().for_each(|name| set_mode(&format!("t/{name}"), 0o444));
+    for name in before.keys() {
+        set_mode(&format!("t/{name}"), 0o444);
+    }
+    set_mode("t", 0o555);
+
     // Root may write anywhere, and another user may not reach the build folder.
-    assert!(
-        Command::new("cp")
-            .arg(FUNJIN)
-            .arg(scratch.path("funjin"))
-            .status()
-            .unwrap()
-            .success()
-    );
-    [("", 0o755), ("funjin", 0o755), ("t", 0o555)]
-        .into_iter()
-        .for_each(|(name, mode)| set_mode(name, mode));
+    let copied = Command::new("cp").arg(FUNJIN).arg(scratch.path("funjin")).status();
+    assert!(copied.unwrap().success());
+    set_mode("", 0o755);
+    set_mode("funjin", 0o755);
+
     let more_games = TOURNAMENT.replace("--games 4", "--games 6");
     let selfplay = "selfplay --player random --games 1 --out t/new.jsonl";
     for arguments in [
@@ -269,9 +255,8 @@ fn a_read_only_folder_is_named_and_left_alone() {
             command.uid(NOBODY).gid(NOBODY);
         }
         let output = command.output().unwrap();
-        ["cannot write t/", "Permission denied"]
-            .iter()
-            .for_each(|words| assert_fails(&output, 1, words, arguments));
+        assert_fails(&output, 1, "cannot write t/", arguments);
+        assert_fails(&output, 1, "Permission denied", arguments);
         assert!(files(&scratch) == before);
     }
     set_mode("t", 0o755);

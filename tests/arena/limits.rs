@@ -21,13 +21,12 @@ fn spawn_capped(scratch: &Scratch, arguments: &str) -> Child {
 /// Runs a command whose standard input is `start`, and then `filler` for as long as it is read.
 fn fed_for_ever(scratch: &Scratch, arguments: &str, start: &str, filler: &str) -> Output {
     let mut child = spawn_capped(scratch, arguments);
-    let (mut input, filler) = (child.stdin.take().unwrap(), filler.repeat(1 << 14));
+    let mut input = child.stdin.take().unwrap();
+    let filler = filler.repeat(1 << 14);
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            [start]
-                .into_iter()
-                .chain(std::iter::repeat(&*filler))
-                .try_for_each(|text| input.write_all(text.as_bytes()))
+            drop(input.write_all(start.as_bytes()));
+            while input.write_all(filler.as_bytes()).is_ok() {}
         });
         child.wait_with_output().unwrap()
     })
@@ -35,12 +34,8 @@ fn fed_for_ever(scratch: &Scratch, arguments: &str, start: &str, filler: &str) -
 
 #[track_caller]
 fn refuses_capped(scratch: &Scratch, arguments: &str, expected: &str) {
-    assert_fails(
-        &spawn_capped(scratch, arguments).wait_with_output().unwrap(),
-        2,
-        expected,
-        arguments,
-    );
+    let output = spawn_capped(scratch, arguments).wait_with_output().unwrap();
+    assert_fails(&output, 2, expected, arguments);
 }
 
 #[test]
@@ -79,12 +74,8 @@ fn endless_standard_input_is_refused() {
             "line 1: the line is longer than 256 MB",
         ),
     ] {
-        assert_fails(
-            &fed_for_ever(&scratch, arguments, start, filler),
-            2,
-            expected,
-            arguments,
-        );
+        let output = fed_for_ever(&scratch, arguments, start, filler);
+        assert_fails(&output, 2, expected, arguments);
     }
 }
 
@@ -127,7 +118,8 @@ fn numbers_beyond_their_limits_are_refused() {
     let scratch = Scratch::new();
     scratch.write("wide.toml", "extends = 'chu'\nfiles = 4000000000");
     let game = |number: u32| {
-        let (black, white) = (json!({"name": "host"}), json!({"name": number.to_string()}));
+        let black = json!({"name": "host"});
+        let white = json!({"name": number.to_string()});
         json!({"format": 1, "game": "chu", "start": "startpos", "moves": [], "black": black, "white": white})
     };
     scratch.write(
@@ -168,29 +160,25 @@ fn a_batch_that_the_memory_cannot_hold_is_refused() {
     }
 }
 
+/// Adds a line to `book` for each way to go on from `line` for so many plies.
+fn list_lines(episode: &Episode, line: &str, plies: u32, book: &mut String) {
+    for &action in episode.legal_actions() {
+        let longer = format!("{line} {}", episode.position().move_text(action));
+        if plies == 1 {
+            *book += &(longer + "\n");
+        } else {
+            let mut next = episode.clone();
+            next.play(action).unwrap();
+            list_lines(&next, &longer, plies - 1, book);
+        }
+    }
+}
+
 #[test]
 fn a_file_holds_up_to_a_hundred_thousand_openings() {
-    let (scratch, game) = (Scratch::new(), Game::load("dai").unwrap());
-    let mut lines = vec![(String::new(), Episode::new(game.start()))];
-    for _ in 0..2 {
-        let longer = |(line, episode): (String, Episode)| {
-            episode.legal_actions().to_vec().into_iter().map(move |action| {
-                let mut next = episode.clone();
-                next.play(action).unwrap();
-                (format!("{line} {}", episode.position().move_text(action)), next)
-            })
-        };
-        lines = lines.into_iter().flat_map(longer).collect();
-    }
     let mut book = String::new();
-    for (line, episode) in &lines {
-        book.extend(
-            episode
-                .legal_actions()
-                .iter()
-                .map(|&last| format!("{line} {}\n", episode.position().move_text(last))),
-        );
-    }
+    list_lines(&Episode::new(Game::load("dai").unwrap().start()), "", 3, &mut book);
+    let scratch = Scratch::new();
     scratch.write("book", book);
     scratch.refuses(
         "tournament --game dai random random --openings book",
@@ -210,8 +198,9 @@ fn a_list_of_moves_is_read_a_game_at_a_time() {
             .unwrap_err()
             .to_string()
             .contains("line 3: move 1")
-            && games.next().is_none()
     );
+    assert!(games.next().is_none());
+
     let scratch = Scratch::new();
     scratch.write("list", text);
     scratch.refuses("replay list --number 3", "line 3: move 1");
@@ -220,12 +209,6 @@ fn a_list_of_moves_is_read_a_game_at_a_time() {
 #[test]
 fn an_engine_flooded_with_commands_answers_them_all() {
     let commands = "go infinite\n".to_owned() + &"position startpos\ngo nodes 2\n".repeat(300);
-    assert_eq!(
-        Scratch::new()
-            .talk("usi --player untrained", &commands)
-            .0
-            .matches("bestmove")
-            .count(),
-        301
-    );
+    let (answers, _) = Scratch::new().talk("usi --player untrained", &commands);
+    assert_eq!(answers.matches("bestmove").count(), 301);
 }

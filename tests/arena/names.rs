@@ -5,13 +5,16 @@ use serde_json::{Value, json};
 
 /// A drawn game between two names.
 fn game(black: &str, white: &str) -> String {
-    let (black, white, ending) = (
-        json!({"name": black}),
-        json!({"name": white}),
-        json!({"result": "draw", "reason": "agreement"}),
-    );
-    json!({"format": 1, "game": "chu", "start": "startpos", "moves": ["7i7h"], "black": black, "white": white, "ending": ending})
-        .to_string()
+    let record = json!({
+        "format": 1,
+        "game": "chu",
+        "start": "startpos",
+        "moves": ["7i7h"],
+        "black": {"name": black},
+        "white": {"name": white},
+        "ending": {"result": "draw", "reason": "agreement"},
+    });
+    record.to_string()
 }
 
 #[test]
@@ -28,10 +31,8 @@ fn in_csv_it_is_one_cell_and_no_formula() {
     ] {
         scratch.write("games.jsonl", game("plain", name));
         scratch.ok("rate games.jsonl --csv table.csv");
-        let rows = csv::Reader::from_path(scratch.path("table.csv"))
-            .unwrap()
-            .into_records()
-            .map(Result::unwrap);
+        let table = csv::Reader::from_path(scratch.path("table.csv")).unwrap();
+        let rows = table.into_records().map(Result::unwrap);
         let cells: Vec<_> = rows
             .map(|row| [0, 4, 13].map(|column| row[column].to_owned()))
             .collect();
@@ -53,33 +54,28 @@ fn in_kif_it_adds_no_header_and_no_move() {
         let kif = scratch.talk("replay - --to kif", &game(name, "plain")).0;
         let read = json_lines(&scratch.talk("replay - --to jsonl", &kif).0).remove(0);
         let on_one_line = name.replace(['\n', '\r', '\u{2028}', '\u{85}'], " ");
-        assert_eq!(
-            json!([
-                read["black"]["name"],
-                read["white"]["name"],
-                read["moves"],
-                read["ending"]["reason"]
-            ]),
-            json!([on_one_line, "plain", ["7i7h"], "agreement"])
-        );
+        assert_eq!(read["black"]["name"], on_one_line);
+        assert_eq!(read["white"]["name"], "plain");
+        assert_eq!(read["moves"], json!(["7i7h"]));
+        assert_eq!(read["ending"]["reason"], "agreement");
     }
 }
 
 #[test]
 fn in_the_report_it_is_data_and_no_markup() {
-    let (scratch, name) = (Scratch::new(), "</script><!--<img/src=x/onerror=alert(1)>{{styles}}");
+    let scratch = Scratch::new();
+    let name = "</script><!--<img/src=x/onerror=alert(1)>{{styles}}";
     scratch.ok(&format!(
         "tournament random,name={name} random --games 2 --max-plies 9 --out <b>"
     ));
     let page = scratch.read("<b>/report.html");
-    let data = page
-        .split_once(r#"id="data">"#)
-        .unwrap()
-        .1
-        .split_once("</script>")
-        .unwrap()
-        .0;
-    assert!(!data.contains('<') && page.matches("onerror=alert").count() == data.matches("onerror=alert").count());
+    let (_, from_data) = page.split_once(r#"id="data">"#).unwrap();
+    let (data, _) = from_data.split_once("</script>").unwrap();
+    assert!(!data.contains('<'));
+    assert_eq!(
+        page.matches("onerror=alert").count(),
+        data.matches("onerror=alert").count()
+    );
     let data: Value = serde_json::from_str(data).unwrap();
     assert_eq!([&data["standings"]["players"][0]["name"], &data["name"]], [name, "<b>"]);
 }

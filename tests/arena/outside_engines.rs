@@ -1,52 +1,18 @@
-//! Engines that misbehave, played by shell scripts.
+//! What the referee tells outside engines, and what it makes of their answers.
 
-use crate::support::{Scratch, signal, wait_until};
+use crate::scripted::{is_running, script};
+use crate::support::{MATE_IN_ONE, Scratch, fields, wait_until};
 use serde_json::{Value, json};
-use std::process::Command;
-
-/// An engine for either protocol that answers `go` with `reply`. It starts a child of its own, and
-/// logs both process ids and all that it hears.
-fn script(reply: &str) -> String {
-    format!(
-        r#"sleep 600 >/dev/null 2>&1 &
-echo $$ $! >> pids
-while read -r line; do
-  echo "$line" >> heard
-  case "$line" in
-    usi) echo "id name scripted"; echo usiok ;;
-    isready) echo readyok ;;
-    protover*) echo 'feature ping=1 setboard=1 usermove=1 done=1' ;;
-    ping*) echo "pong ${{line#ping }}" ;;
-    quit) exit ;;
-    go*) {reply} ;;
-  esac
-done"#
-    )
-}
-
-fn is_running(process: &str) -> bool {
-    let status = std::fs::read_to_string(format!("/proc/{process}/stat"));
-    status.map_or_else(
-        |_| {
-            Command::new("sh")
-                .args(["-c", &format!("kill -0 {process} 2>/dev/null")])
-                .status()
-                .unwrap()
-                .success()
-        },
-        |status| !status.contains(") Z "),
-    )
-}
 
 /// One game in which the engine moves first. Gives the pairing and the game's record.
 fn play(scratch: &Scratch, protocol: &str, reply: &str, keys: &str, start: &str) -> (Value, Value) {
     scratch.write("engine.sh", script(reply));
     scratch.write("book", start);
-    let report = scratch.json(&format!(
-        "tournament {protocol}:sh~engine.sh{keys} random --games 1 --openings book --out t"
+    let pairing = scratch.pairing(&format!(
+        "{protocol}:sh~engine.sh{keys} random --games 1 --openings book --out t"
     ));
     wait_until(|| !scratch.read("pids").split_whitespace().any(is_running));
-    (report["pairings"][0].clone(), scratch.games("t").remove(0))
+    (pairing, scratch.games("t").remove(0))
 }
 
 #[test]
@@ -54,6 +20,7 @@ fn a_failing_engine_forfeits_and_leaves_no_process() {
     for (protocol, word, illegal) in [("usi", "bestmove", "7i7f"), ("xboard", "move", "f4f7")] {
         for (reply, keys, reason, note) in [
             ("echo out of memory >&2; exit 3", "", "crash", "out of memory"),
+            ("kill -KILL $$", "", "crash", "SIGKILL"),
             ("sleep 600", ",timeout=1", "hang", "within 1.0s"),
             ("yes info", ",timeout=1", "hang", "within 1.0s"),
             ("sleep 600", ",clock=0.2", "time", "within"),
@@ -73,7 +40,7 @@ fn a_failing_engine_forfeits_and_leaves_no_process() {
                 "{protocol}: {reply}"
             );
             assert!(game["note"].as_str().unwrap().contains(note), "{}", game["note"]);
-            assert_eq!(json!([pairing["losses"], pairing["forfeited"]]), json!([1, 1]));
+            assert_eq!(fields(&pairing, ["losses", "forfeited"]), json!([1, 1]));
         }
     }
 }
@@ -82,6 +49,7 @@ fn a_failing_engine_forfeits_and_leaves_no_process() {
 fn resigning_is_a_loss_but_no_forfeit() {
     for (protocol, reply) in [
         ("usi", "echo bestmove resign"),
+        ("usi", "echo 'bestmove (none)'"),
         ("xboard", "echo resign"),
         ("xboard", "echo '0-1 {mated}'"),
     ] {
@@ -110,10 +78,7 @@ fn a_difference_in_rules_is_not_our_win() {
             json!({"result": "truncated", "reason": "rules-differ"}),
             "{reply}"
         );
-        assert_eq!(
-            json!([pairing["losses"], pairing["disputed"], pairing["forfeited"]]),
-            json!([0, 1, 0])
-        );
+        assert_eq!(fields(&pairing, ["losses", "disputed", "forfeited"]), json!([0, 1, 0]));
     }
 }
 
@@ -139,10 +104,59 @@ fn limits_and_options_reach_the_engine() {
             ",depth=4,ms=250,option.Skill~Level=3",
             "7i7h 6d6e",
         );
-        expected
-            .iter()
-            .for_each(|line| assert!(scratch.read("heard").contains(line), "{line}"));
+        for line in expected {
+            assert!(scratch.read("heard").contains(line), "{line}");
+        }
     }
+}
+
+#[test]
+fn options_are_set_in_the_order_given_and_that_changes_no_id() {
+    let usi = "setoption name Z value 1\nsetoption name A value 2\nsetoption name USI_Variant value chu\nisready";
+    let xboard = "option Z=1\noption A=2\nnew\nvariant chu";
+    // The ids are those that 0.1.0 gave.
+    for (protocol, expected, id) in [("usi", usi, "63f83fc8352a857e"), ("xboard", xboard, "934ad37c376f195d")] {
+        let scratch = Scratch::new();
+        let keys = ",variant=chu,option.Z=1,option.A=2";
+        let (_, game) = play(
+            &scratch,
+            protocol,
+            "echo resign; echo bestmove resign",
+            keys,
+            "startpos",
+        );
+        assert!(scratch.read("heard").contains(expected), "{}", scratch.read("heard"));
+        assert_eq!(game["black"]["id"], id);
+    }
+}
+
+#[test]
+fn the_referee_takes_the_last_royal_for_an_engine() {
+    for protocol in ["usi", "xboard"] {
+        let (_, game) = play(&Scratch::new(), protocol, "exit", "", MATE_IN_ONE);
+        assert_eq!(game["moves"], json!(["12l12a"]));
+        assert_eq!(game["ending"], json!({"result": "b", "reason": "royals-lost"}));
+    }
+}
+
+#[test]
+fn only_a_usi_engine_may_spend_a_moves_increment() {
+    let scratch = Scratch::new();
+    let reply = "[ -e moved ] && echo bestmove resign || { touch moved; sleep 1; echo bestmove 7i7h; }";
+    let (_, game) = play(&scratch, "usi", reply, ",clock=0.1+60", "startpos");
+    assert_eq!(game["ending"]["reason"], "resignation");
+
+    let heard = scratch.read("heard");
+    let requests: Vec<&str> = heard
+        .lines()
+        .filter_map(|line| line.strip_prefix("go btime "))
+        .collect();
+    assert_eq!(requests[0], "100 wtime 100 binc 60000 winc 60000");
+    let time_left: u32 = requests[1].split(' ').next().unwrap().parse().unwrap();
+    assert!((30_000..60_000).contains(&time_left), "{time_left}");
+
+    let (_, game) = play(&Scratch::new(), "xboard", "sleep 600", ",clock=0.1+60", "startpos");
+    assert_eq!(game["ending"]["reason"], "time");
 }
 
 #[test]
@@ -156,24 +170,4 @@ fn an_engine_that_cannot_start_is_bad_input() {
         "does not play `chu`",
     );
     assert!(!scratch.path("t").exists());
-}
-
-#[test]
-fn stopping_the_tournament_ends_a_hung_engine_and_is_no_forfeit() {
-    for stop in [libc::SIGINT]
-        .into_iter()
-        .chain(cfg!(target_os = "linux").then_some(libc::SIGKILL))
-    {
-        let scratch = Scratch::new();
-        scratch.write("engine.sh", script("kill $!; echo $$ > thinking; exec sleep 600"));
-        let mut child = scratch
-            .command("tournament usi:sh~engine.sh random --games 1 --out t")
-            .spawn()
-            .unwrap();
-        wait_until(|| std::fs::read_to_string(scratch.path("thinking")).is_ok_and(|id| id.ends_with('\n')));
-        signal(child.id(), stop);
-        child.wait().unwrap();
-        wait_until(|| !is_running(scratch.read("thinking").trim()));
-        assert_eq!(scratch.read("t/games.jsonl"), "");
-    }
 }

@@ -1,7 +1,7 @@
 //! `funjin usi`, `funjin xboard` and `funjin analyze`.
 
-use crate::support::{MATE_IN_ONE, Scratch, json_lines};
-use funjin_env::{Episode, Game};
+use crate::support::{MATE_IN_ONE, Scratch, fields, json_lines};
+use funjin_env::{Action, Episode, Game};
 use serde_json::json;
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout};
@@ -9,29 +9,39 @@ use std::process::{Child, ChildStdout};
 /// Black's Lion can take the Prince and then the King, and nothing else wins at once.
 const LION_TAKES_TWO: &str = "p10r/12/12/12/12/6k5/6+e5/6N5/12/12/12/11K b - 1";
 
-struct Conversation(Child, Lines<BufReader<ChildStdout>>);
+/// A running engine.
+struct Conversation {
+    child: Child,
+    answers: Lines<BufReader<ChildStdout>>,
+}
 
 impl Conversation {
     fn start(scratch: &Scratch, arguments: &str) -> Conversation {
-        let mut child = scratch.command(arguments).spawn().unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        Conversation(child, lines)
+        let mut child = scratch.spawn(arguments);
+        let answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        Conversation { child, answers }
     }
 
     /// Sends commands, and gives the answers up to the first that starts with `last`.
     fn ask(&mut self, commands: &str, last: &str) -> Vec<String> {
-        writeln!(self.0.stdin.as_mut().unwrap(), "{commands}").unwrap();
+        writeln!(self.child.stdin.as_mut().unwrap(), "{commands}").unwrap();
         let mut answers: Vec<String> = Vec::new();
         while !answers.last().is_some_and(|line| line.starts_with(last)) {
-            answers.push(self.1.next().expect("the engine ended").unwrap());
+            answers.push(self.answers.next().expect("the engine ended").unwrap());
         }
         answers
+    }
+
+    fn best_move(&mut self, commands: &str) -> String {
+        let answer = self.ask(commands, "bestmove ").pop().unwrap();
+        answer["bestmove ".len()..].to_owned()
     }
 }
 
 impl Drop for Conversation {
     fn drop(&mut self) {
-        drop((self.0.kill(), self.0.wait()));
+        drop(self.child.kill());
+        drop(self.child.wait());
     }
 }
 
@@ -45,9 +55,9 @@ fn our_engines_play_whole_games_under_our_referee() {
     for protocol in ["usi", "xboard"] {
         for (game, limit) in [("chu", ""), ("dai", ",depth=1"), ("sho.toml", ",clock=60+0.1,depth=1")] {
             let engine = format!("{protocol}:'FUNJIN'~{protocol}~--game~{game}~--player~'material,depth=1'{limit}");
-            let pairing = &scratch.json(&format!("tournament --game {game} {engine} random --games 2"))["pairings"][0];
+            let pairing = scratch.pairing(&format!("--game {game} {engine} random --games 2"));
             assert_eq!(
-                json!([pairing["wins"], pairing["forfeited"], pairing["disputed"]]),
+                fields(&pairing, ["wins", "forfeited", "disputed"]),
                 json!([2, 0, 0]),
                 "{engine}"
             );
@@ -64,11 +74,8 @@ fn usi_works_without_an_agent_and_stays_calm_out_of_order() {
     );
     let output = Scratch::new().talk("usi", &commands).0;
     let moves = starting(&output, "bestmove ");
-    assert!(
-        Episode::new(Game::load("chu").unwrap().start())
-            .parse_move(moves[0])
-            .is_ok()
-    );
+    let start = Episode::new(Game::load("chu").unwrap().start());
+    assert!(start.parse_move(moves[0]).is_ok());
     assert_eq!(moves[1..], ["resign", "12l12a", "resign"]);
     for expected in [
         "usiok",
@@ -92,12 +99,8 @@ fn usi_reads_and_writes_a_pass_as_lishogi_does() {
         .collect();
     let episode = Episode::parse(&Game::load("chu").unwrap(), "startpos moves 7j6h 6c7e pass pass").unwrap();
     assert_eq!(moves.len(), episode.legal_actions().len());
-    assert!(
-        !moves.contains(&"pass")
-            && moves
-                .iter()
-                .any(|text| episode.parse_move(text) == Ok(funjin_env::Action::PASS))
-    );
+    assert!(!moves.contains(&"pass"));
+    assert!(moves.iter().any(|text| episode.parse_move(text) == Ok(Action::PASS)));
 }
 
 #[test]
@@ -108,37 +111,72 @@ fn usi_holds_an_open_ended_answer_until_it_is_asked_for() {
         let answers = engine.ask(&format!("position sfen {MATE_IN_ONE}\ngo infinite"), "info depth");
         let answers = [answers, engine.ask("isready", "readyok")].concat();
         assert!(!answers.iter().any(|line| line.starts_with("bestmove")));
-        assert_eq!(engine.ask("stop", "bestmove").pop().unwrap(), "bestmove 12l12a");
-        engine.ask("setoption name Threads value 2\nsetoption name USI_Hash value 8\nposition startpos\ngo movetime 9999999\nisready", "readyok");
-        assert_ne!(engine.ask("stop", "bestmove").pop().unwrap(), "bestmove resign");
+        assert_eq!(engine.best_move("stop"), "12l12a");
+
+        let options = "setoption name Threads value 2\nsetoption name USI_Hash value 8";
+        engine.ask(
+            &format!("{options}\nposition startpos\ngo movetime 9999999\nisready"),
+            "readyok",
+        );
+        assert_ne!(engine.best_move("stop"), "resign");
+
         engine.ask("go ponder nodes 20\nisready", "readyok");
-        assert_ne!(engine.ask("ponderhit", "bestmove").pop().unwrap(), "bestmove resign");
+        assert_ne!(engine.best_move("ponderhit"), "resign");
     }
 }
 
 #[test]
 fn usi_takes_its_own_limit_or_the_guis_and_resigns_when_allowed() {
     let scratch = Scratch::new();
-    let output = scratch
-        .talk(
-            "usi --player untrained,sims=33",
-            "go\nusinewgame\nsetoption name MultiPV value 3\ngo nodes 77\n",
-        )
-        .0;
+    let commands = "go\nusinewgame\nsetoption name MultiPV value 3\ngo nodes 77\n";
+    let (output, _) = scratch.talk("usi --player untrained,sims=33", commands);
     assert!(
-        output.contains("multipv 1") && output.contains(" nodes 33 ") && output.matches(" nodes 77 ").count() >= 3,
+        output.contains("multipv 1") && output.contains(" nodes 33 "),
         "{output}"
     );
+    assert!(output.matches(" nodes 77 ").count() >= 3, "{output}");
+
     let commands =
         "position sfen 1k1qqq6/12/12/12/12/12/12/12/12/12/9G2/11K b\ngo\nsetoption name ResignBelow value 5\ngo\n";
     let output = scratch.talk("usi --player material,depth=1", commands).0;
+    let moves = starting(&output, "bestmove ");
+    assert_ne!(moves[0], "resign");
+    assert_eq!(moves[1..], ["resign"]);
+}
+
+#[test]
+fn usi_keeps_the_players_own_time_under_a_limit_on_depth() {
+    let scratch = Scratch::new();
+    for (player, depth) in [("untrained,ms=50", 3), ("material,ms=50", 60)] {
+        let (output, _) = scratch.talk(&format!("usi --player {player}"), &format!("go depth {depth}\n"));
+        assert_eq!(starting(&output, "bestmove ").len(), 1);
+    }
+}
+
+#[test]
+fn usi_spends_the_increment_of_an_empty_clock() {
+    let (output, _) = Scratch::new().talk("usi --player untrained", "go btime 0 wtime 0 binc 300 winc 300\n");
+    let (_, after_time) = output.rsplit_once(" time ").unwrap();
+    let milliseconds: u32 = after_time.split(' ').next().unwrap().parse().unwrap();
+    assert!(milliseconds >= 270, "{output}");
+}
+
+#[test]
+fn usi_gives_no_move_while_another_game_is_chosen() {
+    let scratch = Scratch::new();
+    let mut engine = Conversation::start(&scratch, "usi --player random");
+    let choose = |variant: &str| format!("setoption name USI_Variant value {variant}\nposition startpos\ngo");
+
+    let answers = engine.ask(&choose("dai"), "bestmove");
     assert_eq!(
-        starting(&output, "bestmove ")
-            .iter()
-            .map(|&text| text == "resign")
-            .collect::<Vec<_>>(),
-        [false, true]
+        answers[0],
+        "info string error: this engine was started to play chu, not `dai`"
     );
+    assert_eq!(answers.last().unwrap(), "bestmove resign");
+    assert_eq!(engine.best_move("usinewgame\nposition startpos\ngo"), "resign");
+    for variant in ["chu", "chushogi", "Chu shogi"] {
+        assert_ne!(engine.best_move(&choose(variant)), "resign", "{variant}");
+    }
 }
 
 #[test]
@@ -152,18 +190,10 @@ fn xboard_plays_two_leg_moves_and_stays_calm_out_of_order() {
     );
     let first_words: Vec<&str> = answers.iter().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(
-        first_words,
-        [
-            "Error",
-            "Error",
-            "Error",
-            "Illegal",
-            "Illegal",
-            "tellusererror",
-            "Error",
-            "pong"
-        ]
+        first_words.join(" "),
+        "Error Error Error Illegal Illegal tellusererror Error pong"
     );
+
     let board = LION_TAKES_TWO.split(' ').next().unwrap();
     let answers = engine.ask(&format!("setboard {board} w - 0 1\ngo\nping 2"), "pong 2");
     assert_eq!(answers, ["move g5g6,", "move g6g7", "1-0 {royals-lost}", "pong 2"]);
@@ -176,12 +206,8 @@ fn xboard_plays_two_leg_moves_and_stays_calm_out_of_order() {
     );
     assert!(engine.ask("new\nvariant chu\nlevel 40 5 0\nusermove f4f5\nping 4", "pong 4")[0].starts_with("move "));
     assert_eq!(engine.ask("force\nanalyze", "2 ").pop().unwrap().split(' ').count(), 6);
-    assert!(
-        !engine
-            .ask("exit\nping 5", "pong 5")
-            .iter()
-            .any(|line| line.starts_with("move"))
-    );
+    let answers = engine.ask("exit\nping 5", "pong 5");
+    assert!(!answers.iter().any(|line| line.starts_with("move")));
 }
 
 #[test]
@@ -190,17 +216,12 @@ fn analyze_gives_lines_for_a_position_and_for_each_move_of_a_record() {
     let position = MATE_IN_ONE.replace(' ', "~");
     for player in ["material", "untrained"] {
         let best = &scratch.json(&format!("analyze --position {position} --player {player}"))["lines"][0];
-        assert_eq!(json!([best["move"], best["mate"]]), json!(["12l12a", 1]));
+        assert_eq!(fields(best, ["move", "mate"]), json!(["12l12a", 1]));
     }
     scratch.write("game", "7i7h 6d6e 7j6h");
     let plies = json_lines(&scratch.ok("analyze game --player untrained,sims=50 --lines 2 --json"));
-    assert_eq!(
-        plies
-            .iter()
-            .map(|ply| ply["played"].as_str().unwrap())
-            .collect::<Vec<_>>(),
-        ["7i7h", "6d6e", "7j6h"]
-    );
+    let played: Vec<_> = plies.iter().map(|ply| &ply["played"]).collect();
+    assert_eq!(played, ["7i7h", "6d6e", "7j6h"]);
     let chances: f64 = ["win", "draw", "loss"]
         .iter()
         .map(|key| plies[1]["lines"][1][key].as_f64().unwrap())
