@@ -47,7 +47,7 @@ mod text;
 mod timeline;
 
 pub use action::{Action, Route};
-pub use batch::{AutoReset, BatchConfig, BatchEnv, Observation};
+pub use batch::{AutoReset, BatchConfig, BatchEnv, Observation, Snapshot};
 pub use ending::{DrawReason, Ending, WinReason};
 pub use episode::Episode;
 pub use error::{Error, Result, Warning};

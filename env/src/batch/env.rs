@@ -4,6 +4,7 @@ use super::config::{AutoReset, BatchConfig, Observation};
 use super::frame::{Frame, Rows};
 use super::sizes::Sizes;
 use super::slot::{Slot, StepResult};
+use super::snapshot::Snapshot;
 use crate::error::{Error, Result};
 use crate::{Action, Ending, Episode, Game, PartialMove, Position};
 use ndarray::{ArrayView1, ArrayView2, ArrayView3, ArrayView4};
@@ -126,6 +127,50 @@ impl BatchEnv {
         for (slot, index) in self.slots.iter_mut().zip(0..) {
             slot.rng = Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_add(index));
         }
+    }
+
+    /// Reseeds one environment, which then behaves as a batch of one with that seed.
+    ///
+    /// # Panics
+    /// If there is no such environment.
+    pub fn seed_one(&mut self, env: usize, seed: u64) {
+        self.slots[env].rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    }
+
+    /// One environment's random generator.
+    ///
+    /// # Panics
+    /// If there is no such environment.
+    pub fn generator(&self, env: usize) -> &Xoshiro256PlusPlus {
+        &self.slots[env].rng
+    }
+
+    /// Goes on from where another batch with the same settings stands, given a snapshot of each of its environments.
+    pub fn resume(&mut self, snapshots: &[Snapshot]) -> Result<()> {
+        self.check_length(snapshots.len(), "snapshots")?;
+        for (index, snapshot) in snapshots.iter().enumerate() {
+            if *snapshot.episode.game() != self.game || snapshot.partial.is_some() != self.config.staged {
+                return Err(Error::Batch(format!(
+                    "environment {index}: the snapshot is of another game or action space"
+                )));
+            }
+        }
+        self.update(|index, slot, _| {
+            let snapshot = snapshots[index].clone();
+            slot.episode = snapshot.episode;
+            slot.partial = snapshot.partial.map(Box::new);
+            slot.rng = snapshot.generator;
+            StepResult::default()
+        });
+        Ok(())
+    }
+
+    /// Starts the batch's threads anew. A forked child must call this first, since it has none of its parent's.
+    pub fn restart_threads(&mut self) -> Result<()> {
+        let pool = thread_pool(self.config.threads)?;
+        // Dropping the old pool would wake threads that are not there, under locks that they may have held.
+        std::mem::forget(std::mem::replace(&mut self.pool, pool));
+        Ok(())
     }
 
     /// Restarts every environment.

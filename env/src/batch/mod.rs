@@ -6,6 +6,8 @@ mod frame;
 mod mask;
 mod sizes;
 mod slot;
+mod snapshot;
 
 pub use config::{AutoReset, BatchConfig, Observation};
 pub use env::BatchEnv;
+pub use snapshot::Snapshot;
