@@ -48,11 +48,16 @@ impl Player {
 impl Mover {
     /// Chooses a move in an episode that is still on. It need not follow from the one before.
     pub fn choose(&mut self, episode: &Episode) -> Result<Choice, Error> {
+        self.choose_until(episode, &AtomicBool::new(false))
+    }
+
+    /// As [`choose`](Mover::choose), but gives up with an error soon after `stop` is set.
+    pub fn choose_until(&mut self, episode: &Episode, stop: &AtomicBool) -> Result<Choice, Error> {
         let turn = Turn {
             episode,
             history: None,
             clocks: [self.player.limits.clock; 2],
-            stop: &AtomicBool::new(false),
+            stop,
         };
         self.take_turn(&turn).map_err(Failure::into_error)
     }

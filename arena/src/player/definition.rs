@@ -106,6 +106,11 @@ impl Player {
         }
     }
 
+    /// Whether a seed fixes its moves. It does not for an outside engine, or under a limit on time.
+    pub fn is_repeatable(&self) -> bool {
+        !matches!(self.kind, Kind::Engine(_)) && !self.limits.is_timed()
+    }
+
     /// A hash of all that decides its play: weights, search settings and limits, but no name or path.
     pub fn id(&self) -> String {
         let kind = match &self.kind {
