@@ -17,6 +17,9 @@ pub struct EngineProfile {
     pub is_budget_chosen: bool,
     /// The variations that it reports, until the GUI asks for another number.
     pub lines: usize,
+    /// Whether it speaks USI as Python's `serve_usi` is known to: under its own name, with no options listed and one
+    /// short `info` line a move. A search is then ended neither by `quit` nor by the `stop` of a later one.
+    pub is_plain: bool,
 }
 
 impl EngineProfile {
@@ -28,6 +31,7 @@ impl EngineProfile {
             budget,
             is_budget_chosen: false,
             lines: 1,
+            is_plain: false,
         }
     }
 

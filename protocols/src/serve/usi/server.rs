@@ -74,11 +74,20 @@ impl<W: Write> Server<'_, W> {
             "go" if arguments.starts_with("mate") => self.console.say("checkmate notimplemented"),
             "go" => self.go(&Go::new(arguments)),
             "stop" | "ponderhit" | "gameover" | "debug" => {}
-            _ => self
-                .console
-                .say(format_args!("info string unknown command `{}`", excerpt(command))),
+            _ => self.report_unknown(command),
         }
         Ok(())
+    }
+
+    fn is_plain(&self) -> bool {
+        self.backend.profile.is_plain
+    }
+
+    fn report_unknown(&mut self, command: &str) {
+        let quote = if self.is_plain() { '\'' } else { '`' };
+        let command = excerpt(command);
+        self.console
+            .say(format_args!("info string unknown command {quote}{command}{quote}"));
     }
 
     fn complain(&mut self, complaint: &str) {
@@ -86,6 +95,12 @@ impl<W: Write> Server<'_, W> {
     }
 
     fn introduce(&mut self) {
+        if self.is_plain() {
+            let name = &self.backend.profile.name;
+            self.console.say(format_args!("id name {name}\nusiok"));
+            return;
+        }
+
         let name = self.backend.name();
         let threads = self.backend.resources.threads;
         let megabytes = self.backend.resources.megabytes;
@@ -136,7 +151,9 @@ impl<W: Write> Server<'_, W> {
         let episode = match self.episode_to_search() {
             Ok(episode) => episode,
             Err(complaint) => {
-                self.complain(&complaint);
+                if !self.is_plain() {
+                    self.complain(&complaint);
+                }
                 self.console.say("bestmove resign");
                 return;
             }
@@ -146,10 +163,16 @@ impl<W: Write> Server<'_, W> {
         let analysis = if go.is_open_ended() {
             self.search_until_told(&episode, budget)
         } else {
-            self.search(&episode, budget, &mut Watcher::limited())
+            self.search_within(&episode, budget)
         };
 
-        if let Some(ending) = episode.ending() {
+        if self.is_plain() {
+            if let Some(analysis) = &analysis {
+                let best_move = usi_move(episode.position(), analysis.best_move());
+                self.console
+                    .say(format_args!("info nodes {} pv {best_move}", analysis.nodes));
+            }
+        } else if let Some(ending) = episode.ending() {
             self.console.say(format_args!("info string the game is over: {ending}"));
         }
         match analysis {
@@ -171,13 +194,27 @@ impl<W: Write> Server<'_, W> {
         }
 
         if watcher.is_ponder_hit() {
-            return self.search(episode, budget, &mut Watcher::limited());
+            return self.search_within(episode, budget);
         }
         analysis
     }
 
+    fn search_within(&mut self, episode: &Episode, budget: Budget) -> Option<Analysis> {
+        let mut watcher = if self.is_plain() {
+            Watcher::until_own_stop()
+        } else {
+            Watcher::limited()
+        };
+        self.search(episode, budget, &mut watcher)
+    }
+
     fn search(&mut self, episode: &Episode, budget: Budget, watcher: &mut Watcher) -> Option<Analysis> {
+        let is_plain = self.is_plain();
         let console = &mut self.console;
+        if is_plain {
+            return self.backend.search(episode, budget, &mut |_| watcher.go_on(console));
+        }
+
         let analysis = self.backend.search(episode, budget, &mut |so_far| {
             if let Some(analysis) = so_far {
                 report(console, episode, analysis);

@@ -9,6 +9,9 @@ use std::time::Instant;
 pub(super) struct Watcher {
     /// Whether only a command can end the search.
     is_open_ended: bool,
+    /// Whether it stops looking ahead at a `go` or a `quit`, so that neither they nor what follows can end the search.
+    heeds_own_stop_only: bool,
+    is_done_looking: bool,
     stop_at: Option<Instant>,
     is_ponder_hit: bool,
 }
@@ -18,8 +21,18 @@ impl Watcher {
     pub fn limited() -> Watcher {
         Watcher {
             is_open_ended: false,
+            heeds_own_stop_only: false,
+            is_done_looking: false,
             stop_at: None,
             is_ponder_hit: false,
+        }
+    }
+
+    /// For a search that its budget will end, unless a `stop` comes before the next `go`.
+    pub fn until_own_stop() -> Watcher {
+        Watcher {
+            heeds_own_stop_only: true,
+            ..Watcher::limited()
         }
     }
 
@@ -39,6 +52,9 @@ impl Watcher {
     /// Looks at the commands that have come, and says whether the search is still wanted.
     pub fn go_on(&mut self, console: &mut Console<impl Write>) -> bool {
         while self.stop_at.is_none_or(|stop_at| Instant::now() < stop_at) {
+            if self.is_done_looking {
+                return true;
+            }
             match console.look_ahead() {
                 Input::Command(line) => self.notice(command_of(&line).0, console),
                 Input::Waiting => return true,
@@ -60,6 +76,7 @@ impl Watcher {
                 self.stop_at = Some(Instant::now());
                 self.is_ponder_hit = command == "ponderhit";
             }
+            "go" | "quit" if self.heeds_own_stop_only => self.is_done_looking = true,
             "quit" => {
                 self.stop_at.get_or_insert(Instant::now() + TIME_TO_FINISH);
             }
