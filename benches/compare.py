@@ -20,9 +20,10 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+BENCHES = ROOT / "benches"
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 FUNJIN = TARGET / "release" / "funjin"
 PEERS_PYTHON = TARGET / "peers" / "bin" / "python"
@@ -36,6 +37,7 @@ use. Each ratio is taken within a round, against the faster of cshogi and OpenSp
 alpha-beta nodes in Chu for simulations."""
 
 Measure = Callable[[], float]
+Round = dict[str, float]
 
 
 def last_json(*command: object) -> Any:
@@ -48,13 +50,32 @@ def figure(key: str, *command: object) -> float:
 
 
 def set_up(with_pgx: bool) -> None:
-    subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
     if not PEERS_PYTHON.exists():
         subprocess.run([sys.executable, "-m", "venv", str(TARGET / "peers")], check=True)
-    packages = ["numpy", "cshogi", "open-spiel", *(["pgx"] if with_pgx else [])]
-    subprocess.run(
-        [str(PEERS_PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", *packages], check=True
-    )
+
+    packages = ["numpy", "cshogi", "open-spiel"]
+    if with_pgx:
+        packages.append("pgx")
+    pip = [str(PEERS_PYTHON), "-m", "pip", "--disable-pip-version-check"]
+    subprocess.run([*pip, "install", "--quiet", *packages], check=True)
+
+
+class Thought(NamedTuple):
+    centiseconds: int
+    nodes: int
+
+
+def last_thought(output: IO[str]) -> Thought:
+    """Read XBoard's thinking output up to a move. A leg that ends in a comma is only a part of one."""
+    thought = Thought(centiseconds=0, nodes=0)
+    for line in output:
+        if line.startswith("move") and not line.rstrip().endswith(","):
+            break
+        if line[:1].isdigit():
+            words = line.split()
+            thought = Thought(centiseconds=int(words[2]), nodes=int(words[3]))
+    return thought
 
 
 def hachu_nodes(program: str, seconds: float) -> float:
@@ -62,35 +83,37 @@ def hachu_nodes(program: str, seconds: float) -> float:
     with subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as engine:
         assert engine.stdin and engine.stdout
         engine.stdin.write(f"xboard\nprotover 2\nmemory 16\nnew\nvariant chu\nforce\nsd {HACHU_DEPTH}\nst 60\npost\n")
-        nodes, centiseconds = 0, 0
+
+        nodes = 0
+        centiseconds = 0
         while centiseconds < 100 * seconds:
             engine.stdin.write("time 6000\ngo\n")
-            thought = ["0"] * 4
-            for line in engine.stdout:
-                if line.startswith("move") and not line.rstrip().endswith(","):
-                    break
-                if line[:1].isdigit():
-                    thought = line.split()
-            centiseconds += max(1, int(thought[2]))
-            nodes += int(thought[3])
+            thought = last_thought(engine.stdout)
+            centiseconds += max(1, thought.centiseconds)
+            nodes += thought.nodes
+
         engine.stdin.write("quit\n")
         engine.stdin.close()
-        usage = os.wait4(engine.pid, 0)[2]
+        _, _, usage = os.wait4(engine.pid, 0)
     return nodes / (usage.ru_utime + usage.ru_stime)
 
 
 def measures(games: list[str], seconds: float, with_pgx: bool) -> dict[str, Measure]:
     steps = partial(figure, "steps_per_cpu_second")
-    found: dict[str, Measure] = {
-        peer: partial(steps, PEERS_PYTHON, ROOT / "benches" / "peer_speed.py", peer, seconds)
-        for peer in [*RIVALS, *(["pgx-shogi"] if with_pgx else [])]
-    }
     options = ["--seconds", seconds, "--threads", 1, "--json"]
+    found: dict[str, Measure] = {}
+
+    peers = [*RIVALS, "pgx-shogi"] if with_pgx else RIVALS
+    for peer in peers:
+        found[peer] = partial(steps, PEERS_PYTHON, BENCHES / "peer_speed.py", peer, seconds)
     for game in games:
         found[f"{game} steps"] = partial(steps, FUNJIN, "bench", "env", "--game", game, *options)
-    for game in games if OWN_PYTHON.exists() else []:
-        found[f"{game} steps, Python"] = partial(steps, OWN_PYTHON, ROOT / "benches" / "python_speed.py", game, seconds)
-    if hachu := shutil.which("hachu", path=os.environ.get("PATH", "") + os.pathsep + "/usr/games"):
+    if OWN_PYTHON.exists():
+        for game in games:
+            found[f"{game} steps, Python"] = partial(steps, OWN_PYTHON, BENCHES / "python_speed.py", game, seconds)
+
+    hachu = shutil.which("hachu", path=os.environ.get("PATH", "") + os.pathsep + "/usr/games")
+    if hachu:
         found[HACHU] = partial(hachu_nodes, hachu, seconds)
     else:
         print("HaChu is not installed (Debian package `hachu`), so simulations get no ratio.", file=sys.stderr)
@@ -100,14 +123,19 @@ def measures(games: list[str], seconds: float, with_pgx: bool) -> dict[str, Meas
     return found
 
 
-def ratios(name: str, rounds: list[dict[str, float]]) -> list[float]:
+def ratios(name: str, rounds: list[Round]) -> list[float]:
+    """A speed against that of its rival, in each round. The rivals themselves have none."""
     if " steps" in name:
-        return [one[name] / max(one[rival] for rival in RIVALS) for one in rounds]
-    return [one[name] / one[HACHU] for one in rounds if name.endswith("simulations") and HACHU in one]
+        return [speeds[name] / max(speeds[rival] for rival in RIVALS) for speeds in rounds]
+    if name.endswith("simulations") and HACHU in rounds[0]:
+        return [speeds[name] / speeds[HACHU] for speeds in rounds]
+    return []
 
 
 def spread(values: list[float], style: str) -> str:
-    return f"{statistics.median(values):{style}} ({min(values):{style}} to {max(values):{style}})" if values else ""
+    if not values:
+        return ""
+    return f"{statistics.median(values):{style}} ({min(values):{style}} to {max(values):{style}})"
 
 
 def main() -> None:
@@ -119,13 +147,17 @@ def main() -> None:
     args = parser.parse_args()
     if args.rounds < 1 or not 0 < args.seconds <= 60:
         parser.error("--rounds must be 1 or more, and --seconds over 0 and at most 60")
+
     set_up(args.pgx)
     games = args.games or [game["name"] for game in last_json(FUNJIN, "games", "--json")]
     found = measures(games, args.seconds, args.pgx)
+
     rounds = []
     for number in range(args.rounds):
         print(f"round {number + 1} of {args.rounds}", file=sys.stderr)
-        rounds.append({name: found[name]() for name in random.Random(number).sample(list(found), len(found))})
+        order = random.Random(number).sample(list(found), len(found))
+        rounds.append({name: found[name]() for name in order})
+
     print(f"{'':32}{'per CPU-second: median (range)':<40}ratio")
     for name in found:
         speeds = spread([one[name] for one in rounds], ",.0f")

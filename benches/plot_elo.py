@@ -15,11 +15,22 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 
+MARKERS = "os^Dv"
+
 
 def checkpoints(folder: Path) -> list[dict[str, Any]]:
     """The players of a tournament that came from a run, earliest first."""
     players = json.loads((folder / "standings.json").read_text(encoding="utf-8"))["players"]
-    return sorted((p for p in players if p.get("total_cpu_seconds")), key=lambda p: p["total_cpu_seconds"])
+    trained = [player for player in players if player.get("total_cpu_seconds")]
+    return sorted(trained, key=lambda player: player["total_cpu_seconds"])
+
+
+def plot_curve(axes: Any, players: list[dict[str, Any]], label: str, marker: str) -> None:
+    minutes = [player["total_cpu_seconds"] / 60 for player in players]
+    ratings = [player["elo"] for player in players]
+    below = [player["elo"] - player["elo_low"] for player in players]
+    above = [player["elo_high"] - player["elo"] for player in players]
+    axes.errorbar(minutes, ratings, [below, above], label=label, marker=marker, capsize=3, elinewidth=0.8)
 
 
 def main() -> None:
@@ -37,15 +48,8 @@ def main() -> None:
             parser.error(f"{folder} is not a tournament folder: {error}")
         if not players:
             parser.error(f"{folder} has no checkpoints; enter them with --checkpoints")
-        axes.errorbar(
-            [p["total_cpu_seconds"] / 60 for p in players],
-            [p["elo"] for p in players],
-            [[p["elo"] - p["elo_low"] for p in players], [p["elo_high"] - p["elo"] for p in players]],
-            label=folder.name,
-            marker="os^Dv"[index % 5],
-            capsize=3,
-            elinewidth=0.8,
-        )
+        plot_curve(axes, players, folder.name, MARKERS[index % len(MARKERS)])
+
     axes.set(xlabel="CPU-minutes of training", ylabel="Elo, each run's anchor being 0", xscale="log")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.grid(alpha=0.3, which="both")

@@ -10,6 +10,7 @@ import time
 import funjin
 
 ENVS = 256
+ROUNDS_PER_CHECK = 50
 
 
 def main() -> None:
@@ -21,23 +22,26 @@ def main() -> None:
     env = funjin.BatchEnv(args.game, num_envs=ENVS, seed=0, threads=1)
     for _ in range(10):  # The first steps fault the arrays' pages in.
         env.step(env.sample_legal())
-    rounds, cpu_start, wall_start = 0, time.process_time(), time.perf_counter()
+
+    rounds = 0
+    cpu_start = time.process_time()
+    wall_start = time.perf_counter()
     # Openings and endgames differ in cost, so it goes on for as long as the longest game at least.
     while rounds < env.game.max_plies or time.process_time() - cpu_start < args.seconds:
-        for _ in range(50):
+        for _ in range(ROUNDS_PER_CHECK):
             env.step(env.sample_legal())
-        rounds += 50
-    cpu, wall, steps = time.process_time() - cpu_start, time.perf_counter() - wall_start, rounds * ENVS
-    print(
-        json.dumps(
-            {
-                "game": env.game.name,
-                "steps": steps,
-                "steps_per_cpu_second": steps / cpu,
-                "steps_per_second": steps / wall,
-            }
-        )
-    )
+        rounds += ROUNDS_PER_CHECK
+    cpu_seconds = time.process_time() - cpu_start
+    wall_seconds = time.perf_counter() - wall_start
+
+    steps = rounds * ENVS
+    result = {
+        "game": env.game.name,
+        "steps": steps,
+        "steps_per_cpu_second": steps / cpu_seconds,
+        "steps_per_second": steps / wall_seconds,
+    }
+    print(json.dumps(result))
 
 
 if __name__ == "__main__":

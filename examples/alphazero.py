@@ -7,7 +7,7 @@ funjin tournament --game chu "usi:python examples/alphazero.py --usi net.pt,time
 """
 
 import argparse
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -29,46 +29,80 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]
         self.body = nn.Sequential(
             nn.Conv2d(game.plane_shape[0], WIDTH, 1), nn.ReLU(), nn.Conv2d(WIDTH, WIDTH, 3, padding=1), nn.ReLU()
         )
-        self.origin, self.destination = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH)
+        self.origin = nn.Linear(WIDTH, WIDTH)
+        self.destination = nn.Linear(WIDTH, WIDTH)
         self.bias = nn.Parameter(torch.zeros(game.num_actions))
         self.value = nn.Linear(WIDTH, 1)
 
     def forward(self, planes: NDArray[np.uint8], legal_actions: NDArray[np.int64]) -> tuple[Any, Any]:
-        cells = self.body(torch.from_numpy(planes).float()).flatten(2).transpose(1, 2)
-        legal, rows = torch.from_numpy(legal_actions), torch.arange(len(planes))[:, None]
+        features = self.body(torch.from_numpy(planes).float())
+        cells = features.flatten(2).transpose(1, 2)  # [positions, cells, WIDTH]
+
+        legal = torch.from_numpy(legal_actions)
         routes = self.table[legal]
-        pairs = self.origin(cells)[rows, routes[..., 0]] * self.destination(cells)[rows, routes[..., 3]]
-        logits = (pairs.sum(-1) + self.bias[legal]).masked_fill(legal < 0, -1e9)
-        return logits, self.value(cells.mean(1)).tanh().squeeze(1)
+        rows = torch.arange(len(planes))[:, None]
+        origins = self.origin(cells)[rows, routes[..., 0]]
+        destinations = self.destination(cells)[rows, routes[..., 3]]
+        logits = (origins * destinations).sum(-1) + self.bias[legal]
+
+        values = self.value(cells.mean(1)).tanh().squeeze(1)
+        return logits.masked_fill(legal < 0, -1e9), values
+
+
+class Ply(NamedTuple):
+    """One move in every game of the batch."""
+
+    planes: NDArray[np.uint8]
+    found: funjin.SearchResult
+    reward: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+
+
+def value_targets(plies: list[Ply]) -> list[NDArray[np.float32]]:
+    """TD(lambda) over the search's values, from the last ply back."""
+    targets = []
+    future = plies[-1].found.values
+    for ply in reversed(plies):
+        searched = ply.found.values
+        target = searched + LAMBDA * (future - searched)
+        target = np.where(ply.truncated, searched, target)
+        target = np.where(ply.terminated, ply.reward, target)
+        targets.append(target)
+        future = -target  # The ply before is the opponent's.
+    return targets[::-1]
+
+
+def learn(network: Network, optimizer: torch.optim.Optimizer, plies: list[Ply]) -> float:
+    """Take a step on each ply, and return the mean loss."""
+    losses = []
+    for ply, target in zip(plies, value_targets(plies), strict=True):
+        logits, values = network(ply.planes, ply.found.legal_actions)
+        policy_loss = nn.functional.cross_entropy(logits, torch.from_numpy(ply.found.policy))
+        value_loss = nn.functional.mse_loss(values, torch.from_numpy(target))
+        loss = policy_loss + value_loss
+
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        losses.append(loss.item())
+    return float(np.mean(losses))
 
 
 def train(game: funjin.Game, network: Network, args: argparse.Namespace) -> None:
     env = funjin.BatchEnv(game, num_envs=args.envs, masks=False, copy=True)
     search = funjin.Search(torch.no_grad()(network), kind="gumbel", simulations=args.simulations, temperature=1)
     optimizer = torch.optim.AdamW(network.parameters(), lr=1e-3)
+
     planes, _ = env.reset()
     for generation in range(1, args.generations + 1):
         plies = []
         for _ in range(args.plies):
             found = search.run(env)
-            after, reward, terminated, truncated, _ = env.step(found.actions)
-            plies.append((planes, found, reward, terminated, truncated))
-            planes = after
-
-        # TD(lambda), from the last ply back. The next ply's value is the opponent's, so it is negated.
-        future, losses = plies[-1][1].values, []
-        for seen, found, reward, terminated, truncated in reversed(plies):
-            blended = found.values + LAMBDA * (future - found.values)
-            target = np.where(terminated, reward, np.where(truncated, found.values, blended))
-            future = -target
-            logits, value = network(seen, found.legal_actions)
-            loss = nn.functional.cross_entropy(logits, torch.from_numpy(found.policy))
-            loss = loss + nn.functional.mse_loss(value, torch.from_numpy(target))
-            optimizer.zero_grad()
-            loss.backward()
-            optimizer.step()
-            losses.append(loss.item())
-        print(f"generation {generation}: loss {np.mean(losses):.3f}")
+            next_planes, reward, terminated, truncated, _ = env.step(found.actions)
+            plies.append(Ply(planes, found, reward, terminated, truncated))
+            planes = next_planes
+        print(f"generation {generation}: loss {learn(network, optimizer, plies):.3f}")
     torch.save(network.state_dict(), args.out)
 
 

@@ -28,9 +28,11 @@ for _ in range(args.steps):
     actions = env.sample_legal()
     obs, reward, terminated, truncated, info = env.step(actions)
     for index in np.flatnonzero(terminated | truncated):
-        endings["{result} ({reason})".format(**info["final_info"][index]["ending"])] += 1
+        ending = info["final_info"][index]["ending"]
+        endings[f"{ending['result']} ({ending['reason']})"] += 1
+seconds = time.perf_counter() - started
 
-print(f"{args.envs * args.steps / (time.perf_counter() - started):,.0f} steps a second")
-for ending, count in endings.most_common():
-    print(f"{count:6}  {ending}")
+print(f"{args.envs * args.steps / seconds:,.0f} steps a second")
+for label, count in endings.most_common():
+    print(f"{count:6}  {label}")
 print(env.state(0))

@@ -25,7 +25,8 @@ for entry in manifest["shards"]:
 
     # A minibatch, with the ragged policies spread out to the width of the action table.
     rows = np.random.default_rng(0).permutation(entry["positions"])[:32]
-    planes, value = shard["planes"][rows], shard["value"][rows]
+    planes = shard["planes"][rows]
+    value = shard["value"][rows]
     policy = np.zeros((len(rows), manifest["spec"]["actions"]["count"]), np.float32)
     for place, row in enumerate(rows):
         own = slice(shard["legal_offsets"][row], shard["legal_offsets"][row + 1])
