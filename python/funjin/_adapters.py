@@ -40,11 +40,13 @@ def register_with_gymnasium() -> None:
         import gymnasium
     except ImportError:
         return
+
     for name in Game.names():
         title = name.replace("daidai", "dai-dai").title().replace("-", "")
-        if f"funjin/{title}-v0" not in gymnasium.registry:
+        env_id = f"funjin/{title}-v0"
+        if env_id not in gymnasium.registry:
             gymnasium.register(
-                f"funjin/{title}-v0",
+                env_id,
                 entry_point="funjin.gymnasium:Env",
                 vector_entry_point="funjin.gymnasium:VectorEnv",
                 kwargs={"game": name},

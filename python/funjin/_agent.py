@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from typing import Any, NamedTuple
 
@@ -11,8 +10,9 @@ from numpy.typing import NDArray
 
 from . import _arguments as check
 from ._arguments import GameLike
-from ._funjin import Game, Network, State
-from ._network import Floats, Games, native_games
+from ._callback import Floats
+from ._funjin import Game, Network
+from ._games import Games, native_games, shaped_like
 from ._search import Search, SearchResult
 
 
@@ -29,6 +29,14 @@ class Evaluation(NamedTuple):
     """The mover's chance of winning less its chance of losing."""
     draws: Floats
     """The chance of a draw."""
+
+
+def _softmax(logits: Floats) -> Floats:
+    """Of each row. One that is all padding, as an ended game's is, gives zeros."""
+    highest = logits.max(axis=1, keepdims=True, initial=np.finfo(np.float32).min)
+    weights = np.exp(logits - highest)
+    policy: Floats = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
+    return policy
 
 
 class Agent:
@@ -70,10 +78,7 @@ class Agent:
         A game that the rules have ended gets its result for a value.
         """
         legal, logits, values, draws = self._network.evaluate(native_games(games))
-        weights = np.exp(logits - logits.max(axis=1, keepdims=True, initial=np.finfo(np.float32).min))
-        policy = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
-        arrays: list[Any] = [legal, policy, logits, values, draws]
-        return Evaluation(*(array[0] if isinstance(games, State) else array for array in arrays))
+        return Evaluation(*shaped_like(games, [legal, _softmax(logits), logits, values, draws]))
 
     def search(self, games: Games, **settings: Any) -> SearchResult:
         """Search once, as in a match but for the `settings` given, which are those of `Search`."""
@@ -81,9 +86,9 @@ class Agent:
 
     def searcher(self, **settings: Any) -> Search:
         """A `Search` that is tuned as in a match, and keeps its trees between moves."""
-        tuned = json.loads(self._network.match_settings())
+        tuned = self._network.match_settings()
         del tuned["simulations"]  # It is the usual number, and may be given as `sims`.
-        return Search(self, **{**tuned, **settings})
+        return Search(self, **(tuned | settings))
 
     def __repr__(self) -> str:
         return f"<funjin.Agent for {self.game.name}, generation {self.generation}>"

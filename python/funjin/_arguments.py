@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
+import secrets
 from collections.abc import Sequence
 from enum import Enum
 from typing import Any, Literal, TypeAlias
@@ -17,6 +18,7 @@ GameLike: TypeAlias = str | os.PathLike[str] | Game
 Rules: TypeAlias = str | Sequence[str] | None
 Start: TypeAlias = str | State
 Starts: TypeAlias = Start | Sequence[Start] | None
+Seeds: TypeAlias = int | Sequence[int | None] | NDArray[np.integer[Any]] | None
 Form: TypeAlias = Literal["planes", "board"]
 ResetMode: TypeAlias = Literal["same-step", "next-step", "disabled"] | Enum
 
@@ -27,15 +29,38 @@ _MOST_THREADS = 1024
 def whole_number(name: str, value: Any, least: int, most: int = _INT64.max) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, not {value!r}")
-    if not least <= operator.index(value) <= most:
-        bounds = f"{least} or more" if value < least else f"at most {most}"
-        raise ValueError(f"{name} must be {bounds}, not {value}")
-    return operator.index(value)
+    number = operator.index(value)
+    if number < least:
+        raise ValueError(f"{name} must be {least} or more, not {value}")
+    if number > most:
+        raise ValueError(f"{name} must be at most {most}, not {value}")
+    return number
 
 
-def seed_number(seed: int | None) -> int:
+def seed_number(seed: Any) -> int:
     """A 64-bit seed; None draws one from the system."""
-    return int.from_bytes(os.urandom(8), "little") if seed is None else whole_number("seed", seed, 0, 2**64 - 1)
+    if seed is None:
+        return secrets.randbits(64)
+    return whole_number("seed", seed, 0, 2**64 - 1)
+
+
+def is_list(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, (str, bytes))
+
+
+def seed_list(seeds: Any, num_envs: int) -> list[int | None]:
+    """A 64-bit seed or None for each environment."""
+    check_length("seeds", len(seeds), num_envs)
+    return [None if seed is None else seed_number(seed) for seed in seeds]
+
+
+def step_limit(steps: int | None) -> int | None:
+    """`max_episode_steps`, in which Gymnasium also takes -1 for no limit."""
+    if steps is None or steps == -1:
+        return None
+    return whole_number("max_episode_steps", steps, 1)
 
 
 def thread_count(threads: int) -> int:
@@ -44,14 +69,15 @@ def thread_count(threads: int) -> int:
 
 def one_of(name: str, value: Any, choices: Sequence[str]) -> str:
     """The choice that `value` spells, so that Gymnasium's `AutoresetMode.SAME_STEP` is "same-step"."""
-
-    def letters(text: Any) -> str:
-        return "".join(filter(str.isalpha, str(text).lower()))
-
+    spelling = _letters(getattr(value, "value", value))
     for choice in choices:
-        if letters(choice) == letters(getattr(value, "value", value)):
+        if _letters(choice) == spelling:
             return choice
     raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def _letters(text: object) -> str:
+    return "".join(character for character in str(text).lower() if character.isalpha())
 
 
 def reset_mode(mode: ResetMode) -> str:
@@ -66,8 +92,9 @@ def start_state(game: Game, start: Start, label: str) -> State:
     """A state of `game` that is still on. `label` says which one, in errors."""
     if not isinstance(start, (str, State)):
         raise TypeError(f"{label}: expected position text or a State, not {start!r}")
+    text = start if isinstance(start, str) else start.position
     try:
-        state = State(game, start if isinstance(start, str) else start.position)
+        state = State(game, text)
     except ValueError as error:
         raise ValueError(f"{label}: {error}") from None
     if state.ending:
@@ -82,6 +109,16 @@ def start_states(game: Game, starts: Starts) -> list[State]:
     if not listed:
         raise ValueError("starts is empty; leave it out to start from the usual set-up")
     return [start_state(game, start, f"start position {index}") for index, start in enumerate(listed)]
+
+
+def reset_positions(game: Game, positions: Any, num_envs: int) -> list[State | None]:
+    """A start for each environment, or None to leave it as it is. One position alone is for all."""
+    listed = [positions] * num_envs if isinstance(positions, (str, State)) else list(positions)
+    check_length("positions", len(listed), num_envs)
+    return [
+        None if start is None else start_state(game, start, f"environment {index}")
+        for index, start in enumerate(listed)
+    ]
 
 
 def check_length(what: str, length: int, num_envs: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments as check
-from ._arguments import Form, GameLike, ResetMode, Rules, Starts
+from ._arguments import Form, GameLike, ResetMode, Rules, Seeds, Starts
 from ._funjin import Batch, Game, State
 
 Info = dict[str, Any]
@@ -20,13 +20,13 @@ class BatchEnv:
 
     Observations and masks are read-only views of Rust's memory. There are two sets, used in turn, so
     a view lasts through the next `step` or `reset`, and the one after that overwrites it. Every other
-    array is yours to keep.
+    array is yours to keep. A copy or a pickle goes on with the same games and the same random numbers.
 
     Args:
         game: A rule set's name, the path of a game file, or a `Game`.
         num_envs: The number of games.
         seed: Fixes the start positions and `sample_legal`. Environment `i` behaves as a batch of one
-            seeded with `seed + i`.
+            seeded with `seed + i`, so seeds 0 and 1 share all but one game. A list has a seed for each.
         threads: The threads to step on; 0 is one for each core. It changes no result.
         rules: Named options of the game, each "KEY" or "KEY=VALUE".
         max_plies: Truncates each episode; by default the game's own cap.
@@ -48,7 +48,7 @@ class BatchEnv:
         self,
         game: GameLike,
         num_envs: int = 1,
-        seed: int | None = 0,
+        seed: Seeds = 0,
         threads: int = 1,
         *,
         rules: Rules = None,
@@ -64,40 +64,52 @@ class BatchEnv:
         self.num_envs = check.whole_number("num_envs", num_envs, 1)
         self.num_actions = self.game.num_staged_actions if staged else self.game.num_actions
         self._copy = copy
-        self._batch = Batch(
-            self.game,
-            self.num_envs,
-            seed=check.seed_number(seed),
-            threads=check.thread_count(threads),
-            max_plies=max_plies,
-            starts=check.start_states(self.game, starts),
-            auto_reset=check.reset_mode(autoreset_mode),
-            board=check.is_board(observation),
-            masks=bool(masks),
-            staged=bool(staged),
-        )
-        self.observation_shape: tuple[int, ...] = self._batch.show()[0].shape[1:]
+        self._settings = {
+            "threads": check.thread_count(threads),
+            "max_plies": max_plies,
+            "starts": check.start_states(self.game, starts),
+            "auto_reset": check.reset_mode(autoreset_mode),
+            "board": check.is_board(observation),
+            "masks": bool(masks),
+            "staged": bool(staged),
+        }
 
-    def reset(self, *, seed: int | None = None, options: Mapping[str, Any] | None = None) -> tuple[NDArray[Any], Info]:
+        seeds: int | list[int]
+        if check.is_list(seed):
+            seeds = [check.seed_number(each) for each in check.seed_list(seed, self.num_envs)]
+        else:
+            seeds = check.seed_number(seed)
+        self._batch = Batch(self.game, self.num_envs, seeds, self._settings)
+
+        observations, _ = self._batch.show()
+        self.observation_shape: tuple[int, ...] = observations.shape[1:]
+
+    def reset(self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None) -> tuple[NDArray[Any], Info]:
         """Restart the environments, and return the observations and `info`.
 
-        `seed` reseeds the whole batch. `options` may hold either "reset_mask", a boolean for each
-        environment, or "positions", a position for each, with None to leave that one as it is.
+        `seed` reseeds the whole batch; in a list, None leaves that environment's generator as it is.
+        `options` may hold either "reset_mask", a boolean for each environment, or "positions", a
+        position for each, with None to leave that one as it is.
         """
         options = options or {}
         if len(options) > 1 or options.keys() - {"reset_mask", "positions"}:
             raise ValueError(f"options may hold either 'reset_mask' or 'positions', not {list(options)}")
-        starts: list[State | None] = []
+
+        seeds: int | list[int | None] | None = None
+        if check.is_list(seed):
+            seeds = check.seed_list(seed, self.num_envs)
+        elif seed is not None:
+            seeds = check.seed_number(seed)
+
         if "positions" in options:
-            positions = options["positions"]
-            positions = [positions] * self.num_envs if isinstance(positions, (str, State)) else list(positions)
-            check.check_length("positions", len(positions), self.num_envs)
-            for index, start in enumerate(positions):
-                starts.append(None if start is None else check.start_state(self.game, start, f"environment {index}"))
-        chosen = check.reset_mask(options.get("reset_mask"), self.num_envs)
-        self._batch.reset(None if seed is None else check.seed_number(seed), chosen, starts)
+            self._batch.reset_to(seeds, check.reset_positions(self.game, options["positions"], self.num_envs))
+        else:
+            self._batch.reset_where(seeds, check.reset_mask(options.get("reset_mask"), self.num_envs))
+
         observations, info = self._batch.show()
-        return self._copied(observations, info) if self._copy else observations, info
+        if self._copy:
+            return observations.copy(), _with_own_mask(info)
+        return observations, info
 
     def step(
         self, actions: ArrayLike
@@ -112,17 +124,15 @@ class BatchEnv:
                 shape. The message names the environment, and no environment has changed.
         """
         # The batch takes an int64 array as it is, and answers None to anything else.
-        result = self._batch.step(actions) or self._batch.step(check.action_array(actions, self.num_envs))
-        if self._copy:
-            result = (self._copied(result[0], result[4]), *result[1:])
-        return result  # type: ignore[no-any-return]
+        result = self._batch.step(actions)
+        if result is None:
+            result = self._batch.step(check.action_array(actions, self.num_envs))
+            assert result is not None
 
-    @staticmethod
-    def _copied(observations: NDArray[Any], info: Info) -> NDArray[Any]:
-        """Replace the view in `info` by a copy, and return a copy of the observations."""
-        if "action_mask" in info:
-            info["action_mask"] = info["action_mask"].copy()
-        return observations.copy()
+        if self._copy:
+            observations, rewards, terminated, truncated, info = result
+            return observations.copy(), rewards, terminated, truncated, _with_own_mask(info)
+        return result
 
     def sample_legal(self) -> NDArray[np.int64]:
         """A uniformly random legal action for each environment; 0 where the episode has ended."""
@@ -130,7 +140,9 @@ class BatchEnv:
 
     def legal_actions(self, index: int | None = None) -> NDArray[np.int64]:
         """One environment's legal actions, in no useful order, or a row for each, padded with -1."""
-        return self._batch.all_legal_actions() if index is None else self._batch.legal_actions(index)
+        if index is None:
+            return self._batch.all_legal_actions()
+        return self._batch.legal_actions(index)
 
     def position(self, index: int) -> str:
         """One environment's position, as text."""
@@ -153,3 +165,19 @@ class BatchEnv:
 
     def __repr__(self) -> str:
         return f"<funjin.BatchEnv of {self.num_envs} games of {self.game.name}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        states = [self.state(index) for index in range(self.num_envs)]
+        return {**vars(self), "_batch": (states, self._batch.generators())}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        states, generators = state["_batch"]
+        self._batch = Batch(self.game, self.num_envs, 0, self._settings)
+        self._batch.resume(states, generators)
+
+
+def _with_own_mask(info: Info) -> Info:
+    if "action_mask" in info:
+        info["action_mask"] = info["action_mask"].copy()
+    return info

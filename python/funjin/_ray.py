@@ -1,8 +1,12 @@
-"""Self-play on Ray. Tasks and replies are opaque bytes; Ray schedules, carries and retries them."""
+"""Self-play on Ray, for the `funjin train` command alone.
+
+Tasks and replies are opaque bytes; Ray schedules, carries and retries them.
+"""
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import logging
 import os
 import site
@@ -20,25 +24,32 @@ from ._funjin import Worker, __version__
 RETRIES = 16
 POLL_SECONDS = 0.2
 CONNECT_SECONDS = 10
+WARNING_SECONDS = 60
 
-_current: tuple[tuple[bytes, str], Worker] | None = None
+
+@functools.lru_cache(maxsize=1)
+def _worker(shared: bytes, device: str) -> Worker:
+    """The network is unpacked once a generation."""
+    return Worker(shared, device)
+
+
+def _own_gpu() -> str:
+    """The device that Ray gave this task."""
+    import ray
+
+    number = str(ray.get_gpu_ids()[0])
+    if not number.isdigit():
+        raise ValueError(f"Ray calls its GPU {number}; list numbers in that node's CUDA_VISIBLE_DEVICES")
+    # Vulkan does not heed this, and CUDA reads it only once, though a process's next task may get another GPU.
+    os.environ.pop("CUDA_VISIBLE_DEVICES", None)
+    return f"gpu:{number}"
 
 
 def play(shared: bytes, task: bytes, device: str) -> bytes:
-    """On a worker: play one task. The network is unpacked once a generation."""
-    global _current
+    """On a worker: play one task."""
     if device == "gpu":
-        import ray
-
-        number = str(ray.get_gpu_ids()[0])
-        if not number.isdigit():
-            raise ValueError(f"Ray calls its GPU {number}; list numbers in that node's CUDA_VISIBLE_DEVICES")
-        # Vulkan does not heed this, and CUDA reads it only once, though a process's next task may get another GPU.
-        os.environ.pop("CUDA_VISIBLE_DEVICES", None)
-        device = f"gpu:{number}"
-    if _current is None or _current[0] != (shared, device):
-        _current = (shared, device), Worker(shared, device)
-    return _current[1].play(task)
+        device = _own_gpu()
+    return _worker(shared, device).play(task)
 
 
 def _checked_play(wanted: str) -> Callable[[bytes, bytes, str], bytes | str]:
@@ -97,19 +108,23 @@ class Cluster:
         self._cleanup = contextlib.ExitStack()
         # Ray prints its warnings on standard output, which may be JSON's alone.
         self._cleanup.enter_context(contextlib.redirect_stdout(sys.stderr))
-        self._device, self._resource = device, "GPU" if device == "gpu" else "CPU"
+        self._device = device
+        self._resource = "GPU" if device == "gpu" else "CPU"
         self._pending: dict[Any, int] = {}
         self._next_check = 0.0
         self._most_idle = 0
+
+        gpus = int(device == "gpu")
         options: dict[str, Any] = {"address": address, "logging_level": logging.ERROR, "log_to_driver": False}
         if address == "local":
             # The second keeps the cluster on loopback, where nobody else can give it work.
             os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
             self._cleanup.enter_context(_quiet_home())
             options.update(include_dashboard=False, _node_ip_address="127.0.0.1", resources={"TPU": 0})
-            options.update(num_cpus=cores, num_gpus=int(device == "gpu"))
+            options.update(num_cpus=cores, num_gpus=gpus)
         else:
             _check_reachable(address)
+
         try:
             import ray
         except ImportError:
@@ -120,8 +135,9 @@ class Cluster:
             remedy = "this machine must be one of its nodes, by `ray start`"
             raise ValueError(f"cannot join the Ray cluster at {address} ({error}); {remedy}") from None
         self._cleanup.callback(ray.shutdown)
+
         # Ray would otherwise start a new process for each task that has a GPU.
-        needs: dict[str, Any] = {"num_cpus": 1, "num_gpus": int(device == "gpu"), "max_calls": 0}
+        needs: dict[str, Any] = {"num_cpus": 1, "num_gpus": gpus, "max_calls": 0}
         self._selfplay: Any = ray.remote(max_retries=RETRIES, **needs)(_checked_play(__version__))
 
     def submit(self, shared: bytes, tasks: list[bytes]) -> None:
@@ -129,29 +145,49 @@ class Cluster:
 
         for abandoned in self._pending:
             ray.cancel(abandoned)
-        places = int(ray.cluster_resources().get(self._resource, 0))
-        if places - len(tasks) > self._most_idle:
-            self._most_idle = places - len(tasks)
-            counts = f"{len(tasks)} tasks for {places} {self._resource}s"
-            print(f"note: only {counts}; raise `selfplay.games`, or lower `selfplay.group`", file=sys.stderr)
+        self._note_idle_workers(len(tasks))
+
         # The object store then carries the weights to each node once.
         stored = ray.put(shared)
-        self._pending = {self._selfplay.remote(stored, task, self._device): i for i, task in enumerate(tasks)}
+        self._pending = {}
+        for index, task in enumerate(tasks):
+            self._pending[self._selfplay.remote(stored, task, self._device)] = index
 
     def poll(self) -> list[tuple[int, bytes]]:
         import ray
 
         ready, _ = ray.wait(list(self._pending), num_returns=len(self._pending), timeout=POLL_SECONDS)
-        replies = [(self._pending.pop(task), ray.get(task)) for task in ready]
-        for _, reply in replies:
+        replies = []
+        for task in ready:
+            index = self._pending.pop(task)
+            reply = ray.get(task)
             if isinstance(reply, str):
                 raise ValueError(reply)
-        if not replies and time.monotonic() > self._next_check:
-            self._next_check = time.monotonic() + 60
-            if not ray.cluster_resources().get(self._resource):
-                hint = "; --worker-device cpu needs none" if self._resource == "GPU" else ""
-                print(f"note: waiting for a Ray node with a {self._resource} to join{hint}", file=sys.stderr)
+            replies.append((index, reply))
+
+        if not replies:
+            self._note_missing_workers()
         return replies
+
+    def _worker_count(self) -> float:
+        import ray
+
+        return float(ray.cluster_resources().get(self._resource, 0))
+
+    def _note_idle_workers(self, tasks: int) -> None:
+        workers = int(self._worker_count())
+        if workers - tasks > self._most_idle:
+            self._most_idle = workers - tasks
+            counts = f"{tasks} tasks for {workers} {self._resource}s"
+            print(f"note: only {counts}; raise `selfplay.games`, or lower `selfplay.group`", file=sys.stderr)
+
+    def _note_missing_workers(self) -> None:
+        if time.monotonic() < self._next_check:
+            return
+        self._next_check = time.monotonic() + WARNING_SECONDS
+        if not self._worker_count():
+            hint = "; --worker-device cpu needs none" if self._resource == "GPU" else ""
+            print(f"note: waiting for a Ray node with a {self._resource} to join{hint}", file=sys.stderr)
 
     def close(self) -> None:
         self._cleanup.close()

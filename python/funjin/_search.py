@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+import json
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments as check
-from ._funjin import Network, Searcher, State
-from ._network import Evaluate, Floats, Games, checked, native_games, settings_json
+from ._callback import Callback, Evaluate, Floats
+from ._funjin import BatchSearch, Network
+from ._games import Games, native_games, shaped_like
 
-if TYPE_CHECKING:
-    from ._agent import Agent
+
+class AgentLike(Protocol):
+    """What a search needs of an `Agent`."""
+
+    _network: Network
 
 
 class SearchResult(NamedTuple):
@@ -47,22 +54,34 @@ class Search:
         evaluate: That function, or an `Agent`, which searches without leaving Rust.
         seed: Fixes the noise. Game `i` is searched as a batch of one seeded with `seed + i`.
         threads: The threads that walk the trees; 0 is one for each core. It changes no result.
-        **settings: As in a config: `kind` ("puct" or "gumbel"), `simulations`, `temperature`,
-            `considered`, `q_scale`, `exploration`, `first_play_reduction`, `noise`, `value_cutoff`,
-            `policy_temperature`, `greed`, `focus`, `reuse_tree` and `tree_mb`. The default is plain PUCT
-            with 200 simulations. For self-play use `kind="gumbel"`; `temperature=0` always takes the best move.
+        **settings: Any key of a config's `[search]`, such as `kind` ("puct" or "gumbel"), `simulations`,
+            `temperature` and `noise`. The default is plain PUCT with 200 simulations. For self-play use
+            `kind="gumbel"`; `temperature=0` always takes the best move.
     """
 
-    def __init__(self, evaluate: Evaluate | Agent, *, seed: int | None = 0, threads: int = 1, **settings: Any) -> None:
-        network: Any = getattr(evaluate, "_network", None)
-        self._network = network if isinstance(network, Network) else checked(evaluate)  # type: ignore[arg-type]
-        self._searcher = Searcher(settings_json(settings), check.seed_number(seed), check.thread_count(threads))
+    def __init__(
+        self, evaluate: Evaluate | AgentLike, *, seed: int | None = 0, threads: int = 1, **settings: Any
+    ) -> None:
+        network = getattr(evaluate, "_network", None)
+        self._network = network if isinstance(network, Network) else Callback(evaluate)
+        self._search = BatchSearch(_as_json(settings), check.seed_number(seed), check.thread_count(threads))
 
     def run(self, games: Games) -> SearchResult:
         """Search a `BatchEnv`, a list of states or one `State`. The games do not change."""
-        arrays = self._searcher.run(self._network, native_games(games))
-        return SearchResult(*(array[0] if isinstance(games, State) else array for array in arrays))
+        arrays = self._search.run(self._network, native_games(games))
+        return SearchResult(*shaped_like(games, arrays))
 
     def clear(self) -> None:
         """Forget the trees that PUCT keeps from move to move. Call it when the weights change."""
-        self._searcher.clear()
+        self._search.clear()
+
+
+def _as_json(settings: Mapping[str, Any]) -> str:
+    plain = {}
+    for key, given in settings.items():
+        value = given.item() if isinstance(given, np.generic) else given
+        is_finite_float = isinstance(value, float) and math.isfinite(value)
+        if not is_finite_float and not isinstance(value, (str, int)):
+            raise ValueError(f"`{key}` cannot be {value!r}")
+        plain[key] = value
+    return json.dumps(plain)

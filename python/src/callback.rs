@@ -9,42 +9,44 @@ use funjin_search::Value;
 use numpy::{IntoPyArray, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-pub struct Question {
+/// One position.
+pub struct Input {
     pub planes: Array3<u8>,
     pub actions: Vec<Action>,
 }
 
-pub struct Answer {
+/// The network's opinion of it.
+pub struct Output {
     pub logits: Vec<f32>,
     pub value: Value,
 }
 
-/// Calls a user's `evaluate` once. The Python side has wrapped it, so that it takes the game first and
-/// gives float32 logits in the shape of the actions, and a row of score and draw for each position.
-pub fn ask(evaluate: &Bound<PyAny>, game: &Game, questions: &[Question]) -> PyResult<Vec<Answer>> {
-    let py = evaluate.py();
-    let (planes, actions) = py.detach(|| {
-        let planes: Vec<_> = questions.iter().map(|question| question.planes.view()).collect();
-        let lists: Vec<_> = questions.iter().map(|question| &question.actions).collect();
-        (stack(Axis(0), &planes), padded_actions(&lists))
-    });
+/// Calls a `funjin._callback.Callback` once.
+pub fn call(callback: &Bound<PyAny>, game: &Game, inputs: &[Input]) -> PyResult<Vec<Output>> {
+    let py = callback.py();
+    let planes: Vec<_> = inputs.iter().map(|input| input.planes.view()).collect();
+    let planes = py.detach(|| stack(Axis(0), &planes)).map_err(invalid)?;
+    let actions: Vec<_> = inputs.iter().map(|input| &input.actions).collect();
+    let actions = padded_actions(&actions);
     let shape = actions.dim();
-    let answer = evaluate.call1((
-        PyGame(game.clone()),
-        planes.map_err(invalid)?.into_pyarray(py),
-        actions.into_pyarray(py),
-    ))?;
+
+    let answer = callback.call1((PyGame(game.clone()), planes.into_pyarray(py), actions.into_pyarray(py)))?;
     let (logits, values): (PyReadonlyArray2<f32>, PyReadonlyArray2<f32>) = answer.extract()?;
-    let (logits, values) = (logits.as_array(), values.as_array());
-    if (logits.dim(), values.dim()) != (shape, (questions.len(), 2)) {
+    let logits = logits.as_array();
+    let values = values.as_array();
+    if logits.dim() != shape || values.dim() != (inputs.len(), 2) {
         return Err(invalid("the logits or the values have the wrong shape"));
     }
-    let answer = |(row, question): (usize, &Question)| Answer {
-        logits: logits.row(row).iter().take(question.actions.len()).copied().collect(),
-        value: Value {
-            score: values[[row, 0]],
-            draw: values[[row, 1]],
-        },
-    };
-    Ok(questions.iter().enumerate().map(answer).collect())
+
+    let mut outputs = Vec::with_capacity(inputs.len());
+    for (row, input) in inputs.iter().enumerate() {
+        outputs.push(Output {
+            logits: logits.row(row).iter().take(input.actions.len()).copied().collect(),
+            value: Value {
+                score: values[[row, 0]],
+                draw: values[[row, 1]],
+            },
+        });
+    }
+    Ok(outputs)
 }

@@ -2,14 +2,15 @@
 
 use crate::errors::{IllegalActionError, invalid};
 use funjin_env::ndarray::{Array2, ArrayView, Dimension};
-use funjin_env::{Action, Ending};
+use funjin_env::{Action, Episode};
 use numpy::{Element, PyArray, PyArray1, PyArrayMethods};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict};
+use serde::Serialize;
 
 /// Fills the rows of legal actions that are shorter than the longest.
-pub const NO_ACTION: i64 = -1;
+const NO_ACTION: i64 = -1;
 
 /// One action, from any kind of integer.
 pub fn action(value: &Bound<PyAny>) -> PyResult<Action> {
@@ -26,9 +27,11 @@ pub fn action(value: &Bound<PyAny>) -> PyResult<Action> {
 }
 
 pub fn ply_cap(max_plies: Option<i128>) -> PyResult<Option<u32>> {
-    let check = |cap: i128| u32::try_from(cap).ok().filter(|&cap| cap > 0);
-    let refuse = |cap| invalid(format!("max_plies must be 1 to {}, not {cap}", u32::MAX));
-    max_plies.map(|cap| check(cap).ok_or_else(|| refuse(cap))).transpose()
+    let Some(cap) = max_plies else { return Ok(None) };
+    match u32::try_from(cap) {
+        Ok(cap @ 1..) => Ok(Some(cap)),
+        _ => Err(invalid(format!("max_plies must be 1 to {}, not {cap}", u32::MAX))),
+    }
 }
 
 pub fn action_array<'py>(py: Python<'py>, actions: &[Action]) -> Bound<'py, PyArray1<i64>> {
@@ -39,6 +42,11 @@ pub fn sorted_actions(actions: &[Action]) -> Vec<Action> {
     let mut actions = actions.to_vec();
     actions.sort_unstable();
     actions
+}
+
+pub fn sorted_legal_actions(episodes: &[Episode]) -> Vec<Vec<Action>> {
+    let lists = episodes.iter().map(Episode::legal_actions);
+    lists.map(sorted_actions).collect()
 }
 
 /// A row for each list, padded with [`NO_ACTION`].
@@ -52,11 +60,21 @@ pub fn padded_actions(lists: &[impl AsRef<[Action]>]) -> Array2<i64> {
     Array2::from_shape_vec((lists.len(), width), numbers).expect("filled to this shape")
 }
 
-pub fn ending_dict(py: Python<'_>, ending: Ending) -> PyResult<Bound<'_, PyDict>> {
+/// `None` while the episode is on.
+pub fn ending_dict<'py>(py: Python<'py>, episode: &Episode) -> PyResult<Option<Bound<'py, PyDict>>> {
+    let Some(ending) = episode.ending() else {
+        return Ok(None);
+    };
     let dict = PyDict::new(py);
     dict.set_item("result", ending.result())?;
     dict.set_item("reason", ending.reason())?;
-    Ok(dict)
+    Ok(Some(dict))
+}
+
+/// A value as `json.loads` gives it, so that it is what the command line prints.
+pub fn json_to_python<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
+    let text = serde_json::to_string(value).map_err(invalid)?;
+    py.import("json")?.call_method1("loads", (text,))
 }
 
 /// A read-only NumPy array over `view`'s memory, which keeps `owner` alive.

@@ -1,4 +1,4 @@
-//! The crates' errors as Python exceptions.
+//! The crates' errors as Python exceptions, with advice that a Python user can follow.
 
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -18,18 +18,19 @@ pub fn invalid(message: impl Display) -> PyErr {
 
 /// Issues a `UserWarning`, if there is anything to say.
 pub fn warn(py: Python, warning: Option<&str>) -> PyResult<()> {
-    warning.map_or(Ok(()), |warning| {
-        py.import("warnings")?.call_method1("warn", (warning,)).map(drop)
-    })
+    if let Some(warning) = warning {
+        py.import("warnings")?.call_method1("warn", (warning,))?;
+    }
+    Ok(())
 }
 
 /// An error of one of the crates, which the orphan rule keeps from converting by `From`.
-pub trait Exception {
-    fn exception(self) -> PyErr;
+pub trait IntoException {
+    fn into_exception(self) -> PyErr;
 }
 
-impl Exception for funjin_env::Error {
-    fn exception(self) -> PyErr {
+impl IntoException for funjin_env::Error {
+    fn into_exception(self) -> PyErr {
         match self {
             Self::Move { .. } | Self::IllegalAction { .. } => IllegalActionError::new_err(self.to_string()),
             _ => invalid(self),
@@ -37,28 +38,55 @@ impl Exception for funjin_env::Error {
     }
 }
 
-impl Exception for funjin_models::Error {
-    fn exception(self) -> PyErr {
+/// What to do about an error, if the user can do something.
+fn advice(error: &funjin_models::Error) -> Option<String> {
+    let funjin_models::Error::NotShipped {
+        name,
+        rules,
+        is_built_in,
+        ..
+    } = error
+    else {
+        return None;
+    };
+    // Training has no Python function, so this is a whole command for the shell.
+    let arguments = if *is_built_in {
+        let rules: String = rules.iter().map(|rule| format!(" --rule {rule}")).collect();
+        format!("{name}{rules} --init pretrained")
+    } else {
+        "GAME_FILE".to_owned()
+    };
+    Some(format!(
+        "train one in a shell with `funjin train {arguments}`, then give \"runs/{name}\" to Agent.load or as the opponent"
+    ))
+}
+
+impl IntoException for funjin_models::Error {
+    fn into_exception(self) -> PyErr {
+        let message = match advice(&self) {
+            Some(advice) => format!("{self}; {advice}"),
+            None => self.to_string(),
+        };
         if self.is_bad_input() {
-            invalid(self)
+            invalid(message)
         } else {
-            PyOSError::new_err(self.to_string())
+            PyOSError::new_err(message)
         }
     }
 }
 
-impl Exception for funjin_arena::Error {
-    fn exception(self) -> PyErr {
-        if self.is_bad_input() {
-            invalid(self)
-        } else {
-            PyRuntimeError::new_err(self.to_string())
+impl IntoException for funjin_arena::Error {
+    fn into_exception(self) -> PyErr {
+        match self {
+            Self::Models(error) => error.into_exception(),
+            _ if self.is_bad_input() => invalid(self),
+            _ => PyRuntimeError::new_err(self.to_string()),
         }
     }
 }
 
-impl Exception for funjin_train::Error {
-    fn exception(self) -> PyErr {
+impl IntoException for funjin_train::Error {
+    fn into_exception(self) -> PyErr {
         if self.is_bad_input() {
             invalid(self)
         } else {
@@ -71,8 +99,8 @@ pub trait OrRaise<T> {
     fn or_raise(self) -> PyResult<T>;
 }
 
-impl<T, E: Exception> OrRaise<T> for Result<T, E> {
+impl<T, E: IntoException> OrRaise<T> for Result<T, E> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(Exception::exception)
+        self.map_err(IntoException::into_exception)
     }
 }

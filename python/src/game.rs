@@ -1,64 +1,92 @@
 //! `funjin.Game`
 
-use crate::errors::{OrRaise, invalid};
+use crate::convert::json_to_python;
+use crate::errors::OrRaise;
 use funjin_env::ndarray::Array2;
 use funjin_env::{Action, Game};
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
-const REMEMBERED_GAMES: usize = 16;
+const CACHED_GAMES: usize = 16;
 
 /// Compiling a game's tables takes milliseconds and, for Tai, megabytes: too much for each `State`.
-static REMEMBERED: Mutex<Vec<(String, Game)>> = Mutex::new(Vec::new());
+static CACHE: Mutex<Vec<(Source, Game)>> = Mutex::new(Vec::new());
 
-fn remembered(key: String, load: impl FnOnce() -> funjin_env::Result<Game>) -> PyResult<Game> {
-    let mut games = REMEMBERED.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    if let Some((_, game)) = games.iter().find(|(known, _)| *known == key) {
+/// What a game was made from. A file is not among them, since it may have been edited.
+#[derive(PartialEq)]
+enum Source {
+    BuiltIn { name: String, rules: Vec<String> },
+    Definition(String),
+}
+
+fn load_cached(source: Source) -> PyResult<Game> {
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, game)) = cache.iter().find(|(known, _)| *known == source) {
         return Ok(game.clone());
     }
-    let game = load().or_raise()?;
-    games.truncate(REMEMBERED_GAMES - 1);
-    games.insert(0, (key, game.clone()));
+
+    let game = match &source {
+        Source::BuiltIn { name, rules } => Game::load_with_rules(name, rules).or_raise()?,
+        Source::Definition(text) => Game::from_definition(text).or_raise()?,
+    };
+    cache.truncate(CACHED_GAMES - 1);
+    cache.insert(0, (source, game.clone()));
     Ok(game)
+}
+
+/// Named options: none, one, or a list.
+fn read_rules(rules: Option<&Bound<PyAny>>) -> PyResult<Vec<String>> {
+    let Some(rules) = rules else { return Ok(Vec::new()) };
+    if let Ok(rule) = rules.extract() {
+        return Ok(vec![rule]);
+    }
+    rules
+        .extract()
+        .map_err(|_| PyTypeError::new_err(format!("rules are a list of \"KEY\" or \"KEY=VALUE\", not {rules}")))
 }
 
 /// The game that a `Game`, a name or a path stands for, with further named options.
 pub fn load(game: &Bound<PyAny>, rules: Option<&Bound<PyAny>>) -> PyResult<Game> {
-    let rules: Vec<String> = match rules {
-        None => Vec::new(),
-        Some(rules) => (rules.extract().map(|rule| vec![rule]).or_else(|_| rules.extract()))
-            .map_err(|_| PyTypeError::new_err(format!("rules are a list of \"KEY\" or \"KEY=VALUE\", not {rules}")))?,
-    };
+    let rules = read_rules(rules)?;
     if let Ok(game) = game.cast::<PyGame>() {
         let game = &game.get().0;
-        return if rules.is_empty() {
-            Ok(game.clone())
-        } else {
-            game.with_rules(&rules).or_raise()
-        };
+        if rules.is_empty() {
+            return Ok(game.clone());
+        }
+        return game.with_rules(&rules).or_raise();
     }
-    let path: PathBuf = (game.extract())
-        .map_err(|_| PyTypeError::new_err(format!("a game is a name, a file's path or a Game, not {game}")))?;
-    let name = path.to_string_lossy();
-    let load = || Game::load_with_rules(&name, &rules);
-    // A file may have been edited since it was last read.
+
+    let Ok(path) = game.extract::<PathBuf>() else {
+        let message = format!("a game is a name, a file's path or a Game, not {game}");
+        return Err(PyTypeError::new_err(message));
+    };
+    let name = path.to_string_lossy().into_owned();
     if Game::names().any(|known| known == name) {
-        remembered(format!("{name} {rules:?}"), load)
+        load_cached(Source::BuiltIn { name, rules })
     } else {
-        load().or_raise()
+        Game::load_with_rules(&name, &rules).or_raise()
     }
+}
+
+/// One row of `action_table`.
+fn action_row(game: &Game, action: Action) -> [i16; 5] {
+    let Some(route) = game.route(action) else {
+        return [-1, -1, -1, -1, 0];
+    };
+    let from = route.from() as i16;
+    let via = |leg| route.via().nth(leg).map_or(-1, |cell| cell as i16);
+    [from, via(0), via(1), route.to() as i16, route.promotes().into()]
 }
 
 /// The rules of one game: a built-in rule set by name, or a game file by path.
 ///
 /// `rules` are named options, each written "KEY" or "KEY=VALUE". Whatever takes a game takes its
-/// name, its path or a `Game`.
-#[pyclass(name = "Game", module = "funjin", frozen, eq)]
-#[derive(PartialEq)]
+/// name, its path or a `Game`. Two games are equal if their rules are, whatever their labels.
+#[pyclass(name = "Game", module = "funjin", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
 pub struct PyGame(pub Game);
 
 #[pymethods]
@@ -78,7 +106,7 @@ impl PyGame {
     /// Loads the text of a game file, such as `definition` gives.
     #[staticmethod]
     fn from_definition(text: &str) -> PyResult<PyGame> {
-        remembered(format!("\n{text}"), || Game::from_definition(text)).map(PyGame)
+        load_cached(Source::Definition(text.to_owned())).map(PyGame)
     }
 
     /// The whole game as the text of one game file, with its options applied.
@@ -149,40 +177,24 @@ impl PyGame {
 
     /// What `funjin export spec` prints: planes, pieces, and how actions are numbered.
     fn spec<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.import("json")?
-            .call_method1("loads", (serde_json::to_string(&self.0.spec()).map_err(invalid)?,))
+        json_to_python(py, &self.0.spec())
     }
 
     /// int16 [actions, 5]: each action's origin, two captures in passing, destination, and whether it
     /// promotes. Squares are cells, from the mover's seat, or -1 where there is none, as for the pass.
     fn action_table<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<i16>> {
-        let row = |action: usize| match self.0.route(Action(action as u32)) {
-            None => [-1, -1, -1, -1, 0],
-            Some(route) => {
-                let via = |leg| route.via().nth(leg).map_or(-1, |cell| cell as i16);
-                [
-                    route.from() as i16,
-                    via(0),
-                    via(1),
-                    route.to() as i16,
-                    route.promotes().into(),
-                ]
-            }
-        };
-        Array2::from((0..self.0.action_count()).map(row).collect::<Vec<_>>()).into_pyarray(py)
+        let actions = (0..self.0.action_count() as u32).map(Action);
+        let rows: Vec<_> = actions.map(|action| action_row(&self.0, action)).collect();
+        Array2::from(rows).into_pyarray(py)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        Ok((
-            py.get_type::<PyGame>().getattr("from_definition")?,
-            (self.0.definition(),),
-        ))
+        let from_definition = py.get_type::<PyGame>().getattr("from_definition")?;
+        Ok((from_definition, (self.0.definition(),)))
     }
 
-    fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.0.name().hash(&mut hasher);
-        hasher.finish()
+    fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<PyAny>) -> Bound<'py, Self> {
+        this
     }
 
     fn __repr__(&self) -> String {

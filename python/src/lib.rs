@@ -1,15 +1,20 @@
 //! `funjin._funjin`, the compiled part of the Python package. The rest is in `../funjin`.
 
-mod agent;
 mod batch;
 mod callback;
 mod convert;
+mod episodes;
 mod errors;
+mod fork;
 mod game;
-mod player;
+mod history;
+mod interrupt;
+mod network;
+mod opponent;
 mod ray;
 mod search;
 mod state;
+mod usi;
 mod view;
 mod workers;
 
@@ -24,18 +29,19 @@ fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
 
 #[pymodule]
 fn _funjin(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    let illegal_action_error = module.py().get_type::<errors::IllegalActionError>();
+    module.add("IllegalActionError", illegal_action_error)?;
     module.add("ENCODING_VERSION", funjin_env::ENCODING_VERSION)?;
-    module.add(
-        "IllegalActionError",
-        module.py().get_type::<errors::IllegalActionError>(),
-    )?;
-    module.add_class::<game::PyGame>()?;
-    module.add_class::<state::State>()?;
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+
     module.add_class::<batch::Batch>()?;
-    module.add_class::<agent::Network>()?;
-    module.add_class::<search::Searcher>()?;
-    module.add_class::<player::Seats>()?;
+    module.add_class::<game::PyGame>()?;
+    module.add_class::<network::Network>()?;
+    module.add_class::<opponent::PlayerOpponent>()?;
     module.add_class::<ray::Worker>()?;
-    module.add_function(wrap_pyfunction!(run_command, module)?)
+    module.add_class::<search::BatchSearch>()?;
+    module.add_class::<state::State>()?;
+
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    module.add_function(wrap_pyfunction!(usi::serve_usi, module)?)
 }

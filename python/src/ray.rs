@@ -16,20 +16,18 @@ struct RayCluster {
 
 /// Runs Python. A `ValueError` is the user's to mend; any other is the cluster's failure.
 fn attached<T>(work: impl FnOnce(Python) -> PyResult<T>) -> Result<T> {
-    Python::attach(|py| {
-        work(py).map_err(|error| match error.is_instance_of::<PyValueError>(py) {
-            true => Error::Config(error.value(py).to_string()),
-            false => Error::Machine(format!("Ray failed: {error}")),
-        })
+    Python::attach(|py| match work(py) {
+        Ok(value) => Ok(value),
+        Err(error) if error.is_instance_of::<PyValueError>(py) => Err(Error::Config(error.value(py).to_string())),
+        Err(error) => Err(Error::Machine(format!("Ray failed: {error}"))),
     })
 }
 
 pub fn join(address: &str, device: &str, cores: usize) -> Result<Box<dyn Cluster>> {
     let cluster = attached(|py| {
-        Ok(py
-            .import("funjin._ray")?
-            .call_method1("Cluster", (address, device, cores))?
-            .unbind())
+        let module = py.import("funjin._ray")?;
+        let cluster = module.call_method1("Cluster", (address, device, cores))?;
+        Ok(cluster.unbind())
     })?;
     Ok(Box::new(RayCluster {
         cluster,
@@ -48,10 +46,8 @@ impl Cluster for RayCluster {
 
     fn poll(&mut self) -> Result<Vec<(usize, Vec<u8>)>> {
         let replies: Vec<(usize, PyBackedBytes)> = attached(|py| self.cluster.call_method0(py, "poll")?.extract(py))?;
-        Ok(replies
-            .into_iter()
-            .map(|(index, bytes)| (index, bytes.to_vec()))
-            .collect())
+        let owned = replies.into_iter().map(|(index, bytes)| (index, bytes.to_vec()));
+        Ok(owned.collect())
     }
 }
 
@@ -69,12 +65,12 @@ pub struct Worker(funjin_train::Worker);
 impl Worker {
     #[new]
     fn new(py: Python, shared: &[u8], device: &str) -> PyResult<Worker> {
-        py.detach(|| funjin_train::Worker::new(shared, &Device::open(device)?))
-            .map(Worker)
-            .or_raise()
+        let worker = py.detach(|| funjin_train::Worker::new(shared, &Device::open(device)?));
+        Ok(Worker(worker.or_raise()?))
     }
 
     fn play<'py>(&self, py: Python<'py>, task: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
-        Ok(PyBytes::new(py, &py.detach(|| self.0.play(task)).or_raise()?))
+        let reply = py.detach(|| self.0.play(task)).or_raise()?;
+        Ok(PyBytes::new(py, &reply))
     }
 }

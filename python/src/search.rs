@@ -1,202 +1,223 @@
 //! What `funjin.Search` is made of: one tree search for each game of a batch.
 
-use crate::agent::Network;
-use crate::callback::{Question, ask};
-use crate::convert::{action_array, padded_actions, sorted_actions};
+use crate::callback::{self, Input};
+use crate::convert::{action_array, padded_actions, sorted_legal_actions};
+use crate::episodes::episodes_of;
 use crate::errors::invalid;
-use crate::workers::{Workers, episodes, interruptible};
+use crate::interrupt::interruptible;
+use crate::network::Network;
+use crate::workers::Workers;
 use funjin_env::ndarray::Array2;
-use funjin_env::{Action, Episode};
-use funjin_search::{Expansion, Search, SearchConfig, SearchResult};
-use numpy::{IntoPyArray, PyArray1};
+use funjin_env::{Action, Episode, Game};
+use funjin_search::{Expansion, Search, SearchConfig, SearchResult, batch};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use std::sync::atomic::Ordering;
 
-/// Reads settings spelled as in a config's `[search]` table, from JSON.
-pub fn search_config(settings: &str) -> PyResult<SearchConfig> {
-    let settings: serde_json::Map<_, _> = serde_json::from_str(settings).map_err(invalid)?;
-    let read = |settings| serde_json::from_value::<SearchConfig>(serde_json::Value::Object(settings));
-    // One at a time first, since serde's messages do not name the key.
-    for (key, value) in &settings {
-        read([(key.clone(), value.clone())].into_iter().collect())
-            .map_err(|error| invalid(format!("`{key}`: {error}")))?;
+/// Reads a JSON object of settings, named as in a config's `[search]`.
+fn read_settings(json: &str) -> PyResult<SearchConfig> {
+    let settings: serde_json::Map<_, _> = serde_json::from_str(json).map_err(invalid)?;
+    if settings.contains_key("sims") && settings.contains_key("simulations") {
+        return Err(invalid("`sims` is short for `simulations`; give only one"));
     }
-    let config = read(settings).map_err(invalid)?;
-    config.validate().map_err(invalid).map(|()| config)
+
+    let mut config = SearchConfig::default();
+    for (key, value) in settings {
+        config.set(&key, value).map_err(invalid)?;
+    }
+    config.validate().map_err(invalid)?;
+    Ok(config)
 }
 
+/// One game's search.
 struct Slot {
     search: Search,
     rng: Xoshiro256PlusPlus,
 }
 
+fn searches(slots: &mut [Slot]) -> impl Iterator<Item = &mut Search> {
+    slots.iter_mut().map(|slot| &mut slot.search)
+}
+
 #[pyclass(module = "funjin._funjin")]
-pub struct Searcher {
-    config: SearchConfig,
-    seed: u64,
+pub struct BatchSearch {
+    pub config: SearchConfig,
+    pub seed: u64,
     workers: Workers,
     slots: Vec<Slot>,
     /// The trees hold positions of this game.
-    game: Option<funjin_env::Game>,
+    game: Option<Game>,
 }
 
-impl Searcher {
+impl BatchSearch {
+    fn add_slot(&mut self, rng: Xoshiro256PlusPlus) {
+        let search = Search::new(self.config.clone());
+        self.slots.push(Slot { search, rng });
+    }
+
     fn prepare(&mut self, episodes: &[Episode]) {
-        if self.game.replace(episodes[0].game().clone()).as_ref() != Some(episodes[0].game()) {
+        let game = episodes[0].game();
+        if self.game.as_ref() != Some(game) {
             self.clear();
+            self.game = Some(game.clone());
         }
         for index in self.slots.len()..episodes.len() {
-            let rng = Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(index as u64));
-            self.slots.push(Slot {
-                search: Search::new(self.config.clone()),
-                rng,
-            });
+            self.add_slot(Xoshiro256PlusPlus::seed_from_u64(self.seed.wrapping_add(index as u64)));
         }
     }
 
-    /// Every search goes down to a leaf, and the network answers for all of them together.
-    fn search_by_leaves(
+    /// Takes every search that is not done down to its next leaf.
+    fn next_inputs(&mut self, episodes: &[Episode]) -> PyResult<Vec<Input>> {
+        let slots = &mut self.slots[..episodes.len()];
+        // A search keeps its leaf until it is answered, so the descents can be made first, on all the threads.
+        self.workers.map(slots, |_, slot| slot.search.next_leaf().is_some())?;
+
+        let mut leaves: Vec<_> = batch::leaves(searches(slots)).collect();
+        self.workers.map(&mut leaves, |_, (index, leaf)| {
+            let root = &episodes[*index];
+            Input {
+                planes: leaf.timeline.planes(root.plies() + leaf.depth, root.max_plies()),
+                actions: leaf.actions.to_vec(),
+            }
+        })
+    }
+
+    /// A user's network answers for the leaves of all the games together.
+    fn run_with_callback(
         &mut self,
-        evaluate: &Bound<PyAny>,
+        callback: &Bound<PyAny>,
         episodes: &[Episode],
-        go_on: Option<&Bound<PyAny>>,
     ) -> PyResult<Vec<Option<SearchResult>>> {
-        let (py, workers, slots) = (evaluate.py(), &self.workers, &mut self.slots[..episodes.len()]);
+        let py = callback.py();
+        let count = episodes.len();
         py.detach(|| {
-            workers.map(slots, |index, slot| {
-                slot.search.begin(&episodes[index], Expansion::Eager, &mut slot.rng)
+            self.workers.map(&mut self.slots[..count], |index, slot| {
+                slot.search.begin(&episodes[index], Expansion::Eager, &mut slot.rng);
             })
-        });
+        })?;
+
         loop {
-            let question = |index: usize, slot: &mut Slot| {
-                let (leaf, root) = (slot.search.next_leaf()?, &episodes[index]);
-                let planes = leaf.timeline.planes(root.plies() + leaf.depth, root.max_plies());
-                Some((
-                    index,
-                    Question {
-                        planes,
-                        actions: leaf.actions.to_vec(),
-                    },
-                ))
-            };
-            let (asking, questions): (Vec<_>, Vec<_>) =
-                py.detach(|| workers.map(slots, question).into_iter().flatten().unzip());
-            if questions.is_empty() {
-                return Ok(slots.iter_mut().map(|slot| slot.search.result()).collect());
+            let inputs = py.detach(|| self.next_inputs(episodes))?;
+            if inputs.is_empty() {
+                return Ok(searches(&mut self.slots[..count]).map(Search::result).collect());
             }
-            for (index, answer) in asking.into_iter().zip(ask(evaluate, episodes[0].game(), &questions)?) {
-                let search = &mut slots[index].search;
-                if let Some(leaf) = search.next_leaf() {
-                    leaf.logits.copy_from_slice(&answer.logits);
-                }
-                search.resume(answer.value);
-            }
-            if go_on.map(|go_on| go_on.call0()?.is_truthy()).transpose()? == Some(false) {
-                let results: Vec<_> = slots.iter_mut().map(|slot| slot.search.result()).collect();
-                // However short the time, it looks on for a move that is not known to lose.
-                if results
-                    .iter()
-                    .all(|result| result.as_ref().is_some_and(|result| result.value.score > -1.0))
-                {
-                    return Ok(results);
-                }
-            }
+            let outputs = callback::call(callback, episodes[0].game(), &inputs)?;
+            let answers = outputs.iter().map(|output| (output.value, &output.logits[..]));
+            batch::answer(searches(&mut self.slots[..count]), answers);
         }
     }
 
-    fn search_in_rust(
+    /// With a network of our own, each search runs to its end without Python.
+    fn run_with_network(
         &mut self,
         network: &Bound<Network>,
         episodes: &[Episode],
     ) -> PyResult<Vec<Option<SearchResult>>> {
-        let agent = network.get().playing(network.py(), episodes[0].game())?;
-        let (workers, slots) = (&self.workers, &mut self.slots[..episodes.len()]);
-        interruptible(network.py(), |stop| {
-            workers.map(slots, |index, Slot { search, rng }| {
-                search.run_while(&episodes[index], &mut agent.evaluator(), rng, |_| {
-                    !stop.load(Ordering::Relaxed)
-                })
+        let py = network.py();
+        let agent = network.get().playing(py, episodes[0].game())?;
+        interruptible(py, |stop| {
+            let is_wanted = || !stop.load(Ordering::Relaxed);
+            self.workers.map(&mut self.slots[..episodes.len()], |index, slot| {
+                if !is_wanted() {
+                    return None;
+                }
+                let mut evaluator = agent.evaluator();
+                slot.search
+                    .run_while(&episodes[index], &mut evaluator, &mut slot.rng, |_| is_wanted())
             })
         })
+    }
+
+    /// The fields of a `funjin.SearchResult`.
+    fn arrays<'py>(
+        &self,
+        py: Python<'py>,
+        episodes: &[Episode],
+        results: &[Option<SearchResult>],
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let lists = sorted_legal_actions(episodes);
+        let legal = padded_actions(&lists);
+        let mut actions = vec![Action::PASS; episodes.len()];
+        let mut values = vec![0.0; episodes.len()];
+        let mut policies = Array2::<f32>::zeros(legal.dim());
+        let mut simulations = vec![0; episodes.len()];
+
+        for (row, result) in results.iter().enumerate() {
+            let Some(result) = result else { continue };
+            actions[row] = result.action;
+            values[row] = result.value.score;
+            simulations[row] = i64::from(result.simulations);
+            for (action, share) in self.slots[row].search.whole_policy(result) {
+                if let Ok(column) = lists[row].binary_search(&action) {
+                    policies[[row, column]] = share;
+                }
+            }
+        }
+
+        let arrays = (
+            action_array(py, &actions),
+            values.into_pyarray(py),
+            legal.into_pyarray(py),
+            policies.into_pyarray(py),
+            simulations.into_pyarray(py),
+        );
+        arrays.into_pyobject(py)
     }
 }
 
 #[pymethods]
-impl Searcher {
+impl BatchSearch {
     #[new]
-    fn new(settings: &str, seed: u64, threads: usize) -> PyResult<Searcher> {
-        let (config, workers) = (search_config(settings)?, Workers::new(threads)?);
-        Ok(Searcher {
-            config,
+    fn new(settings: &str, seed: u64, threads: usize) -> PyResult<BatchSearch> {
+        Ok(BatchSearch {
+            config: read_settings(settings)?,
             seed,
-            workers,
+            workers: Workers::new(threads)?,
             slots: Vec::new(),
             game: None,
         })
     }
 
     fn clear(&mut self) {
-        self.slots.iter_mut().for_each(|slot| slot.search.clear());
+        for search in searches(&mut self.slots) {
+            search.clear();
+        }
     }
 
-    /// Actions, values, legal actions, policies and simulations, a row for each game. A search with a
-    /// user's network stops early once `go_on` says no.
-    #[pyo3(signature = (network, games, simulations = None, go_on = None))]
-    fn run<'py>(
-        &mut self,
-        network: &Bound<'py, PyAny>,
-        games: &Bound<PyAny>,
-        simulations: Option<u32>,
-        go_on: Option<&Bound<PyAny>>,
-    ) -> PyResult<Bound<'py, PyTuple>> {
-        let (py, episodes) = (network.py(), episodes(games)?);
+    /// Actions, values, legal actions, policies and simulations, a row for each game.
+    fn run<'py>(&mut self, network: &Bound<'py, PyAny>, games: &Bound<PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let episodes = episodes_of(games)?;
         self.prepare(&episodes);
-        let simulations = simulations
-            .unwrap_or(self.config.simulations)
-            .clamp(1, SearchConfig::MAX_SIMULATIONS);
-        self.slots
-            .iter_mut()
-            .for_each(|slot| slot.search.config.simulations = simulations);
         let results = match network.cast::<Network>() {
-            Ok(network) => self.search_in_rust(network, &episodes),
-            Err(_) => self.search_by_leaves(network, &episodes, go_on),
+            Ok(network) => self.run_with_network(network, &episodes),
+            Err(_) => self.run_with_callback(network, &episodes),
+        };
+        if results.is_err() {
+            self.clear();
         }
-        .inspect_err(|_| self.clear())?;
-        let lists: Vec<_> = episodes
-            .iter()
-            .map(|episode| sorted_actions(episode.legal_actions()))
-            .collect();
-        let legal = padded_actions(&lists);
-        let mut policies = Array2::<f32>::zeros(legal.dim());
-        for (row, (result, slot)) in results.iter().zip(&self.slots).enumerate() {
-            for (action, share) in result.iter().flat_map(|result| slot.search.whole_policy(result)) {
-                if let Ok(column) = lists[row].binary_search(&action) {
-                    policies[[row, column]] = share;
-                }
-            }
+        self.arrays(network.py(), &episodes, &results?)
+    }
+
+    fn __getnewargs__(&self) -> (String, u64, usize) {
+        let settings = serde_json::json!(self.config).to_string();
+        (settings, self.seed, self.workers.threads())
+    }
+
+    /// A copy has the generators, and grows its trees anew.
+    fn __getstate__(&self) -> String {
+        let generators: Vec<_> = self.slots.iter().map(|slot| &slot.rng).collect();
+        serde_json::json!(generators).to_string()
+    }
+
+    fn __setstate__(&mut self, generators: &str) -> PyResult<()> {
+        let generators: Vec<Xoshiro256PlusPlus> = serde_json::from_str(generators).map_err(invalid)?;
+        self.slots.clear();
+        for rng in generators {
+            self.add_slot(rng);
         }
-        let results = || results.iter().map(Option::as_ref);
-        let actions: Vec<_> = results()
-            .map(|result| result.map_or(Action::PASS, |result| result.action))
-            .collect();
-        let values = PyArray1::from_iter(
-            py,
-            results().map(|result| result.map_or(0.0, |result| result.value.score)),
-        );
-        let spent = PyArray1::from_iter(
-            py,
-            results().map(|result| result.map_or(0, |result| i64::from(result.simulations))),
-        );
-        (
-            action_array(py, &actions),
-            values,
-            legal.into_pyarray(py),
-            policies.into_pyarray(py),
-            spent,
-        )
-            .into_pyobject(py)
+        Ok(())
     }
 }

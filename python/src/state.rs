@@ -3,28 +3,18 @@
 use crate::convert::{self, action_array, ending_dict, ply_cap, sorted_actions};
 use crate::errors::{IllegalActionError, OrRaise, invalid};
 use crate::game::{self, PyGame};
+use crate::history::History;
 use crate::view::View;
-use funjin_env::{Action, ENCODING_VERSION, Episode, Game, PartialMove, Position, Script, Side, Timeline};
+use funjin_env::{Action, ENCODING_VERSION, Episode, Game, PartialMove, Position, Script, Side};
+use funjin_support::version::Version;
 use numpy::{AllowTypeChange, IntoPyArray, PyArray1, PyArray3, PyArrayDyn, PyArrayLike3};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use std::sync::Arc;
 
-/// How an episode came about. Repetition depends on it, so a position's text alone would not do.
-#[derive(Clone)]
-pub struct Past {
-    pub start: Arc<Position>,
-    pub moves: Vec<Action>,
-}
-
-impl Past {
-    pub fn new(start: &Position) -> Past {
-        Past {
-            start: Arc::new(start.clone()),
-            moves: Vec::new(),
-        }
-    }
-}
+const ENCODING: Version = Version {
+    key: "encoding",
+    newest: ENCODING_VERSION,
+};
 
 /// The encoding version, start, moves, ply cap, and chosen cells if actions are staged.
 type Pickled = (u32, String, Vec<u32>, Option<u32>, Option<Vec<u32>>);
@@ -39,66 +29,94 @@ type Pickled = (u32, String, Vec<u32>, Option<u32>, Option<Vec<u32>>);
 pub struct State {
     pub episode: Episode,
     pub partial: Option<PartialMove>,
-    pub past: Past,
+    pub history: History,
 }
 
 impl State {
     fn start(position: Position, max_plies: Option<u32>, staged: bool) -> State {
-        let (past, cap) = (Past::new(&position), max_plies.unwrap_or(position.game().max_plies()));
-        let episode = Episode::with_max_plies(position, cap);
+        let history = History::new(&position);
+        let max_plies = max_plies.unwrap_or(position.game().max_plies());
+        let episode = Episode::with_max_plies(position, max_plies);
         State {
             partial: staged.then(|| PartialMove::new(&episode)),
             episode,
-            past,
+            history,
         }
     }
 
-    pub fn parse(game: &Game, text: &str, max_plies: Option<u32>, staged: bool) -> PyResult<State> {
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let split = words.iter().position(|&word| word == "moves").unwrap_or(words.len());
-        let mut state = State::start(
-            Position::parse(game, &words[..split].join(" ")).or_raise()?,
-            max_plies,
-            staged,
-        );
-        for (number, word) in words[split..].iter().enumerate().skip(1) {
-            let action = state
-                .episode
-                .parse_move(word)
-                .map_err(|error| invalid(format!("move {number}, {error}")))?;
-            state.play_move(action)?;
+    fn parse(game: &Game, text: &str, max_plies: Option<u32>, staged: bool) -> PyResult<State> {
+        let mut words = text.split_whitespace();
+        let start: Vec<&str> = words.by_ref().take_while(|&word| word != "moves").collect();
+        let position = Position::parse(game, &start.join(" ")).or_raise()?;
+
+        let mut state = State::start(position, max_plies, staged);
+        for (number, word) in (1..).zip(words) {
+            match state.episode.parse_move(word) {
+                Ok(action) => state.play_move(action)?,
+                Err(error) => return Err(invalid(format!("move {number}, {error}"))),
+            };
         }
         Ok(state)
     }
 
-    pub fn view(&self) -> View<'_> {
+    fn view(&self) -> View<'_> {
         View {
             episode: &self.episode,
             partial: self.partial.as_ref(),
         }
     }
 
+    fn reward(&self, side: Side) -> f32 {
+        self.episode.ending().map_or(0.0, |ending| ending.reward(side))
+    }
+
     /// Plays a whole move, and returns the mover's reward.
     fn play_move(&mut self, action: Action) -> PyResult<f32> {
         let mover = self.episode.side_to_move();
         self.episode.play(action).or_raise()?;
-        self.past.moves.push(action);
-        self.partial
-            .iter_mut()
-            .for_each(|partial| partial.restart(&self.episode));
-        Ok(self.episode.ending().map_or(0.0, |ending| ending.reward(mover)))
+        self.history.moves.push(action);
+        if let Some(partial) = &mut self.partial {
+            partial.restart(&self.episode);
+        }
+        Ok(self.reward(mover))
     }
 
+    /// Takes an action of the state's own action space, and returns the mover's reward.
     fn act(&mut self, action: Action) -> PyResult<f32> {
-        let whole = match &mut self.partial {
-            None => Some(action),
-            Some(partial) => partial.choose(&self.episode, action).or_raise()?,
+        let Some(partial) = &mut self.partial else {
+            return self.play_move(action);
         };
-        whole.map_or(Ok(0.0), |action| self.play_move(action))
+        match partial.choose(&self.episode, action).or_raise()? {
+            Some(whole_move) => self.play_move(whole_move),
+            None => Ok(0.0),
+        }
+    }
+
+    fn check(&self, action: &Bound<PyAny>) -> PyResult<()> {
+        let action = convert::action(action)?;
+        match &self.partial {
+            None => self.episode.check(action).or_raise(),
+            Some(partial) => partial.check(&self.episode, action).or_raise(),
+        }
     }
 
     fn chosen_cells(&self) -> &[Action] {
         self.partial.as_ref().map_or(&[], PartialMove::chosen)
+    }
+
+    /// The cells chosen so far, or else those of the last move.
+    fn tinted_cells(&self) -> Vec<usize> {
+        let game = self.episode.game();
+        let chosen = self.chosen_cells();
+        if chosen.is_empty()
+            && let Some(&last) = self.history.moves.last()
+            && let Some(route) = game.route(last)
+        {
+            // It was played from the other seat.
+            let cells = route.via().chain([route.from(), route.to()]);
+            return cells.map(|cell| game.squares() - 1 - cell).collect();
+        }
+        chosen.iter().map(|cell| cell.index()).collect()
     }
 }
 
@@ -154,13 +172,7 @@ impl State {
     /// Those moves, as text.
     #[getter]
     fn moves(&self) -> Vec<String> {
-        let mut timeline = Timeline::new((*self.past.start).clone());
-        let replay = |&action: &Action| {
-            let text = timeline.position().move_text(action);
-            timeline.push(action);
-            text
-        };
-        self.past.moves.iter().map(replay).collect()
+        self.history.move_texts()
     }
 
     /// Whether an action is one square of a move.
@@ -184,7 +196,7 @@ impl State {
     /// None while the game is on, else {"result": "b" | "w" | "draw" | "truncated", "reason": ...}.
     #[getter]
     fn ending<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        self.episode.ending().map(|ending| ending_dict(py, ending)).transpose()
+        ending_dict(py, &self.episode)
     }
 
     /// Whether the game has ended, by its rules or at the ply cap.
@@ -196,9 +208,7 @@ impl State {
     /// Black's and White's result: 1 for a win, -1 for a loss, else 0.
     #[getter]
     fn returns(&self) -> (f32, f32) {
-        Side::BOTH
-            .map(|side| self.episode.ending().map_or(0.0, |ending| ending.reward(side)))
-            .into()
+        (self.reward(Side::Black), self.reward(Side::White))
     }
 
     /// A 64-bit hash of the position, for transposition tables. It leaves out history and `chosen`.
@@ -215,10 +225,9 @@ impl State {
     /// int8 [actions]: 1 for each legal action.
     fn action_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i8>> {
         let mut mask = vec![0; self.num_actions()];
-        self.view()
-            .legal_actions()
-            .iter()
-            .for_each(|action| mask[action.index()] = 1);
+        for action in self.view().legal_actions() {
+            mask[action.index()] = 1;
+        }
         mask.into_pyarray(py)
     }
 
@@ -235,15 +244,11 @@ impl State {
 
     /// Why an action is illegal, or None if it is legal.
     fn refusal(&self, action: &Bound<PyAny>) -> PyResult<Option<String>> {
-        let check = |action| match &self.partial {
-            None => self.episode.check(action).or_raise(),
-            Some(partial) => partial.check(&self.episode, action).or_raise(),
-        };
-        match convert::action(action).and_then(check) {
-            Err(error) if error.is_instance_of::<IllegalActionError>(action.py()) => {
-                Ok(Some(error.value(action.py()).to_string()))
-            }
-            other => other.map(|()| None),
+        let py = action.py();
+        match self.check(action) {
+            Ok(()) => Ok(None),
+            Err(error) if error.is_instance_of::<IllegalActionError>(py) => Ok(Some(error.value(py).to_string())),
+            Err(error) => Err(error),
         }
     }
 
@@ -275,17 +280,6 @@ impl State {
         self.view().move_text(action)
     }
 
-    /// A whole move as a USI engine writes it: as lishogi does, in a game whose positions are SFEN.
-    fn _usi_text(&self, action: &Bound<PyAny>) -> PyResult<String> {
-        let (action, position) = (convert::action(action)?, self.episode.position());
-        let uses_sfen = !position.to_string().contains(',');
-        Ok(if uses_sfen {
-            position.lishogi_move_text(action)
-        } else {
-            position.move_text(action)
-        })
-    }
-
     /// The legal action that this text stands for.
     fn action(&self, text: &str) -> PyResult<u32> {
         self.view().action(text)
@@ -293,11 +287,8 @@ impl State {
 
     /// The staged actions that make up a legal move, given as text.
     fn stages(&self, text: &str) -> PyResult<Vec<u32>> {
-        let stages = self
-            .episode
-            .parse_move(text)
-            .and_then(|action| self.episode.stages(action))
-            .or_raise()?;
+        let action = self.episode.parse_move(text).or_raise()?;
+        let stages = self.episode.stages(action).or_raise()?;
         Ok(stages.into_iter().map(|choice| choice.0).collect())
     }
 
@@ -310,30 +301,15 @@ impl State {
     /// The board as SVG, with the last move, or the squares chosen so far, tinted.
     #[pyo3(signature = (*, kanji = false))]
     fn svg(&self, kanji: bool) -> String {
-        let (position, game) = (self.episode.position(), self.episode.game());
-        let mut cells: Vec<usize> = self.chosen_cells().iter().map(|cell| cell.index()).collect();
-        if let Some(route) = self
-            .past
-            .moves
-            .last()
-            .and_then(|&last| game.route(last))
-            .filter(|_| cells.is_empty())
-        {
-            // It was played from the other seat.
-            cells.extend(
-                route
-                    .via()
-                    .chain([route.from(), route.to()])
-                    .map(|cell| game.squares() - 1 - cell),
-            );
-        }
-        position.svg(
-            script(kanji),
-            &cells
-                .into_iter()
-                .map(|cell| position.square_of_cell(cell))
-                .collect::<Vec<_>>(),
-        )
+        let position = self.episode.position();
+        let cells = self.tinted_cells().into_iter();
+        let squares: Vec<_> = cells.map(|cell| position.square_of_cell(cell)).collect();
+        position.svg(script(kanji), &squares)
+    }
+
+    /// The cells that a picture tints.
+    fn _tinted_cells(&self) -> Vec<usize> {
+        self.tinted_cells()
     }
 
     fn _repr_svg_(&self) -> String {
@@ -365,32 +341,28 @@ impl State {
     }
 
     fn __getstate__(&self) -> Pickled {
-        let moves = self.past.moves.iter().map(|action| action.0).collect();
+        let start = self.history.start.to_string();
+        let moves = self.history.moves.iter().map(|action| action.0).collect();
         let chosen = self.staged().then(|| self.chosen());
-        (
-            ENCODING_VERSION,
-            self.past.start.to_string(),
-            moves,
-            self.episode.max_plies(),
-            chosen,
-        )
+        (ENCODING_VERSION, start, moves, self.episode.max_plies(), chosen)
     }
 
     fn __setstate__(&mut self, pickled: Pickled) -> PyResult<()> {
         let (version, start, moves, max_plies, chosen) = pickled;
-        if version != ENCODING_VERSION {
+        if let Err(too_new) = ENCODING.admit(version.into()) {
             return Err(invalid(format!(
-                "this state has encoding version {version}; funjin reads {ENCODING_VERSION}"
+                "this state has encoding version {version}, but this funjin reads up to {}; upgrade funjin",
+                too_new.newest
             )));
         }
+
         let mut state = State::parse(self.episode.game(), &start, max_plies, chosen.is_some())?;
-        moves
-            .into_iter()
-            .try_for_each(|action| state.play_move(Action(action)).map(drop))?;
-        chosen
-            .into_iter()
-            .flatten()
-            .try_for_each(|cell| state.act(Action(cell)).map(drop))?;
+        for action in moves {
+            state.play_move(Action(action))?;
+        }
+        for cell in chosen.unwrap_or_default() {
+            state.act(Action(cell))?;
+        }
         *self = state;
         Ok(())
     }

@@ -4,8 +4,7 @@ use crate::convert;
 use crate::errors::{IllegalActionError, OrRaise};
 use funjin_env::inspect::{toggle_chosen_board, toggle_chosen_planes};
 use funjin_env::ndarray::{Array3, ArrayD, Axis};
-use funjin_env::{Action, Episode, Observation, PartialMove};
-use numpy::IntoPyArray;
+use funjin_env::{Action, Episode, PartialMove};
 use pyo3::prelude::*;
 
 /// An episode, with its move in the making if actions are staged.
@@ -32,11 +31,10 @@ impl<'a> View<'a> {
     pub fn planes(self) -> Array3<u8> {
         let mut planes = self.episode.planes();
         if let Some(partial) = self.partial {
-            let mut extra = Array3::zeros((PartialMove::PLANES.len(), planes.dim().1, planes.dim().2));
-            toggle_chosen_planes(
-                partial.chosen(),
-                extra.as_slice_mut().expect("a new array is contiguous"),
-            );
+            let (_, ranks, files) = planes.dim();
+            let mut extra = Array3::zeros((PartialMove::PLANES.len(), ranks, files));
+            let cells = extra.as_slice_mut().expect("a new array is contiguous");
+            toggle_chosen_planes(partial.chosen(), cells);
             planes.append(Axis(0), extra.view()).expect("the boards are alike");
         }
         planes
@@ -54,25 +52,16 @@ impl<'a> View<'a> {
         both.into_dyn()
     }
 
-    pub fn observation(self, py: Python<'_>, form: Observation) -> Bound<'_, PyAny> {
-        match form {
-            Observation::Board => self.board().into_pyarray(py).into_any(),
-            _ => self.planes().into_pyarray(py).into_any(),
-        }
-    }
-
     pub fn move_text(self, action: &Bound<PyAny>) -> PyResult<String> {
         let action = convert::action(action)?;
+        let count = self.action_count();
         let text = match self.partial {
             Some(_) => PartialMove::choice_text(self.episode, action),
-            None => (action.index() < self.action_count()).then(|| self.episode.position().move_text(action)),
+            None if action.index() < count => Some(self.episode.position().move_text(action)),
+            None => None,
         };
         text.ok_or_else(|| {
-            IllegalActionError::new_err(format!(
-                "action {}: actions run from 0 to {}",
-                action.0,
-                self.action_count() - 1
-            ))
+            IllegalActionError::new_err(format!("action {}: actions run from 0 to {}", action.0, count - 1))
         })
     }
 
@@ -81,15 +70,14 @@ impl<'a> View<'a> {
         let Some(partial) = self.partial else {
             return Ok(self.episode.parse_move(text).or_raise()?.0);
         };
-        let spelling = Some(text.trim().to_ascii_lowercase());
-        let choice = partial
-            .choices()
-            .iter()
-            .find(|&&choice| PartialMove::choice_text(self.episode, choice) == spelling);
-        choice.map(|choice| choice.0).ok_or_else(|| {
-            IllegalActionError::new_err(format!(
-                "`{text}` is no legal choice now; a staged action is one square, `stop`, `promote` or `pass`"
-            ))
-        })
+        let spelling = text.trim().to_ascii_lowercase();
+        for &choice in partial.choices() {
+            if PartialMove::choice_text(self.episode, choice).as_ref() == Some(&spelling) {
+                return Ok(choice.0);
+            }
+        }
+        Err(IllegalActionError::new_err(format!(
+            "`{text}` is no legal choice now; a staged action is one square, `stop`, `promote` or `pass`"
+        )))
     }
 }

@@ -38,7 +38,8 @@ class Sink(http.server.BaseHTTPRequestHandler):
 def isolate():
     """Brings loopback up, and keeps Ray from looking for cloud metadata, public DNS or its makers."""
     assert [name for _, name in socket.if_nameindex()] == ["lo"], "Ray must not start where it can reach a network"
-    set_flags, up = 0x8914, 0x1
+    set_flags = 0x8914
+    up = 0x1
     with socket.socket() as handle:
         fcntl.ioctl(handle, set_flags, struct.pack("16sH22x", b"lo", up))
     sink = http.server.HTTPServer(("127.0.0.1", 0), Sink)

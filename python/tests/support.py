@@ -1,6 +1,7 @@
 """What several test files share."""
 
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -22,6 +23,27 @@ SKIRMISHES = [
     "12/12/12/5k6/4n7/4PG6/5K6/12/12/12/12/12 b - 1",
 ]
 
+# A player that is another process.
+OUTSIDE_ENGINE = "usi:" + shlex.join([sys.executable, "-m", "funjin", "usi", "--player", "random"]) + ",timeout=120"
+
+
+def overrides(*settings):
+    """The command line's words for these settings."""
+    return [word for setting in settings for word in ("--set", setting)]
+
+
+TINY_RUN = overrides("evaluation.every=0", "selfplay.games=2", "selfplay.plies=8")
+
+
+def first_legal(observations, masks):
+    """An opponent."""
+    return masks.argmax(axis=1)
+
+
+def uniform(planes, legal):
+    """A network that knows nothing."""
+    return np.zeros(legal.shape), np.zeros(len(legal))
+
 
 def python(*arguments, check=True, **options):
     """Runs Python on one thread, and returns the finished process."""
@@ -38,8 +60,10 @@ def command(*arguments, **options):
 
 def played(game, plies, seed=0, **options):
     """A state after random actions, which is still on."""
-    state, random = funjin.State(game, **options), np.random.default_rng(seed)
+    state = funjin.State(game, **options)
+    random = np.random.default_rng(seed)
     for _ in range(plies):
         child = state.child(random.choice(state.legal_actions()))
-        state = state if child.done else child
+        if not child.done:
+            state = child
     return state

@@ -1,5 +1,3 @@
-import pickle
-
 import gymnasium
 import numpy as np
 import pytest
@@ -7,13 +5,14 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode
 from numpy.testing import assert_array_equal
 from pettingzoo.test import api_test, seed_test
-from support import GAMES, SKIRMISHES, WIN_IN_ONE, python
+from support import GAMES, SKIRMISHES, WIN_IN_ONE, first_legal, python
 
 import funjin
 from funjin import IllegalActionError, State
 
 IDS = [name for name in gymnasium.registry if name.startswith("funjin/")]
 VARIED = {"starts": SKIRMISHES, "max_plies": 9}
+ILLEGAL = 1
 
 pytestmark = [
     pytest.mark.filterwarnings("error"),
@@ -21,8 +20,8 @@ pytestmark = [
 ]
 
 
-def first_legal(observations, masks):
-    return masks.argmax(axis=1)
+def random_action(random, mask):
+    return random.choice(np.flatnonzero(mask)) if mask.any() else ILLEGAL
 
 
 @pytest.mark.parametrize("staged", [False, True])
@@ -42,13 +41,27 @@ def test_pettingzoo_rewards_both_players():
     env = funjin.aec_env("chu")
     env.reset(options={"position": WIN_IN_ONE})
     with pytest.raises(IllegalActionError):
-        env.step(1)
+        env.step(ILLEGAL)
     env.step(env.game_state.action("12l12a"))
     results = {}
     for agent in env.agent_iter():
         results[agent] = env.last()[1:4]
         env.step(None)
     assert results == {"player_0": (1, True, False), "player_1": (-1, True, False)}
+
+
+def test_pettingzoos_info_lists_only_numbers_and_still_tells_the_ending():
+    env = funjin.aec_env("chu", starts=WIN_IN_ONE)
+    before = env.infos["player_0"]
+    env.step(env.game_state.action("12l12a"))
+    after = env.infos["player_0"]
+
+    assert [list(before.items()), list(after.items())] == [[("to_move", 0)], [("to_move", 1)]]
+    assert before["ending"] is None and "ending" in before
+    assert after["ending"] == after.get("ending") == after.copy()["ending"] == env.game_state.ending
+    assert after.get("nonesuch", 7) == 7
+    with pytest.raises(KeyError):
+        after["nonesuch"]
 
 
 @pytest.mark.parametrize("observation", ["planes", "board"])
@@ -74,44 +87,57 @@ def test_gymnasiums_own_check(name, options):
     check_env(gymnasium.make(name, opponent="random", **options).unwrapped)
 
 
+@pytest.mark.parametrize("limit", [{}, {"max_episode_steps": 3}])
 @pytest.mark.parametrize("staged", [False, True])
 @pytest.mark.parametrize("opponent", ["random", first_legal])
 @pytest.mark.parametrize("mode", list(AutoresetMode))
-def test_a_vector_equals_separate_environments(mode, opponent, staged):
-    options = {"opponent": opponent, "side": "random", "staged": staged, **VARIED}
+def test_a_vector_equals_separate_environments(mode, opponent, staged, limit):
+    options = {"opponent": opponent, "side": "random", "staged": staged, **VARIED, **limit}
     ours = gymnasium.make_vec("funjin/Chu-v0", 4, autoreset_mode=mode, threads=2, **options)
     theirs = gymnasium.make_vec("funjin/Chu-v0", 4, "sync", {"autoreset_mode": mode}, **options)
-    assert isinstance(ours, funjin.gymnasium.VectorEnv) and ours.metadata["autoreset_mode"] == mode
+    assert isinstance(ours, funjin.gymnasium.VectorEnv)
+    assert ours.autoreset_mode == ours.metadata["autoreset_mode"] == mode
     assert data_equivalence(ours.reset(seed=3), theirs.reset(seed=3), exact=True)
-    random, rewards = np.random.default_rng(0), set()
+    random = np.random.default_rng(0)
+    rewards = set()
     for turn in range(60):
-        actions = [
-            random.choice(np.flatnonzero(mask)) if mask.any() and turn % 20 else 1 for mask in ours.action_masks()
-        ]
+        actions = [random_action(random, mask) for mask in ours.action_masks()]
+        if turn % 20 == 0:
+            actions = [ILLEGAL] * 4
         step = ours.step(actions)
         assert data_equivalence(step, theirs.step(np.array(actions)), exact=True)
         rewards.update(step[1])
-        if mode == AutoresetMode.DISABLED and (done := step[2] | step[3]).any():
-            assert data_equivalence(*(env.reset(options={"reset_mask": done}) for env in (ours, theirs)), exact=True)
+        done = step[2] | step[3]
+        if mode == AutoresetMode.DISABLED and done.any():
+            ours_reset = ours.reset(options={"reset_mask": done})
+            assert data_equivalence(ours_reset, theirs.reset(options={"reset_mask": done}), exact=True)
     assert rewards == {-1, 0, 1}
+
+
+@pytest.mark.parametrize("seeds", [[5, 9], (5, 9), np.array([5, 9])])
+def test_a_vector_takes_a_seed_for_each_environment(seeds):
+    options = {"side": "white", "observation": "board"}
+    together, _ = gymnasium.make_vec("funjin/Chu-v0", 2, **options).reset(seed=seeds)
+    alone = [gymnasium.make("funjin/Chu-v0", **options).reset(seed=seed)[0] for seed in (5, 9)]
+    assert_array_equal(together, alone)
 
 
 def test_an_illegal_action_forfeits_and_warns():
     env = gymnasium.make("funjin/Chu-v0")
     env.reset()
     with pytest.warns(UserWarning, match="forfeits"):
-        _, reward, terminated, truncated, info = env.step(1)
+        _, reward, terminated, truncated, info = env.step(ILLEGAL)
     assert (reward, terminated, truncated, info["illegal_action"]) == (-1, True, False, True)
     assert info["ending"] == {"result": "w", "reason": "illegal-move"}
     with pytest.raises(RuntimeError, match="reset it first"):
-        env.step(1)
+        env.step(ILLEGAL)
 
 
 def test_an_illegal_action_can_raise_and_change_nothing():
     env = gymnasium.make_vec("funjin/Chu-v0", 2, illegal_action="raise")
     masks = env.reset()[1]["action_mask"]
     with pytest.raises(IllegalActionError, match="environment 1: action 1 "):
-        env.step([masks[0].argmax(), 1])
+        env.step([masks[0].argmax(), ILLEGAL])
     assert_array_equal(env.action_masks(), masks)
 
 
@@ -134,10 +160,16 @@ def test_a_truncated_game_is_shown_from_the_learners_seat():
 
 
 def test_a_function_is_asked_once_for_all_games_and_can_be_replaced():
-    env, asked = gymnasium.make_vec("funjin/Chu-v0", 3), []
+    env = gymnasium.make_vec("funjin/Chu-v0", 3)
+    asked = []
     env.reset()
     env.step(env.action_masks().argmax(axis=1))
-    env.set_opponent(lambda observations, masks: asked.append(observations) or first_legal(observations, masks))
+
+    def opponent(observations, masks):
+        asked.append(observations)
+        return first_legal(observations, masks)
+
+    env.set_opponent(opponent)
     env.step(env.action_masks().argmax(axis=1))
     assert [batch.shape for batch in asked] == [(3, 84, 12, 12)] and asked[0][:, -2].all()
 
@@ -158,11 +190,10 @@ def test_bad_options_are_named(options, message):
         gymnasium.make("funjin/Chu-v0", **options).reset()
 
 
-def test_environments_can_be_pickled():
-    env = pickle.loads(pickle.dumps(gymnasium.make("funjin/Dai-v0", staged=True).unwrapped))
-    assert (
-        env.action_space.n == pickle.loads(pickle.dumps(funjin.aec_env("dai", staged=True))).action_space("player_0").n
-    )
+@pytest.mark.parametrize(("steps", "error"), [(0, ValueError), (2.5, TypeError)])
+def test_a_bad_step_limit_is_named(steps, error):
+    with pytest.raises(error, match="max_episode_steps must be"):
+        gymnasium.make_vec("funjin/Chu-v0", 2, max_episode_steps=steps)
 
 
 def test_only_numpy_is_required():

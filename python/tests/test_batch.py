@@ -38,7 +38,9 @@ def test_the_first_example():
 def test_a_batch_shows_what_states_show(game, observation, staged):
     env = BatchEnv(game, 2, max_plies=12, observation=observation, staged=staged)
     start = State(game, max_plies=12, staged=staged)
-    states, look, endings = [start.clone(), start.clone()], getattr(State, observation), 0
+    states = [start.clone(), start.clone()]
+    look = getattr(State, observation)
+    endings = 0
     env.reset()
     for _ in range(40):
         actions = env.sample_legal()
@@ -139,7 +141,9 @@ def test_lists_serve_without_masks():
 
 
 def test_stepping_releases_the_gil():
-    env, ran, go = BatchEnv("tai", 64, masks=False, observation="board"), threading.Event(), threading.Lock()
+    env = BatchEnv("tai", 64, masks=False, observation="board")
+    ran = threading.Event()
+    go = threading.Lock()
     go.acquire()
     other = threading.Thread(target=lambda: (go.acquire(), ran.set()))
     interval = sys.getswitchinterval()
@@ -159,7 +163,8 @@ def test_stepping_releases_the_gil():
     + [lambda a, dtype=dtype: a.astype(dtype) for dtype in ["i2", "u2", "i4", "u4", "u8", ">i8", object]],
 )
 def test_any_integers_are_actions(convert):
-    env, reference = BatchEnv("chu", 3), BatchEnv("chu", 3)
+    env = BatchEnv("chu", 3)
+    reference = BatchEnv("chu", 3)
     actions = env.sample_legal()
     assert_array_equal(env.step(convert(actions))[0], reference.step(actions)[0])
 
@@ -190,7 +195,8 @@ def test_any_integers_are_actions(convert):
 def test_bad_actions_name_their_environment_and_change_nothing(spoil, error, message):
     env = BatchEnv("chu", 3)
     obs, _ = env.reset()
-    before, actions = obs.copy(), env.sample_legal()
+    before = obs.copy()
+    actions = env.sample_legal()
     with pytest.raises(error, match=re.escape(message)):
         env.step(spoil(actions))
     assert [env.state(index).plies for index in range(3)] == [0, 0, 0]
@@ -207,6 +213,9 @@ def test_bad_actions_name_their_environment_and_change_nothing(spoil, error, mes
         ({"num_envs": 2.0}, "num_envs must be an integer"),
         ({"num_envs": 10**12}, "environments, not 1000000000000"),
         ({"seed": -1}, "seed must be 0 or more"),
+        ({"seed": [1.5]}, "seed must be an integer"),
+        ({"seed": "7"}, "seed must be an integer"),
+        ({"seed": [1, 2]}, "got 2 seeds for 1 environments"),
         ({"threads": 10**6}, "threads must be at most"),
         ({"max_plies": 0}, "max_plies must be 1 to"),
         ({"max_plies": 10**30}, "max_plies must be 1 to"),
@@ -257,6 +266,24 @@ def test_a_seed_repeats_a_run():
         return [env.position(index) for index in range(8)], env.sample_legal().tolist()
 
     assert run(1) == run(1) != run(2)
+
+
+@pytest.mark.parametrize("seeds", [[5, 9, 5], (5, 9, 5), np.array([5, 9, 5], np.uint32)])
+def test_each_environment_may_have_a_seed_of_its_own(seeds):
+    def draws(env):
+        samples = np.stack([env.sample_legal() for _ in range(8)], axis=1)
+        return [(env.position(index), samples[index].tolist()) for index in range(len(env))]
+
+    alone = [draws(BatchEnv("chu", seed=seed, starts=SKIRMISHES))[0] for seed in (5, 9, 5)]
+    env = BatchEnv("chu", 3, seed=seeds, starts=SKIRMISHES)
+    assert draws(env) == alone
+    env.reset(seed=seeds)
+    assert draws(env) == alone
+
+    env.reset(seed=[None, 9, None])
+    first, second, third = draws(env)
+    assert second == alone[1]
+    assert first == third != alone[0]
 
 
 def test_named_options_reach_the_rules():

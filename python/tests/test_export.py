@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from support import ROOT, SHO, WIN_IN_ONE, command, python
+from support import ROOT, SHO, WIN_IN_ONE, command, overrides, python
 
 from funjin import ENCODING_VERSION, Game, State
 
@@ -29,7 +29,8 @@ def read(folder):
 
 
 def test_the_spec_names_the_planes_and_numbers_the_actions():
-    spec, game = json.loads(command("export", "spec", "--game", "chu", "--table").stdout), Game("chu")
+    spec = json.loads(command("export", "spec", "--game", "chu", "--table").stdout)
+    game = Game("chu")
     table = spec["actions"].pop("table")
     assert spec == game.spec() and spec["encoding_version"] == ENCODING_VERSION
     assert [plane["name"] for plane in spec["planes"]] == game.plane_names
@@ -45,14 +46,16 @@ def test_a_dataset_shows_each_position_as_the_environment_does(tmp_path):
     games = tmp_path / "games.jsonl"
     command("selfplay", "--player", "untrained,sims=8,kind=gumbel", "--games", 3, "--max-plies", 44, "--out", games)
     command("export", "dataset", games, "--out", tmp_path / "data", "--shard-mb", 1)
-    (manifest, shards), records = read(tmp_path / "data"), list(map(json.loads, games.read_text().splitlines()))
+    manifest, shards = read(tmp_path / "data")
+    records = list(map(json.loads, games.read_text().splitlines()))
     assert [shard["positions"] for shard in manifest["shards"]] == [86, 34] and manifest["positions"] == 120
     assert Game.from_definition(manifest["definition"]) == Game("chu")
     for shard in shards:
         assert shard.keys() == manifest["arrays"].keys() and shard["searched"].all()
         assert all(manifest["arrays"][name].startswith(str(array.dtype)) for name, array in shard.items())
         for row, (game, ply) in enumerate(zip(shard["game"], shard["ply"], strict=True)):
-            moves, searched = records[game]["moves"], records[game]["targets"][ply]
+            moves = records[game]["moves"]
+            searched = records[game]["targets"][ply]
             state = State("chu", " ".join(["startpos", "moves", *moves[:ply]]), max_plies=44)
             own = slice(*shard["legal_offsets"][row : row + 2])
             assert_array_equal(shard["planes"][row], state.planes())
@@ -66,7 +69,8 @@ def test_a_dataset_shows_each_position_as_the_environment_does(tmp_path):
 
 def test_values_and_outcomes_are_the_movers(tmp_path):
     targets = [target(0.2, ["1l2l", 0.46]), target(-0.4, ["1a1b", 1]), target(1, ["12l12a", 1])]
-    forfeit, capped = {"result": "b", "reason": "crash"}, {"result": "truncated", "reason": "ply-cap"}
+    forfeit = {"result": "b", "reason": "crash"}
+    capped = {"result": "truncated", "reason": "ply-cap"}
     records = [
         record(targets=targets),
         record(),
@@ -91,16 +95,7 @@ def test_a_list_of_moves_is_exported_as_the_game_given(tmp_path):
 
 
 def test_a_run_folder_is_exported(tmp_path):
-    sizes = [
-        "--set",
-        "evaluation.every=0",
-        "--set",
-        "selfplay.games=2",
-        "--set",
-        "selfplay.plies=24",
-        "--max-plies",
-        10,
-    ]
+    sizes = [*overrides("evaluation.every=0", "selfplay.games=2", "selfplay.plies=24"), "--max-plies", 10]
     command("train", SHO, "--out", tmp_path / "run", "--generations", 1, "--threads", 1, *sizes)
     size = json.loads(command("export", "dataset", tmp_path / "run", "--out", tmp_path / "data", "--json").stdout)
     manifest, [shard] = read(tmp_path / "data")

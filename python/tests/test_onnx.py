@@ -5,7 +5,7 @@ import json
 import numpy as np
 import onnxruntime
 import pytest
-from support import ROOT, SHO, command, played
+from support import ROOT, SHO, command, overrides, played
 
 import funjin
 
@@ -15,8 +15,7 @@ LEARN = ["learner.batch=4", "learner.reuse=10", "learner.learning_rate=0.01", "e
 
 
 def exported(game, folder):
-    sets = [word for setting in SMALL + LEARN for word in ("--set", setting)]
-    command("train", game, "--generations", 1, "--out", folder / "run", *sets)
+    command("train", game, "--generations", 1, "--out", folder / "run", *overrides(*SMALL, *LEARN))
     command("export", "onnx", folder / "run", "--out", folder / "net.onnx")
     return funjin.Agent.load(folder / "run"), onnxruntime.InferenceSession(folder / "net.onnx")
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import ROOT, SHO, command, python
+from support import ROOT, SHO, TINY_RUN, command, python
 
 import funjin
 from funjin import _funjin
@@ -50,8 +50,7 @@ def test_ctrl_c_ends_a_command_that_is_waiting():
 
 @needs_signals
 def test_ctrl_c_lets_training_tidy_up(tmp_path):
-    sizes = ["--set", "evaluation.every=0", "--set", "selfplay.games=2", "--set", "selfplay.plies=8", "--threads", 1]
-    with running("train", SHO, "--out", tmp_path, "--minutes", 1, *sizes) as process:
+    with running("train", SHO, "--out", tmp_path, "--minutes", 1, "--threads", 1, *TINY_RUN) as process:
         while process.poll() is None and not list(tmp_path.glob("checkpoints/000001.*")):
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
@@ -81,7 +80,8 @@ def test_everything_public_has_a_docstring():
 
 def test_the_manuals_examples_run():
     manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    examples, names = re.findall(r"```python\n(.*?)```", manual, re.DOTALL), {}
+    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    names = {}
     assert len(examples) >= 5
     for example in examples:
         exec(example, names)

@@ -15,6 +15,8 @@ UNSHARE = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mo
 
 @pytest.mark.parametrize("scenario", ["two_nodes", "lost_node", "another_version", "local"])
 def test_on_a_real_cluster(scenario):
+    if sys.version_info < (3, 11):
+        pytest.skip("Ray needs Python 3.11")
     if not shutil.which("unshare") or subprocess.run([*UNSHARE, "true"], capture_output=True).returncode:
         pytest.skip("cannot make a network namespace, and Ray would probe the network")
     # pytest's own folders are too long for the paths of Ray's sockets.

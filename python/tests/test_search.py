@@ -1,9 +1,7 @@
-import signal
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from support import SHO, SKIRMISHES, WIN_IN_ONE, command, played
+from support import SHO, SKIRMISHES, TINY_RUN, WIN_IN_ONE, command, played, uniform
 
 from funjin import Agent, BatchEnv, Game, Search, State
 
@@ -12,10 +10,6 @@ SETTINGS = [
     {"kind": "puct", "simulations": 24},
     {"kind": "puct", "simulations": 24, "noise": 0.25, "temperature": 1},
 ]
-
-
-def uniform(planes, legal):
-    return np.zeros(legal.shape), np.zeros(len(legal))
 
 
 def as_function(agent):
@@ -35,9 +29,11 @@ def as_function(agent):
 def test_it_chooses_the_same_moves_as_the_rust_search(game, settings):
     agent = Agent.untrained(game, seed=3)
     states = [played(game, plies, seed=plies) for plies in (0, 30, 101)]
-    python, rust = Search(as_function(agent), seed=5, **settings), Search(agent, seed=5, threads=2, **settings)
+    python = Search(as_function(agent), seed=5, **settings)
+    rust = Search(agent, seed=5, threads=2, **settings)
     for _ in range(4):
-        ours, theirs = python.run(states), rust.run(states)
+        ours = python.run(states)
+        theirs = rust.run(states)
         assert_array_equal(ours.actions, theirs.actions)
         assert_allclose(ours.policy, theirs.policy, atol=1e-5)
         assert_allclose(ours.values, theirs.values, atol=1e-5)
@@ -45,7 +41,8 @@ def test_it_chooses_the_same_moves_as_the_rust_search(game, settings):
 
 
 def test_the_network_is_called_once_for_each_batch_of_leaves():
-    env, batches = BatchEnv("chu", 6, max_plies=4), []
+    env = BatchEnv("chu", 6, max_plies=4)
+    batches = []
     root = env.step(env.sample_legal())[0]
 
     def evaluate(planes, legal):
@@ -61,8 +58,16 @@ def test_the_network_is_called_once_for_each_batch_of_leaves():
     env.step(found.actions)
 
 
+def test_threads_change_no_result_of_a_users_network():
+    states = [played("chu", plies, seed=plies) for plies in (0, 9, 30)]
+    one, two = (Search(uniform, threads=threads, **SETTINGS[0]).run(states) for threads in (1, 2))
+    assert_array_equal(one.actions, two.actions)
+    assert_array_equal(one.policy, two.policy)
+
+
 def test_each_game_is_searched_as_if_alone():
-    states, settings = [State("chu", text) for text in ["startpos", *SKIRMISHES]], SETTINGS[0]
+    states = [State("chu", text) for text in ["startpos", *SKIRMISHES]]
+    settings = SETTINGS[0]
     together = Search(uniform, seed=4, **settings).run(states)
     for index, state in enumerate(states):
         alone = Search(uniform, seed=4 + index, **settings).run(state)
@@ -125,24 +130,13 @@ def test_a_search_works_on_after_its_network_raised():
     assert search.run(State("chu")).simulations == search.run(State("dai")).simulations == 8
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="this system has no interval timer")
-def test_a_signal_stops_an_agents_search():
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    search = Search(Agent.untrained("chu"), simulations=10**9, tree_mb=4096)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.05)
-            search.run(State("chu"))
-    finally:
-        signal.signal(signal.SIGALRM, previous)
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ({"simulation": 3}, "unknown field `simulation`"),
         ({"simulations": 0}, "`simulations` must be 1 to"),
         ({"simulations": -1}, "`simulations`"),
+        ({"simulations": 3, "sims": 4}, "give only one"),
         ({"kind": "mcts"}, "expected `gumbel` or `puct`"),
         ({"temperature": float("nan")}, "`temperature` cannot be nan"),
     ],
@@ -168,10 +162,12 @@ def test_bad_games_are_named(games, message):
 
 
 def test_an_agent_evaluates_a_state_or_a_batch():
-    agent, env = Agent.untrained("chu"), BatchEnv("chu", 3, autoreset_mode="disabled")
+    agent = Agent.untrained("chu")
+    env = BatchEnv("chu", 3, autoreset_mode="disabled")
     env.reset(options={"positions": ["startpos", WIN_IN_ONE, WIN_IN_ONE]})
     env.step([env.action(0, "7i7h"), env.action(1, "12l11l"), env.action(2, "12l12a")])
-    batch, single = agent.evaluate(env), agent.evaluate(env.state(1))
+    batch = agent.evaluate(env)
+    single = agent.evaluate(env.state(1))
     assert_allclose(batch.policy.sum(axis=1), [1, 1, 0], atol=1e-5)
     assert_array_equal(single.legal_actions, env.state(1).legal_actions())
     assert_allclose(single.policy, batch.policy[1, : len(single.policy)], atol=1e-6)
@@ -180,9 +176,9 @@ def test_an_agent_evaluates_a_state_or_a_batch():
 
 
 def test_a_trained_agent_loads_and_plays(tmp_path):
-    sizes = ["--set", "evaluation.every=0", "--set", "selfplay.games=2", "--set", "selfplay.plies=8"]
-    command("train", SHO, "--out", tmp_path, "--generations", 1, "--threads", 1, *sizes)
-    agent, state = Agent.load(tmp_path), State(SHO)
+    command("train", SHO, "--out", tmp_path, "--generations", 1, "--threads", 1, *TINY_RUN)
+    agent = Agent.load(tmp_path)
+    state = State(SHO)
     assert (agent.game, agent.generation) == (Game(SHO), 1)
     assert agent.search(state, simulations=8).actions in state.legal_actions()
     with pytest.raises(ValueError, match="trained on sho"):
@@ -197,8 +193,10 @@ def test_an_agent_warns_of_other_rules():
 
 
 def test_a_shipped_agent_loads_and_searches_as_in_a_match():
-    agent, state = Agent.pretrained("chu"), played("chu", 30, seed=1)
-    tuned, plain = agent.search(state, sims=300), Search(agent, sims=300).run(state)
+    agent = Agent.pretrained("chu")
+    state = played("chu", 30, seed=1)
+    tuned = agent.search(state, sims=300)
+    plain = Search(agent, sims=300).run(state)
     assert agent.generation > 0
     assert not np.array_equal(tuned.policy, plain.policy)
     with pytest.raises(ValueError, match="funjin train tai-standard --init pretrained"):

@@ -79,7 +79,8 @@ def test_a_bad_move_in_a_position_is_numbered():
 @pytest.mark.parametrize("game", GAMES)
 def test_planes_and_boards_show_the_position(game):
     state = played(game, 31)
-    planes, kinds = state.planes(), len(state.game.pieces)
+    planes = state.planes()
+    kinds = len(state.game.pieces)
     assert State.from_planes(game, planes).key == state.key
     assert_array_equal(state.board(), np.tensordot(np.arange(1, 2 * kinds + 1), planes[: 2 * kinds], 1))
 
@@ -99,7 +100,8 @@ def staged_moves(state):
 def test_staged_sequences_and_legal_moves_correspond_one_to_one(family):
     lines = (ROOT / "tests" / "cases" / f"{family}.jsonl").read_text(encoding="utf-8").splitlines()
     for case in map(json.loads, lines):
-        whole, staged = State(case["game"], case["position"]), State(case["game"], case["position"], staged=True)
+        whole = State(case["game"], case["position"])
+        staged = State(case["game"], case["position"], staged=True)
         found = [(child.moves[0], sequence, child.key) for sequence, child in staged_moves(staged)]
         moves = [(whole.move_text(action), whole.child(action).key) for action in whole.legal_actions()]
         assert sorted(found) == sorted((move, whole.stages(move), key) for move, key in moves), case["name"]

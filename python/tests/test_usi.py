@@ -1,5 +1,7 @@
 import json
 import shlex
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -43,15 +45,47 @@ def test_each_limit_gives_a_legal_move():
 
 def test_a_bad_position_is_named_and_gets_no_move():
     complaint, answer, unknown = talk("position startpos moves 7i7a", "go", "dance")
-    assert "move 1, 7i7a" in complaint and (answer, unknown) == (
-        "bestmove resign",
-        "info string unknown command 'dance'",
-    )
+    assert "move 1, 7i7a" in complaint
+    assert answer == "bestmove resign"
+    assert unknown == "info string unknown command 'dance'"
+
+
+def test_another_variant_is_refused():
+    answers = talk("setoption name USI_Variant value dai", "position startpos", "go")
+    assert "dai" in answers[0] and answers[-1] == "bestmove resign"
+
+
+def test_it_thinks_in_its_increment():
+    report, _ = talk("go btime 0 wtime 0 binc 2000 winc 2000")
+    assert int(report.split()[2]) > 5
+
+
+def test_the_network_runs_on_the_callers_thread():
+    script = ENGINE.replace('print("chatter")', "assert threading.current_thread() is threading.main_thread()")
+    done = python("-c", "import threading" + script, input="setoption name Threads value 4\ngo\n")
+    assert done.stdout.startswith("info nodes 5 ")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+@pytest.mark.parametrize("commands", ["isready", "go infinite\nisready"])
+def test_ctrl_c_ends_the_engine(commands):
+    script = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)" + ENGINE
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", script.replace('print("chatter")', "")], text=True, **pipes) as engine:
+        try:
+            print(commands, file=engine.stdin, flush=True)
+            assert engine.stdout.readline() == "readyok\n"
+            engine.send_signal(signal.SIGINT)
+            engine.wait(timeout=60)
+        finally:
+            engine.kill()
+        assert "KeyboardInterrupt" in engine.stderr.read()
 
 
 def test_an_error_in_the_network_ends_the_engine_with_its_traceback():
     done = python("-c", ENGINE.replace('print("chatter")', "1 / 0"), input="go\n", check=False)
     assert done.returncode == 1 and "ZeroDivisionError" in done.stderr
+    assert done.stdout == ""
 
 
 @pytest.mark.parametrize("limit", ["", ",nodes=3"])

@@ -1,0 +1,40 @@
+//! Long work that Ctrl-C can stop. Python handles a signal only on its main thread, and only when asked.
+
+use pyo3::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+use std::{panic, thread};
+
+const SIGNAL_POLL: Duration = Duration::from_millis(50);
+
+/// Waits for a message without the GIL, and raises what a signal's handler raises. `None` if the sender is gone.
+pub fn receive<T: Send>(py: Python, receiver: &mut Receiver<T>) -> PyResult<Option<T>> {
+    loop {
+        // A unique borrow, since a shared one is not `Send`.
+        let receiver = &mut *receiver;
+        match py.detach(move || receiver.recv_timeout(SIGNAL_POLL)) {
+            Ok(message) => return Ok(Some(message)),
+            Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+        }
+    }
+}
+
+/// Runs `work` on a thread of its own. If a signal's handler raises, the flag is set, and `work` must return soon.
+pub fn interruptible<R: Send>(py: Python, work: impl FnOnce(&AtomicBool) -> PyResult<R> + Send) -> PyResult<R> {
+    let stop = &AtomicBool::new(false);
+    thread::scope(|scope| {
+        let (running, mut finished) = mpsc::channel::<()>();
+        let worker = thread::Builder::new().spawn_scoped(scope, move || {
+            let _running = running;
+            work(stop)
+        })?;
+
+        let waited = receive(py, &mut finished);
+        stop.store(true, Ordering::Relaxed);
+        let joined = py.detach(|| worker.join());
+        let result = joined.unwrap_or_else(|payload| panic::resume_unwind(payload));
+        waited.and(result)
+    })
+}

@@ -1,0 +1,117 @@
+//! What `funjin.Agent` is made of.
+
+use crate::convert::{json_to_python, padded_actions, sorted_legal_actions};
+use crate::episodes::episodes_of;
+use crate::errors::{OrRaise, invalid, warn};
+use crate::game::PyGame;
+use funjin_arena::Player;
+use funjin_env::ndarray::Array2;
+use funjin_env::{Action, Episode, Game};
+use funjin_models::Agent;
+use funjin_search::{Evaluator, SearchConfig, Value};
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use std::path::PathBuf;
+
+/// The positions evaluated between two looks for Ctrl-C. Each look takes the GIL.
+const POSITIONS_PER_POLL: usize = 64;
+
+#[pyclass(module = "funjin._funjin", frozen)]
+pub struct Network(Agent);
+
+impl Network {
+    /// The agent for this game, which need not be its own; that is an error if the encodings differ.
+    pub fn playing(&self, py: Python, game: &Game) -> PyResult<Agent> {
+        let (agent, warning) = self.0.for_game(game).or_raise()?;
+        warn(py, warning.as_deref())?;
+        Ok(agent)
+    }
+}
+
+/// Writes the logits of `actions`. A game that the rules have ended has its result for a value.
+fn evaluate_one(evaluator: &mut impl Evaluator, episode: &Episode, actions: &[Action], logits: &mut [f32]) -> Value {
+    match episode.ending() {
+        None => evaluator.value_and_policy(episode.timeline(), actions, &mut logits[..actions.len()]),
+        Some(ending) => {
+            Value::of_ending(ending, episode.side_to_move()).unwrap_or_else(|| evaluator.value(episode.timeline()))
+        }
+    }
+}
+
+#[pymethods]
+impl Network {
+    /// Reads a checkpoint's bytes, as a pickle holds them.
+    #[new]
+    fn new(py: Python, checkpoint: &[u8], game: &PyGame) -> PyResult<Network> {
+        let stored = py.detach(|| Agent::from_bytes(checkpoint)).or_raise()?;
+        let (agent, _) = stored.for_game(&game.0).or_raise()?;
+        Ok(Network(agent))
+    }
+
+    fn __getnewargs__(&self) -> (Vec<u8>, PyGame) {
+        (self.0.to_bytes(), self.game())
+    }
+
+    fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<PyAny>) -> Bound<'py, Self> {
+        this
+    }
+
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Network> {
+        let agent = py.detach(|| Agent::load(&path)).or_raise()?;
+        Ok(Network(agent))
+    }
+
+    /// The network of a player such as `untrained`.
+    #[staticmethod]
+    fn of_player(py: Python, spec: &str, game: &PyGame, seed: u64) -> PyResult<Network> {
+        let player = py.detach(|| Player::parse(spec, &game.0, seed)).or_raise()?;
+        warn(py, player.warning())?;
+        match player.network() {
+            Some((agent, _)) => Ok(Network(agent.clone())),
+            None => Err(invalid(format!("`{spec}` has no network"))),
+        }
+    }
+
+    /// The search settings that a player has.
+    fn match_settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        json_to_python(py, &SearchConfig::for_matches(self.0.game()))
+    }
+
+    #[getter]
+    fn game(&self) -> PyGame {
+        PyGame(self.0.game().clone())
+    }
+
+    #[getter]
+    fn generation(&self) -> u32 {
+        self.0.generation()
+    }
+
+    /// Legal actions, their logits, and each game's score and chance of a draw.
+    fn evaluate<'py>(&self, games: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let py = games.py();
+        let episodes = episodes_of(games)?;
+        let mut evaluator = self.playing(py, episodes[0].game())?.evaluator();
+        let lists = py.detach(|| sorted_legal_actions(&episodes));
+        let legal = padded_actions(&lists);
+
+        let mut logits = Array2::from_elem(legal.dim(), f32::NEG_INFINITY);
+        let mut values = Vec::with_capacity(episodes.len());
+        for chunk in episodes.chunks(POSITIONS_PER_POLL) {
+            py.check_signals()?;
+            py.detach(|| {
+                for episode in chunk {
+                    let row = values.len();
+                    let logits = logits.row_mut(row).into_slice().expect("a new array is contiguous");
+                    values.push(evaluate_one(&mut evaluator, episode, &lists[row], logits));
+                }
+            });
+        }
+
+        let scores = PyArray1::from_iter(py, values.iter().map(|value| value.score));
+        let draws = PyArray1::from_iter(py, values.iter().map(|value| value.draw));
+        (legal.into_pyarray(py), logits.into_pyarray(py), scores, draws).into_pyobject(py)
+    }
+}
