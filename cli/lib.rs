@@ -51,14 +51,15 @@ pub fn run_with_ray(arguments: impl IntoIterator<Item = impl Into<OsString> + Cl
     let Cli { command, mut global } = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(error) => {
-            drop(error.print());
+            let _ = error.print();
             return error.exit_code() as u8;
         }
     };
     global.join_ray = join;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build();
-    exit::status(
-        pool.map_err(anyhow::Error::from)
-            .and_then(|pool| pool.install(|| command.run(&global))),
-    )
+    exit::status(run_in_pool(command, &global))
+}
+
+fn run_in_pool(command: commands::Command, global: &Global) -> anyhow::Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build()?;
+    pool.install(|| command.run(global))
 }

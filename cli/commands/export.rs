@@ -8,12 +8,15 @@ use anyhow::Context;
 use clap::value_parser;
 use funjin_arena::layout::GAMES_FILE;
 use funjin_arena::read_records;
-use funjin_env::Action;
+use funjin_env::{Action, Game};
 use funjin_models::Agent;
-use funjin_train::{DatasetConfig, DatasetWriter};
-use serde_json::json;
+use funjin_train::{DatasetConfig, DatasetSize, DatasetWriter};
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
+
+/// The built-in players that have a network.
+const SPARSE_PLAYERS: [&str; 2] = ["pretrained", "untrained"];
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:\n  funjin export dataset runs/chu --out data/chu\n  funjin export spec --game tai")]
@@ -51,17 +54,21 @@ impl Spec {
         let game = self.game.load()?;
         let mut spec = serde_json::to_value(game.spec())?;
         if self.table {
-            let entry = |action| {
-                let route = game.route(Action(action as u32));
-                let cells = route
-                    .into_iter()
-                    .flat_map(|route| [route.from()].into_iter().chain(route.via()).chain([route.to()]));
-                json!({"cells": cells.collect::<Vec<_>>(), "promotes": route.is_some_and(|route| route.promotes())})
-            };
-            spec["actions"]["table"] = (0..game.action_count()).map(entry).collect();
+            let actions = (0..game.action_count() as u32).map(Action);
+            spec["actions"]["table"] = actions.map(|action| table_entry(&game, action)).collect();
         }
         say_json(&spec)
     }
+}
+
+fn table_entry(game: &Game, action: Action) -> Value {
+    let Some(route) = game.route(action) else {
+        return json!({"cells": [], "promotes": false});
+    };
+    let mut cells = vec![route.from()];
+    cells.extend(route.via());
+    cells.push(route.to());
+    json!({"cells": cells, "promotes": route.promotes()})
 }
 
 #[derive(clap::Args)]
@@ -79,22 +86,32 @@ pub struct Onnx {
 
 impl Onnx {
     fn run(self, global: &Global) -> anyhow::Result<()> {
-        let (agent, out) = (Agent::load(&self.checkpoint)?, self.out.display());
+        let agent = self.agent()?;
+        let out = self.out.display();
         if self.out.exists() && self.out.extension().is_none_or(|extension| extension != "onnx") {
-            return Err(BadInput(format!(
-                "{out} exists already, and is no .onnx file; choose another --out"
-            ))
-            .into());
+            let cause = format!("{out} exists already, and is no .onnx file; choose another --out");
+            return Err(BadInput(cause).into());
         }
         agent.save_onnx(&self.out)?;
-        let (game, generation) = (agent.game(), agent.generation());
+
+        let game = agent.game();
+        let generation = agent.generation();
         if global.json {
             return say_json(&json!({"file": out.to_string(), "game": game.name(), "generation": generation}));
         }
-        Ok(say!(
+        say!(
             "{out}: {game}, generation {generation}, planes {:?}",
             game.plane_shape()
-        )?)
+        )?;
+        Ok(())
+    }
+
+    fn agent(&self) -> funjin_models::Result<Agent> {
+        let names_sparse_player = SPARSE_PLAYERS.iter().any(|name| self.checkpoint.as_os_str() == *name);
+        if names_sparse_player && !self.checkpoint.exists() {
+            return Err(funjin_models::Error::NotResnet);
+        }
+        Agent::load(&self.checkpoint)
     }
 }
 
@@ -124,16 +141,20 @@ pub struct Dataset {
 
 impl Dataset {
     fn run(self, global: &Global) -> anyhow::Result<()> {
-        let files = self
-            .sources
-            .iter()
-            .map(|source| record_files(source))
-            .collect::<Result<Vec<_>, _>>()?
-            .concat();
-        let (game, mut config) = (self.game.load()?, DatasetConfig::default());
-        (config.shard_mb, config.lambda) = (self.shard_mb, self.lambda);
+        let mut files = Vec::new();
+        for source in &self.sources {
+            files.extend(record_files(source)?);
+        }
+        let game = self.game.load()?;
+        let mut config = DatasetConfig::default();
+        config.shard_mb = self.shard_mb;
+        config.lambda = self.lambda;
+
         let stop = interrupt::catch();
         let mut writer = DatasetWriter::create(&self.out, config)?;
+        if let Some(warning) = writer.lock_warning() {
+            note!("warning: {warning}");
+        }
         let bar = progress_bar(files.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
         for file in bar.wrap_iter(files.iter()) {
             for (record, number) in read_records(file, &game)?.zip(1..) {
@@ -148,45 +169,46 @@ impl Dataset {
         }
         let size = writer.finish()?;
         drop(bar);
+
         if global.json {
             return say_json(&size);
         }
-        Ok(say!(
-            "{}: positions {}, games {}, shards {}",
-            self.out.display(),
-            size.positions,
-            size.games,
-            size.shards
-        )?)
+        let DatasetSize {
+            positions,
+            games,
+            shards,
+            ..
+        } = size;
+        say!(
+            "{}: positions {positions}, games {games}, shards {shards}",
+            self.out.display()
+        )?;
+        Ok(())
     }
 }
 
 /// A file itself, or the `.jsonl` files of a run's `games` folder, or else of the folder itself.
 fn record_files(source: &Path) -> Result<Vec<PathBuf>, BadInput> {
-    let fault = |cause: String| BadInput(format!("{}: {cause}", source.display()));
-    if !source.metadata().map_err(|error| fault(error.to_string()))?.is_dir() {
+    let fault = |cause: &str| BadInput(format!("{}: {cause}", source.display()));
+    let metadata = source.metadata().map_err(|error| fault(&error.to_string()))?;
+    if !metadata.is_dir() {
         return Ok(vec![source.to_owned()]);
     }
     if source.join(GAMES_FILE).is_file() {
         return Ok(vec![source.join(GAMES_FILE)]);
     }
+
     let is_run = source.join("games").is_dir() || source.join("checkpoints").is_dir();
-    let entries = std::fs::read_dir(if is_run {
-        source.join("games")
-    } else {
-        source.to_owned()
-    });
-    let mut files: Vec<PathBuf> = entries
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
+    let folder = if is_run { &source.join("games") } else { source };
+    let mut files = Vec::new();
+    if let Ok(entries) = folder.read_dir() {
+        files.extend(entries.flatten().map(|entry| entry.path()));
+    }
     files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
     files.sort();
     if files.is_empty() {
         return Err(fault(
-            "it holds no finished games; train for longer, or make some with `funjin selfplay`".into(),
+            "it holds no finished games; train for longer, or make some with `funjin selfplay`",
         ));
     }
     Ok(files)

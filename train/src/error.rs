@@ -1,6 +1,7 @@
 //! What can stop a run.
 
-use funjin_models::Device;
+use funjin_models::{Device, ModelConfig};
+use serde_json::json;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
@@ -14,12 +15,44 @@ pub enum Error {
     /// A setting is unknown, malformed or out of range.
     #[error("{0}")]
     Config(String),
-    /// The run folder cannot be used for this run. Nothing in it has been changed.
+    /// An override names another game.
+    #[error("an override cannot change `game`")]
+    GameOverridden,
+    /// The network to begin from has another shape than the settings ask for.
+    #[error("the network to begin from is {}, not {}", json!(.found), json!(.configured))]
+    OtherShape {
+        /// That network's.
+        found: ModelConfig,
+        /// The settings'.
+        configured: ModelConfig,
+    },
+    /// One generation would not fit in memory.
+    #[error(
+        "a generation of {games} games and {plies} plies each needs about {needed_mb} MB of memory, which is more \
+         than this process can have; lower `selfplay.games` or `selfplay.plies`"
+    )]
+    GenerationTooLarge {
+        /// `selfplay.games`.
+        games: u32,
+        /// `selfplay.plies`.
+        plies: u32,
+        /// An estimate for the games in progress and their samples.
+        needed_mb: u64,
+    },
+    /// The run in a folder cannot be read. Nothing in the folder has been changed.
     #[error("{}: {cause}", path.display())]
     Folder {
         /// The folder, or the file in it.
         path: PathBuf,
         /// What is wrong.
+        cause: String,
+    },
+    /// The folder holds another run, or other files that would be lost. Nothing in it has been changed.
+    #[error("{}: {cause}", path.display())]
+    Occupied {
+        /// The folder.
+        path: PathBuf,
+        /// What is there.
         cause: String,
     },
     /// The loss or the weights are no longer finite. The generation has been discarded.
@@ -46,16 +79,16 @@ impl Error {
     /// Whether the fault lies in what the user gave, not in the machine.
     pub fn is_bad_input(&self) -> bool {
         match self {
-            Error::Config(_) | Error::Folder { .. } | Error::Game(_) => true,
             Error::Diverged(_) | Error::Machine(_) => false,
             Error::Model(error) => error.is_bad_input(),
             Error::Arena(error) => error.is_bad_input(),
+            _ => true,
         }
     }
 }
 
 /// burn reports a GPU's failures, such as running out of memory, by panicking.
-pub(crate) fn fenced<T>(device: &Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn catch_gpu_panic<T>(device: &Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
     if device.is_cpu() {
         return work();
     }

@@ -1,6 +1,7 @@
 //! The regular matches against fixed opponents.
 
-use crate::{Config, Result};
+use crate::config::Config;
+use crate::error::Result;
 use funjin_arena::{Estimate, MatchConfig, Player, Tally, play_match};
 use funjin_models::{Agent, ModelConfig};
 use funjin_search::SearchConfig;
@@ -24,34 +25,32 @@ pub struct Standing {
 /// Plays `untrained` at equal simulations and `material,depth=1`, from the same openings each time.
 /// `None` if `stop` was set.
 pub(crate) fn play(agent: &Agent, config: &Config, stop: &AtomicBool) -> Result<Option<BTreeMap<String, Standing>>> {
-    let mut search = SearchConfig::for_matches(agent.game());
+    let game = agent.game();
+    let mut search = SearchConfig::for_matches(game);
     search.simulations = config.evaluation.simulations;
-    let untrained = Agent::untrained(agent.game(), &ModelConfig::default(), config.seed)?;
-    let opponents = [
-        ("untrained", Player::from_agent("untrained", untrained, search.clone())?),
-        (
-            "material",
-            Player::parse("material,depth=1", agent.game(), config.seed)?,
-        ),
-    ];
+    let untrained = Agent::untrained(game, &ModelConfig::default(), config.seed)?;
+    let untrained = Player::from_agent("untrained", untrained, search.clone())?;
+    let material = Player::parse("material,depth=1", game, config.seed)?;
     let player = Player::from_agent("trained", agent.clone(), search)?;
+
     let mut conditions = MatchConfig::default();
-    (conditions.games, conditions.seed) = (config.evaluation.games.next_multiple_of(2), config.seed);
-    (conditions.referee.max_plies, conditions.referee.adjudicate) = (Some(config.evaluation.max_plies), true);
+    conditions.games = config.evaluation.games.next_multiple_of(2);
+    conditions.seed = config.seed;
+    conditions.referee.max_plies = Some(config.evaluation.max_plies);
+    conditions.referee.adjudicate = true;
+
     let mut standings = BTreeMap::new();
-    for (name, opponent) in opponents {
+    for (name, opponent) in [("untrained", untrained), ("material", material)] {
         let tally = play_match(&player, &opponent, &conditions, stop, |_| ())?;
         if stop.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        standings.insert(
-            name.to_owned(),
-            Standing {
-                score: tally.score(),
-                elo: tally.elo(),
-                tally,
-            },
-        );
+        let standing = Standing {
+            score: tally.score(),
+            elo: tally.elo(),
+            tally,
+        };
+        standings.insert(name.to_owned(), standing);
     }
     Ok(Some(standings))
 }

@@ -13,33 +13,36 @@
 //! overrides.sets = vec!["selfplay.games=2".into(), "selfplay.plies=8".into()];
 //! let mut run = Run::open(&Setup::resolve("chu", Some(folder.path()), &overrides)?, None)?;
 //! let metrics = run.advance(&AtomicBool::new(false), &|_| ())?.expect("nothing stopped it");
-//! assert_eq!((metrics.generation, metrics.plies), (1, 16));
+//! assert_eq!(metrics.plies, 16);
+//! assert_eq!(run.agent().generation(), 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod config;
 mod dataset;
+mod envelope;
 mod error;
 mod evaluation;
 mod folder;
+mod layout;
+mod memory;
 mod metrics;
 mod replay;
+mod resume;
 mod run;
 mod selfplay;
 mod starts;
-mod state;
 mod targets;
 mod tensorboard;
+mod trainer;
 
-pub use config::resolve::{Overrides, Setup};
 pub use config::{
-    Config, EvaluationConfig, KeepConfig, LearnerConfig, ReplayConfig, SelfPlayConfig, ValueTargetConfig,
+    Config, EvaluationConfig, KeepConfig, LearnerConfig, Overrides, ReplayConfig, SelfPlayConfig, Setup,
+    ValueTargetConfig,
 };
 pub use dataset::{DatasetConfig, DatasetSize, DatasetWriter};
 pub use error::{Error, Result};
 pub use evaluation::Standing;
 pub use metrics::{Metrics, Timings};
 pub use run::Run;
-// Ray's side of these is in the Python package.
-#[doc(hidden)]
-pub use selfplay::remote::{Cluster, Worker};
+pub use selfplay::{Cluster, Worker};

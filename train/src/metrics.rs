@@ -1,13 +1,18 @@
 //! What a generation reports.
 
-use crate::Standing;
+use crate::config::SelfPlayConfig;
+use crate::evaluation::Standing;
+use crate::selfplay::Experience;
+use funjin_support::version::Version;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 
 /// The version of a line of `metrics.jsonl`.
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: Version = Version::format(1);
 /// Decisiveness is judged over this many generations, since one may see few games end.
 const RECENT_GENERATIONS: usize = 10;
+/// So many ended games are evidence enough, without waiting for those generations.
+const ENOUGH_GAMES: u32 = 200;
 const LEAST_DECISIVE_SHARE: f64 = 0.2;
 
 /// One line of `metrics.jsonl`. On a CPU, apart from times and the cluster's figures, it depends
@@ -15,7 +20,7 @@ const LEAST_DECISIVE_SHARE: f64 = 0.2;
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Metrics {
-    pub(crate) format: u32,
+    format: u32,
     /// Its number, from 1.
     pub generation: u32,
     /// The plies of self-play in it.
@@ -77,6 +82,44 @@ pub struct Metrics {
     pub timings: Timings,
 }
 
+impl Metrics {
+    pub(crate) fn new(generation: u32) -> Metrics {
+        Metrics {
+            format: FORMAT.newest,
+            generation,
+            ..Metrics::default()
+        }
+    }
+
+    pub(crate) fn count_selfplay(&mut self, experience: &Experience, config: &SelfPlayConfig) {
+        self.plies = experience.samples.len() as u64;
+        self.simulations = experience.simulations;
+        self.timings.waiting_seconds = experience.waiting_seconds;
+
+        let mut plies_of_games = 0.0;
+        for game in &experience.games {
+            *self.endings.entry(game.reason.clone()).or_default() += 1;
+            self.games += 1;
+            self.decisive_games += u32::from(game.is_decisive);
+            plies_of_games += f64::from(game.plies);
+        }
+        if self.games > 0 {
+            self.game_length = Some(plies_of_games / f64::from(self.games));
+        }
+
+        if experience.batches > 0 {
+            let room = experience.batches * u64::from(config.group.min(config.games));
+            self.batch_fill = Some(experience.batched as f64 / room as f64);
+        }
+        if let Some(traffic) = &experience.traffic {
+            self.remote_tasks = Some(traffic.tasks);
+            self.bytes_sent = Some(traffic.bytes_sent);
+            self.bytes_received = Some(traffic.bytes_received);
+            self.timings.remote_cpu_seconds = traffic.cpu_seconds;
+        }
+    }
+}
+
 /// The time and throughput of a generation's stages.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -106,21 +149,24 @@ pub(crate) struct Totals {
     pub samples: u64,
     pub games: u64,
     pub cpu_seconds: f64,
-    /// The games ended, and those won, in each recent generation.
-    recent: VecDeque<(u32, u32)>,
+    /// One for each recent generation.
+    recent: VecDeque<GameCount>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct GameCount {
+    ended: u32,
+    decisive: u32,
 }
 
 impl Totals {
     /// As a line of `metrics.jsonl` left them.
     pub fn after(line: &serde_json::Value) -> Totals {
-        let [simulations, samples, games] =
-            ["total_simulations", "total_samples", "total_games"].map(|key| line[key].as_u64().unwrap_or(0));
-        let cpu_seconds = line["total_cpu_seconds"].as_f64().unwrap_or(0.0);
         Totals {
-            simulations,
-            samples,
-            games,
-            cpu_seconds,
+            simulations: line["total_simulations"].as_u64().unwrap_or(0),
+            samples: line["total_samples"].as_u64().unwrap_or(0),
+            games: line["total_games"].as_u64().unwrap_or(0),
+            cpu_seconds: line["total_cpu_seconds"].as_f64().unwrap_or(0.0),
             recent: VecDeque::new(),
         }
     }
@@ -130,25 +176,34 @@ impl Totals {
         self.simulations += metrics.simulations;
         self.samples += metrics.plies;
         self.games += u64::from(metrics.games);
-        (metrics.total_simulations, metrics.total_samples, metrics.total_games) =
-            (self.simulations, self.samples, self.games);
-        self.recent.push_back((metrics.games, metrics.decisive_games));
-        let (games, won) = self
-            .recent
-            .iter()
-            .fold((0, 0), |sum, each| (sum.0 + each.0, sum.1 + each.1));
-        let is_poor = f64::from(won) < LEAST_DECISIVE_SHARE * f64::from(games.max(1));
-        // Many ended games are evidence enough without waiting for the full span.
-        if is_poor && (self.recent.len() >= RECENT_GENERATIONS || games >= 200) {
-            metrics.warnings.push(format!(
-                "games are not decisive: a side won {won} of the {games} that ended in the last {} generations, so the \
-                 value head has little to learn from; raise `selfplay.endgame_share` or `max_plies`",
-                self.recent.len()
-            ));
+        metrics.total_simulations = self.simulations;
+        metrics.total_samples = self.samples;
+        metrics.total_games = self.games;
+
+        self.recent.push_back(GameCount {
+            ended: metrics.games,
+            decisive: metrics.decisive_games,
+        });
+        if let Some(warning) = self.indecision_warning() {
+            metrics.warnings.push(warning);
             self.recent.clear();
         } else if self.recent.len() >= RECENT_GENERATIONS {
             self.recent.pop_front();
         }
+    }
+
+    fn indecision_warning(&self) -> Option<String> {
+        let generations = self.recent.len();
+        let ended: u32 = self.recent.iter().map(|count| count.ended).sum();
+        let decisive: u32 = self.recent.iter().map(|count| count.decisive).sum();
+        let has_evidence = generations >= RECENT_GENERATIONS || ended >= ENOUGH_GAMES;
+        if !has_evidence || f64::from(decisive) >= LEAST_DECISIVE_SHARE * f64::from(ended.max(1)) {
+            return None;
+        }
+        Some(format!(
+            "games are not decisive: a side won {decisive} of the {ended} that ended in the last {generations} \
+             generations, so the value head has little to learn from; raise `selfplay.endgame_share` or `max_plies`"
+        ))
     }
 }
 

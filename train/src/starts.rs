@@ -4,7 +4,7 @@
 //! what endings teach. Sparse random positions end sooner, and their uneven armies show what each
 //! piece is worth.
 
-use crate::SelfPlayConfig;
+use crate::config::SelfPlayConfig;
 use funjin_env::inspect::{InspectKind, InspectPosition};
 use funjin_env::{Episode, Game, Piece, Position, Side, Square};
 use rand::seq::SliceRandom;
@@ -22,40 +22,35 @@ pub(crate) fn choose(game: &Game, config: &SelfPlayConfig, rng: &mut impl Rng) -
     if !rng.random_bool(config.endgame_share) {
         return start;
     }
-    let is_fair = |position: &Position| {
-        !Side::BOTH.iter().any(|&side| position.royals_in_danger(side))
-            && Episode::new(position.clone()).ending().is_none()
-    };
-    let found = (0..ATTEMPTS).find_map(|_| random_endgame(&start, config.endgame_pieces, rng).filter(is_fair));
-    found.unwrap_or(start)
+    for _ in 0..ATTEMPTS {
+        if let Some(position) = random_endgame(&start, config.endgame_pieces, rng)
+            && is_fair(&position)
+        {
+            return position;
+        }
+    }
+    start
+}
+
+fn is_fair(position: &Position) -> bool {
+    let is_safe = |side| !position.royals_in_danger(side);
+    Side::BOTH.into_iter().all(is_safe) && Episode::new(position.clone()).ending().is_none()
 }
 
 /// Part of each army, some pieces at home and the others anywhere. `None` if it cannot arise.
-fn random_endgame(start: &Position, most_pieces: u32, rng: &mut impl Rng) -> Option<Position> {
+fn random_endgame(start: &Position, max_pieces: u32, rng: &mut impl Rng) -> Option<Position> {
     let game = start.game();
     // Even in the logarithm: tiny endings teach how to win, and larger ones what leads there.
-    let size = 2.0 * (f64::from(most_pieces) / 2.0).powf(rng.random());
+    let size = 2.0 * (f64::from(max_pieces) / 2.0).powf(rng.random());
     let home_share = rng.random::<f64>();
+
     let mut board: Vec<Option<Piece>> = vec![None; game.squares()];
     for side in Side::BOTH {
-        let mut army: Vec<(Square, Piece)> = start.pieces().filter(|(_, piece)| piece.side == side).collect();
-        army.shuffle(rng);
-        let (mut royals, others): (Vec<_>, Vec<_>) = army
-            .into_iter()
-            .partition(|(_, piece)| game.kinds()[piece.kind].is_royal());
-        // An Emperor can nearly always flee, so it is the last choice for the one sure royal.
-        royals.sort_by_key(|(_, piece)| game.kinds()[piece.kind].is_emperor());
-        let spares = royals.split_off(1);
-        let spare_share = (size / (others.len() + 1) as f64).sqrt().clamp(SPARE_ROYAL_SHARE, 1.0);
-        royals.extend(spares.into_iter().filter(|_| rng.random_bool(spare_share)));
-        let count = (size * (1.0 + rng.random_range(-UNEVENNESS..UNEVENNESS)))
-            .round()
-            .clamp(2.0, most_pieces.into());
-        for (home, mut piece) in royals.into_iter().chain(others).take(count as usize) {
+        for (home, mut piece) in part_of_army(start, side, size, max_pieces, rng) {
             let kind = &game.kinds()[piece.kind];
-            if let Some(promoted) = kind
-                .promotes_to()
-                .filter(|_| !kind.is_royal() && rng.random_bool(PROMOTED_SHARE))
+            if let Some(promoted) = kind.promotes_to()
+                && !kind.is_royal()
+                && rng.random_bool(PROMOTED_SHARE)
             {
                 piece.kind = promoted;
             }
@@ -70,8 +65,27 @@ fn random_endgame(start: &Position, most_pieces: u32, rng: &mut impl Rng) -> Opt
             board[square] = Some(piece);
         }
     }
-    let pieces = (0..)
-        .zip(board)
-        .filter_map(|(square, piece)| Some((Square(square), piece?)));
-    Position::from_pieces(game, pieces, Side::BOTH[rng.random_range(0..2usize)]).ok()
+
+    let squares = (0..).map(Square).zip(board);
+    let pieces = squares.filter_map(|(square, piece)| Some((square, piece?)));
+    let mover = Side::BOTH[rng.random_range(0..2usize)];
+    Position::from_pieces(game, pieces, mover).ok()
+}
+
+/// About `size` of a side's pieces, a royal among them, each with its home square.
+fn part_of_army(start: &Position, side: Side, size: f64, max_pieces: u32, rng: &mut impl Rng) -> Vec<(Square, Piece)> {
+    let kinds = start.game().kinds();
+    let mut army: Vec<(Square, Piece)> = start.pieces().filter(|(_, piece)| piece.side == side).collect();
+    army.shuffle(rng);
+    let (mut royals, others): (Vec<_>, Vec<_>) = army.into_iter().partition(|(_, piece)| kinds[piece.kind].is_royal());
+
+    // An Emperor can nearly always flee, so it is the last choice for the one sure royal.
+    royals.sort_by_key(|(_, piece)| kinds[piece.kind].is_emperor());
+    let spares = royals.split_off(1);
+    let spare_share = (size / (others.len() + 1) as f64).sqrt().clamp(SPARE_ROYAL_SHARE, 1.0);
+    royals.extend(spares.into_iter().filter(|_| rng.random_bool(spare_share)));
+
+    let uneven_size = size * (1.0 + rng.random_range(-UNEVENNESS..UNEVENNESS));
+    let count = uneven_size.round().clamp(2.0, max_pieces.into());
+    royals.into_iter().chain(others).take(count as usize).collect()
 }

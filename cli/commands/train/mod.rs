@@ -1,19 +1,16 @@
 //! `funjin train`
 
+mod progress;
 mod report;
 
 use crate::args::Global;
 use crate::exit::BadInput;
 use crate::interrupt;
-use crate::output::progress_bar;
 use funjin_models::{Agent, Device, ModelKind};
-use funjin_train::{Cluster, Metrics, Overrides, Run, Setup};
-use report::{describe, report, summary};
+use funjin_train::{Cluster, Overrides, Run, Setup};
+use progress::Goal;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
-
-const BAR_LENGTH: f64 = 1000.0;
 
 #[derive(clap::Args)]
 #[command(
@@ -61,93 +58,87 @@ pub struct Train {
     worker_device: Option<String>,
 }
 
-/// When to stop.
-#[derive(Clone, Copy)]
-enum Goal {
-    Seconds(f64),
-    Generations(u32),
-}
-
 impl Train {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let began = Instant::now();
-        if self
-            .minutes
-            .is_some_and(|minutes| !(minutes > 0.0 && minutes.is_finite()))
+        if let Some(minutes) = self.minutes
+            && !(minutes > 0.0 && minutes.is_finite())
         {
             return Err(BadInput("--minutes must be more than 0".into()).into());
         }
         let (setup, init) = self.setup(global)?;
         let cluster = self.cluster(&setup, global)?;
-        let stop = interrupt::catch();
-        let mut run = Run::open(&setup, init.as_ref())?;
-        cluster.into_iter().for_each(|cluster| run.play_on(cluster));
-        let (first, folder) = (run.generation(), setup.folder.display());
         let goal = match self.minutes {
             Some(minutes) => Goal::Seconds(60.0 * minutes),
             None => Goal::Generations(self.generations.unwrap_or(setup.config.generations)),
         };
-        let place = match setup.device.is_cpu() {
-            true => format!("{} threads", global.threads()),
-            false => setup.device.to_string(),
-        };
-        match first {
-            0 => note!("Training {} in {folder} on {place}.", setup.game),
-            _ => note!(
-                "Resuming {} in {folder} after generation {first}, on {place}.",
-                setup.game
-            ),
-        }
-        run.notes().iter().for_each(|text| note!("note: {text}"));
 
-        let last = advance(&mut run, goal, began, stop)?;
-        let standings = match &last {
-            Some(last) if !last.evaluation.is_empty() => Some(last.evaluation.clone()),
-            Some(_) if setup.config.evaluation.every > 0 && !interrupt::requested() => run.evaluate(stop)?,
-            _ => None,
-        };
+        let stop = interrupt::catch();
+        let mut run = Run::open(&setup, init.as_ref())?;
+        if let Some(cluster) = cluster {
+            run.play_on(cluster);
+        }
+        report::opening(&run, &setup, goal.is_met_by(&run), global.threads());
+
+        let last = progress::train(&mut run, goal, began, stop)?;
+        let mut standings = last.as_ref().map(|last| last.evaluation.clone()).unwrap_or_default();
+        let needs_matches = last.is_some() && standings.is_empty() && setup.config.evaluation.every > 0;
+        if needs_matches && !interrupt::requested() {
+            standings = run.evaluate(stop)?.unwrap_or_default();
+        }
+
         if interrupt::requested() {
-            let quoted = |word: String| if word.contains(' ') { format!("'{word}'") } else { word };
-            let target = quoted(self.target.or(self.game).unwrap_or_default());
-            note!(
-                "Stopped after generation {}, which is saved. To resume, run the same command again, or:",
-                run.generation()
-            );
-            let device = if setup.device.is_cpu() {
-                String::new()
-            } else {
-                format!(" --device {}", self.device)
-            };
-            let ray = self.ray.map_or(String::new(), |address| format!(" --ray {address}"));
-            let workers = self
-                .worker_device
-                .map_or(String::new(), |device| format!(" --worker-device {device}"));
-            note!(
-                "  funjin train {target} --out {}{device}{ray}{workers}",
-                quoted(folder.to_string())
-            );
+            let generation = run.generation();
+            note!("Stopped after generation {generation}, which is saved. To resume, run the same command again, or:");
+            note!("  {}", self.resume_command(&setup));
             return Ok(());
         }
-        report(
-            &setup,
-            run.generation(),
-            last.as_ref(),
-            standings.unwrap_or_default(),
-            global.json,
-        )
+        if global.json {
+            report::closing_json(&run, &setup, last.as_ref(), &standings)
+        } else {
+            report::closing(&run, &setup, last.as_ref(), &standings)
+        }
+    }
+
+    fn target(&self) -> &str {
+        self.target.as_deref().or(self.game.as_deref()).unwrap_or_default()
+    }
+
+    /// A line for a shell. The run's `config.toml` has the other settings.
+    fn resume_command(&self, setup: &Setup) -> String {
+        let folder = setup.folder.to_string_lossy();
+        let mut words = vec!["funjin", "train", self.target(), "--out", &folder];
+        if !setup.device.is_cpu() {
+            words.extend(["--device", &self.device]);
+        }
+        if let Some(address) = &self.ray {
+            words.extend(["--ray", address]);
+        }
+        if let Some(device) = &self.worker_device {
+            words.extend(["--worker-device", device]);
+        }
+        let quoter = shlex::Quoter::new().allow_nul(true);
+        quoter.join(words).expect("only a NUL cannot be quoted")
+    }
+
+    fn overrides(&self, global: &Global) -> anyhow::Result<Overrides> {
+        let mut overrides = Overrides::default();
+        overrides.device = Device::open(&self.device)?;
+        overrides.rules = self.rules.clone();
+        overrides.sets = self.sets.clone();
+        if let Some(seed) = global.seed {
+            overrides.sets.push(format!("seed={seed}"));
+        }
+        if let Some(plies) = self.max_plies {
+            overrides.sets.push(format!("max_plies={plies}"));
+        }
+        Ok(overrides)
     }
 
     /// The run's set-up, and the agent to begin from.
     fn setup(&self, global: &Global) -> anyhow::Result<(Setup, Option<Agent>)> {
-        let mut overrides = Overrides::default();
-        (overrides.sets, overrides.rules) = (self.sets.clone(), self.rules.clone());
-        overrides.sets.extend(global.seed.map(|seed| format!("seed={seed}")));
-        overrides
-            .sets
-            .extend(self.max_plies.map(|plies| format!("max_plies={plies}")));
-        overrides.device = Device::open(&self.device)?;
-        let target = self.target.as_deref().or(self.game.as_deref()).unwrap_or_default();
-        let mut setup = Setup::resolve(target, self.out.as_deref(), &overrides)?;
+        let mut overrides = self.overrides(global)?;
+        let mut setup = Setup::resolve(self.target(), self.out.as_deref(), &overrides)?;
         let init = match &self.init {
             None => None,
             Some(_) if setup.has_begun() => {
@@ -159,7 +150,7 @@ impl Train {
         };
         if let Some(agent) = &init {
             overrides.model = Some(agent.config().clone());
-            setup = Setup::resolve(target, self.out.as_deref(), &overrides)?;
+            setup = Setup::resolve(self.target(), self.out.as_deref(), &overrides)?;
         }
         if setup.device.is_cpu() && !overrides.device.is_cpu() {
             note!(
@@ -187,46 +178,4 @@ impl Train {
         };
         Ok(Some(join(address.trim(), device, global.threads())?))
     }
-}
-
-/// Runs generations until the goal or Ctrl-C, and returns the last one's metrics.
-fn advance(run: &mut Run, goal: Goal, began: Instant, stop: &AtomicBool) -> anyhow::Result<Option<Metrics>> {
-    let (bar, first) = (progress_bar(BAR_LENGTH as u64), run.generation());
-    let mut last: Option<Metrics> = None;
-    loop {
-        let done = f64::from(run.generation() - first);
-        let share_at = |generations: f64| match goal {
-            Goal::Seconds(seconds) => began.elapsed().as_secs_f64() / seconds,
-            Goal::Generations(total) => generations / f64::from(total.saturating_sub(first)),
-        };
-        let goes_on = match goal {
-            // No generation starts that would, at the pace so far, end late.
-            Goal::Seconds(_) => done == 0.0 || share_at(done) * (done + 1.0) / done <= 1.0,
-            Goal::Generations(total) => run.generation() < total,
-        };
-        let show = |part: f64| bar.set_position((BAR_LENGTH * share_at(done + part)) as u64);
-        let Some(metrics) = goes_on.then(|| run.advance(stop, &show)).transpose()?.flatten() else {
-            break;
-        };
-        let left = began
-            .elapsed()
-            .mul_f64((1.0 / share_at(done + 1.0) - 1.0).clamp(0.0, 1e9));
-        match bar.is_hidden() {
-            true => note!("{}, {} left", summary(&metrics), indicatif::HumanDuration(left)),
-            false => bar.set_message(summary(&metrics)),
-        }
-        bar.suspend(|| {
-            for (opponent, standing) in &metrics.evaluation {
-                note!(
-                    "generation {} against {}",
-                    metrics.generation,
-                    describe(opponent, standing)
-                );
-            }
-            metrics.warnings.iter().for_each(|warning| note!("warning: {warning}"));
-        });
-        last = Some(metrics);
-    }
-    bar.finish_and_clear();
-    Ok(last)
 }

@@ -2,11 +2,40 @@
 
 use crate::output::say_json;
 use funjin_models::checkpoint_path;
-use funjin_train::{Metrics, Setup, Standing};
+use funjin_train::{Metrics, Run, Setup, Standing};
 use serde_json::json;
 use std::collections::BTreeMap;
 
-pub fn summary(metrics: &Metrics) -> String {
+type Standings = BTreeMap<String, Standing>;
+
+/// `is_finished` if the run is not going to train, and so keeps the settings that it had.
+pub fn opening(run: &Run, setup: &Setup, is_finished: bool, threads: usize) {
+    let game = &setup.game;
+    let folder = setup.folder.display();
+    let place = if setup.device.is_cpu() {
+        format!("{threads} threads")
+    } else {
+        setup.device.to_string()
+    };
+    match run.generation() {
+        0 => note!("Training {game} in {folder} on {place}."),
+        generation => note!("Resuming {game} in {folder} after generation {generation}, on {place}."),
+    }
+    if let Some(warning) = run.lock_warning() {
+        note!("warning: {warning}");
+    }
+
+    let mut notes = run.notes();
+    if is_finished && run.generation() > 0 && !run.changes().is_empty() {
+        note!("note: there is nothing to train, so the new settings are not saved");
+        notes = &notes[..notes.len() - run.changes().len()];
+    }
+    for text in notes {
+        note!("note: {text}");
+    }
+}
+
+pub fn describe_generation(metrics: &Metrics) -> String {
     let Metrics {
         generation,
         decisive_games,
@@ -20,24 +49,21 @@ pub fn summary(metrics: &Metrics) -> String {
         speed @ ..1e4 => format!("{speed:.0}"),
         speed => format!("{:.0}k", speed / 1000.0),
     };
-    let batches = metrics.batch_fill.map_or(String::new(), |fill| {
-        format!(
-            ", batches {:.0}% full, {:.1} s waiting",
-            100.0 * fill,
-            timings.waiting_seconds
-        )
-    });
+    let waiting = timings.waiting_seconds;
+    let batches = match metrics.batch_fill {
+        Some(fill) => format!(", batches {:.0}% full, {waiting:.1} s waiting", 100.0 * fill),
+        None => String::new(),
+    };
     format!(
         "generation {generation}: {decisive_games} of {games} games decisive, loss {value_loss:.3} value \
          {policy_loss:.3} policy, {speed} simulations/s{batches}"
     )
 }
 
-pub fn describe(opponent: &str, standing: &Standing) -> String {
+pub fn describe_standing(opponent: &str, standing: &Standing) -> String {
     let Standing { tally, score, elo, .. } = standing;
     let elo = match elo {
-        Some(elo) if tally.is_sweep() && score.value > 0.5 => format!(", Elo over {:+.0}", elo.low),
-        Some(elo) if tally.is_sweep() => format!(", Elo under {:+.0}", elo.high),
+        Some(_) if tally.is_sweep() => ", too one-sided to give an Elo".to_owned(),
         Some(elo) => format!(", Elo {:+.0}", elo.value),
         None => String::new(),
     };
@@ -54,23 +80,18 @@ pub fn describe(opponent: &str, standing: &Standing) -> String {
     )
 }
 
-pub fn report(
-    setup: &Setup,
-    generation: u32,
-    last: Option<&Metrics>,
-    standings: BTreeMap<String, Standing>,
-    json: bool,
-) -> anyhow::Result<()> {
-    let checkpoint = (generation > 0).then(|| checkpoint_path(&setup.folder, generation).display().to_string());
-    if json {
-        return say_json(
-            &json!({"generation": generation, "checkpoint": checkpoint, "evaluation": standings, "metrics": last}),
-        );
-    }
-    let (Some(last), Some(checkpoint)) = (last, checkpoint) else {
-        return Ok(say!(
-            "The run has its {generation} generations already; ask for more with --generations or --minutes."
-        )?);
+pub fn closing_json(run: &Run, setup: &Setup, last: Option<&Metrics>, standings: &Standings) -> anyhow::Result<()> {
+    let generation = run.generation();
+    let path = checkpoint_path(&setup.folder, generation);
+    let checkpoint = (generation > 0).then(|| path.to_string_lossy());
+    say_json(&json!({"generation": generation, "checkpoint": checkpoint, "evaluation": standings, "metrics": last}))
+}
+
+pub fn closing(run: &Run, setup: &Setup, last: Option<&Metrics>, standings: &Standings) -> anyhow::Result<()> {
+    let generation = run.generation();
+    let Some(last) = last else {
+        say!("The run has its {generation} generations already; ask for more with --generations or --minutes.")?;
+        return Ok(());
     };
     let minutes = last.total_cpu_seconds / 60.0;
     say!(
@@ -83,7 +104,11 @@ pub fn report(
         say!("At {simulations} simulations a move, with 95% intervals (material searches to depth 1):")?;
     }
     for (opponent, standing) in standings.iter().rev() {
-        say!("  against {}", describe(opponent, standing))?;
+        say!("  against {}", describe_standing(opponent, standing))?;
     }
-    Ok(say!("The newest checkpoint is {checkpoint}")?)
+    say!(
+        "The newest checkpoint is {}",
+        checkpoint_path(&setup.folder, generation).display()
+    )?;
+    Ok(())
 }

@@ -1,52 +1,82 @@
 //! The embedded presets.
 
+use super::layer::Layer;
 use funjin_env::Game;
 use funjin_models::Device;
+use std::collections::BTreeMap;
+use toml::Table;
 
-/// Holds every key, and so is the base of all the others.
-pub(super) const BASE: &str = include_str!("../../../configs/chu.toml");
+/// It holds every key, and so is the base of all the others.
+pub(super) const BASE: &str = "chu";
 
-const PRESETS: [(&str, &str); 8] = [
-    ("chu", BASE),
-    ("dai", include_str!("../../../configs/dai.toml")),
-    ("tenjiku", include_str!("../../../configs/tenjiku.toml")),
-    (
-        "tenjiku-standard",
-        include_str!("../../../configs/tenjiku-standard.toml"),
-    ),
-    ("daidai", include_str!("../../../configs/daidai.toml")),
-    ("daidai-standard", include_str!("../../../configs/daidai-standard.toml")),
-    ("tai", include_str!("../../../configs/tai.toml")),
-    ("tai-standard", include_str!("../../../configs/tai-standard.toml")),
-];
-
-/// For other games: the preset for boards of up to so many squares.
-const BY_SIZE: [(usize, &str); 5] = [
-    (120, include_str!("../../../configs/small.toml")),
-    (180, BASE),
-    (256, PRESETS[1].1),
-    (400, PRESETS[4].1),
-    (usize::MAX, PRESETS[6].1),
-];
-
-/// The preset of a built-in game.
-pub(super) fn named(name: &str) -> Option<&'static str> {
-    PRESETS.iter().find(|preset| preset.0 == name).map(|preset| preset.1)
+macro_rules! files {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../configs/", $name, ".toml")))),*]
+    };
 }
 
-/// The preset for a game of this size.
-pub(super) fn fitted(game: &Game) -> &'static str {
-    BY_SIZE
-        .iter()
-        .find(|(squares, _)| game.squares() <= *squares)
-        .map_or(BASE, |preset| preset.1)
-}
+/// Those of the built-in games.
+const OF_GAMES: [(&str, &str); 8] = files!(
+    "chu",
+    "dai",
+    "tenjiku",
+    "tenjiku-standard",
+    "daidai",
+    "daidai-standard",
+    "tai",
+    "tai-standard"
+);
+const OTHERS: [(&str, &str); 4] = files!("small", "resnet-cpu", "chu-gpu", "tai-gpu");
 
-/// What a resnet changes in its game's preset. A software driver is no faster than the CPU.
-pub(super) fn resnet(game: &Game, device: &Device) -> &'static str {
-    match game.squares() {
-        _ if !device.is_gpu() => include_str!("../../../configs/resnet-cpu.toml"),
-        ..=256 => include_str!("../../../configs/chu-gpu.toml"),
-        _ => include_str!("../../../configs/tai-gpu.toml"),
+/// A set of presets, by name.
+pub(super) struct Presets(pub BTreeMap<String, Table>);
+
+impl Presets {
+    /// What new runs get.
+    pub fn current() -> Presets {
+        let mut presets = BTreeMap::new();
+        for (name, text) in OF_GAMES.into_iter().chain(OTHERS) {
+            presets.insert(name.to_owned(), text.parse().expect("the presets are tested"));
+        }
+        Presets(presets)
     }
+
+    /// Those of 0.1.0, which give a run the keys that its `config.toml` lacks.
+    pub fn first() -> Presets {
+        Presets(toml::from_str(include_str!("presets-0.1.toml")).expect("the presets are tested"))
+    }
+
+    pub fn base(&self) -> &Table {
+        &self.0[BASE]
+    }
+
+    /// A built-in game's own, or else the one for its size.
+    pub fn for_game(&self, game: &Game) -> Layer {
+        self.layer(match game.squares() {
+            _ if has_own_preset(game) && self.0.contains_key(game.name()) => game.name(),
+            0..=120 => "small",
+            121..=180 => "chu",
+            181..=256 => "dai",
+            257..=400 => "daidai",
+            _ => "tai",
+        })
+    }
+
+    /// What a resnet changes in its game's preset. A software driver is no faster than the CPU.
+    pub fn for_resnet(&self, game: &Game, device: &Device) -> Layer {
+        self.layer(match game.squares() {
+            _ if !device.is_gpu() => "resnet-cpu",
+            ..=256 => "chu-gpu",
+            _ => "tai-gpu",
+        })
+    }
+
+    fn layer(&self, name: &str) -> Layer {
+        Layer::from_table(&self.0[name], "the preset")
+    }
+}
+
+pub(super) fn has_own_preset(game: &Game) -> bool {
+    let is_plain = game.is_built_in() && game.rules_in_force().is_empty();
+    is_plain && OF_GAMES.iter().any(|(name, _)| *name == game.name())
 }

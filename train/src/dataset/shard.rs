@@ -4,6 +4,7 @@ use super::labels::{ending_code, outcome_for, policy, target_at};
 use super::npz::Npz;
 use funjin_arena::Record;
 use funjin_env::Episode;
+use ndarray::{ArrayView4, aview1};
 use std::io;
 
 /// Each array's name and meaning, for the manifest.
@@ -61,12 +62,14 @@ impl Shard {
     /// Adds the position that `episode` has reached in `record`, before its next move.
     pub fn push(&mut self, game: usize, record: &Record, episode: &Episode, value: f32) {
         let ply = episode.plies() as usize;
-        let (played, target) = (record.moves[ply], target_at(record, ply));
+        let played = record.moves[ply];
+        let target = target_at(record, ply);
         let mut legal = episode.legal_actions().to_vec();
         legal.sort_unstable();
         // A record with no cap is shown as the environments would show it by default.
         let cap = record.max_plies.unwrap_or(episode.game().max_plies());
         let planes = episode.timeline().planes(episode.plies(), Some(cap));
+
         self.planes
             .extend_from_slice(planes.as_slice().expect("a new array is contiguous"));
         self.legal_actions.extend(legal.iter().map(|action| action.0 as i32));
@@ -82,20 +85,24 @@ impl Shard {
         self.ply.push(ply as i32);
     }
 
-    pub fn to_npz(&self, plane_shape: [usize; 3]) -> io::Result<Vec<u8>> {
+    pub fn to_npz(&self, [planes, ranks, files]: [usize; 3]) -> io::Result<Vec<u8>> {
+        let shape = [self.positions(), planes, ranks, files];
+        let planes = ArrayView4::from_shape(shape, &self.planes).expect("each position has its planes");
+        let legal_offsets = [&[0], &self.legal_ends[..]].concat();
+
         let mut npz = Npz::new();
-        npz.add("planes", &plane_shape, &self.planes)?;
-        npz.add("legal_offsets", &[], &[&[0], &self.legal_ends[..]].concat())?;
-        npz.add("legal_actions", &[], &self.legal_actions)?;
-        npz.add("policy", &[], &self.policy)?;
-        npz.add("action", &[], &self.action)?;
-        npz.add("value", &[], &self.value)?;
-        npz.add("outcome", &[], &self.outcome)?;
-        npz.add("ending", &[], &self.ending)?;
-        npz.add("searched", &[], &self.searched)?;
-        npz.add("search_value", &[], &self.search_value)?;
-        npz.add("game", &[], &self.game)?;
-        npz.add("ply", &[], &self.ply)?;
+        npz.add("planes", planes)?;
+        npz.add("legal_offsets", aview1(&legal_offsets))?;
+        npz.add("legal_actions", aview1(&self.legal_actions))?;
+        npz.add("policy", aview1(&self.policy))?;
+        npz.add("action", aview1(&self.action))?;
+        npz.add("value", aview1(&self.value))?;
+        npz.add("outcome", aview1(&self.outcome))?;
+        npz.add("ending", aview1(&self.ending))?;
+        npz.add("searched", aview1(&self.searched))?;
+        npz.add("search_value", aview1(&self.search_value))?;
+        npz.add("game", aview1(&self.game))?;
+        npz.add("ply", aview1(&self.ply))?;
         npz.finish()
     }
 }

@@ -3,92 +3,104 @@
 //! A group's members are fixed by the config. Its batches are then the same on any number of threads or
 //! machines, and so are the last bits of their results.
 
-use super::{Job, Sitting, Slot, Stretch};
-use crate::Result;
+use super::actor::Actor;
+use super::experience::Experience;
+use super::job::Job;
+use super::slot::Slot;
+use crate::error::Result;
 use funjin_models::Batch;
+use funjin_search::{Search, batch};
+use std::collections::BTreeMap;
 use std::sync::mpsc::channel;
 use std::time::Instant;
 
 pub(super) struct Group<'a> {
-    sittings: Vec<Sitting<'a>>,
-    /// Those that have a leaf in the batch.
-    asking: Vec<usize>,
+    actors: Vec<Actor<'a>>,
     batch: Batch,
-    counts: Stretch,
+    /// Its batches, and the time that it waited for them.
+    counts: Experience,
 }
 
 impl<'a> Group<'a> {
-    /// `None` if the network answers at once.
-    pub fn new(job: Job<'a>, slots: &'a mut [Slot]) -> Option<Group<'a>> {
-        let batch = job.agent.batch()?;
-        let sittings = slots.iter_mut().map(|slot| Sitting::new(job, slot)).collect();
-        Some(Group {
-            sittings,
-            asking: Vec::new(),
-            batch,
-            counts: Stretch::default(),
-        })
-    }
-
-    /// Hands out the last batch's answers, and fills the next. False once every game has finished.
-    fn work_on_trees(&mut self) -> Result<bool> {
-        for (index, (value, logits)) in self.asking.drain(..).zip(self.batch.answers()) {
-            self.sittings[index].hear(value, logits);
+    /// `None` if the network answers at once, and so needs no groups.
+    pub fn split(job: Job<'a>, slots: &'a mut [Slot]) -> Option<Vec<Group<'a>>> {
+        let mut groups = Vec::new();
+        for members in slots.chunks_mut(job.config.selfplay.group as usize) {
+            groups.push(Group {
+                batch: job.agent.batch()?,
+                actors: members.iter_mut().map(|slot| Actor::new(job, slot)).collect(),
+                counts: Experience::default(),
+            });
         }
-        for (index, sitting) in self.sittings.iter_mut().enumerate() {
-            self.asking.extend(sitting.ask(&mut self.batch)?.then_some(index));
-        }
-        self.counts.batches += u64::from(!self.asking.is_empty());
-        self.counts.batched += self.asking.len() as u64;
-        Ok(!self.asking.is_empty())
-    }
-
-    fn finish(self) -> Stretch {
-        self.sittings
-            .into_iter()
-            .map(Sitting::finish)
-            .chain([self.counts])
-            .collect()
+        Some(groups)
     }
 
     /// Plays with the network on this very thread.
-    pub fn play_alone(mut self) -> Result<Stretch> {
-        while self.work_on_trees()? {
+    pub fn play(mut self) -> Result<Experience> {
+        while self.refill_batch()? > 0 {
             let began = Instant::now();
             self.batch.evaluate();
             self.counts.waiting_seconds += began.elapsed().as_secs_f64();
         }
         Ok(self.finish())
     }
+
+    /// Hands out the last batch's answers and fills the next. Its size is 0 once every game has finished.
+    fn refill_batch(&mut self) -> Result<u64> {
+        batch::answer(searches(&mut self.actors), self.batch.answers());
+        for actor in &mut self.actors {
+            actor.play_to_leaf()?;
+        }
+
+        let mut size = 0;
+        for (_, leaf) in batch::leaves(searches(&mut self.actors)) {
+            self.batch.push(leaf.timeline, leaf.actions);
+            size += 1;
+        }
+        self.counts.batches += u64::from(size > 0);
+        self.counts.batched += size;
+        Ok(size)
+    }
+
+    fn finish(self) -> Experience {
+        let games = self.actors.into_iter().map(Actor::finish);
+        games.chain([self.counts]).collect()
+    }
+}
+
+fn searches<'a>(actors: &'a mut [Actor]) -> impl Iterator<Item = &'a mut Search> {
+    actors.iter_mut().filter_map(Actor::search_in_progress)
 }
 
 /// Plays with a thread that only feeds the device. While it has one group's batch, this thread works on the
 /// others' trees.
-pub(super) fn play_in_turns(groups: Vec<Group>) -> Result<Vec<Stretch>> {
-    let mut finished: Vec<Option<Stretch>> = groups.iter().map(|_| None).collect();
+pub(super) fn play_in_turns(groups: Vec<Group>) -> Result<Vec<Experience>> {
     std::thread::scope(|scope| {
-        let ((to_device, requests), (to_trees, answers)) = (channel::<(usize, Group)>(), channel());
-        groups
-            .into_iter()
-            .enumerate()
-            .for_each(|group| drop(to_trees.send(group)));
+        let count = groups.len();
+        let (to_device, requests) = channel::<(usize, Group)>();
+        let (to_trees, answered) = channel();
+        for numbered in groups.into_iter().enumerate() {
+            let _ = to_trees.send(numbered);
+        }
         scope.spawn(move || {
             for (index, mut group) in requests {
                 group.batch.evaluate();
-                drop(to_trees.send((index, group)));
+                let _ = to_trees.send((index, group));
             }
         });
-        while finished.iter().any(Option::is_none) {
+
+        let mut finished = BTreeMap::new();
+        while finished.len() < count {
             let began = Instant::now();
             // The device's thread can only have gone by a panic, which the scope passes on.
-            let Ok((index, mut group)) = answers.recv() else { break };
+            let Ok((index, mut group)) = answered.recv() else { break };
             group.counts.waiting_seconds += began.elapsed().as_secs_f64();
-            match group.work_on_trees()? {
-                true => drop(to_device.send((index, group))),
-                false => finished[index] = Some(group.finish()),
+            if group.refill_batch()? > 0 {
+                let _ = to_device.send((index, group));
+            } else {
+                finished.insert(index, group.finish());
             }
         }
-        Result::Ok(())
-    })?;
-    Ok(finished.into_iter().flatten().collect())
+        Ok(finished.into_values().collect())
+    })
 }

@@ -1,6 +1,8 @@
 //! What self-play keeps of a game from one generation to the next.
 
-use crate::{Config, Result, starts};
+use crate::config::Config;
+use crate::error::Result;
+use crate::starts;
 use funjin_arena::{Outcome, Participant, Record, Target};
 use funjin_env::{Action, Ending, Episode, Game, Position};
 use funjin_models::Agent;
@@ -9,7 +11,11 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
-type SearchTarget = (Value, Vec<(Action, f32)>);
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct SearchTarget {
+    pub value: Value,
+    pub policy: Vec<(Action, f32)>,
+}
 
 /// One game in progress, and the games that follow it.
 #[derive(Serialize, Deserialize)]
@@ -29,9 +35,8 @@ pub(crate) struct Slot {
 
 impl Slot {
     pub fn new(seed: u64) -> Slot {
-        let rng = SeedableRng::seed_from_u64(seed);
         Slot {
-            rng,
+            rng: SeedableRng::seed_from_u64(seed),
             records: false,
             start: String::new(),
             moves: Vec::new(),
@@ -42,34 +47,40 @@ impl Slot {
 
     /// A copy of what is saved.
     pub fn stored(&self) -> Slot {
-        let (start, moves, targets) = (self.start.clone(), self.moves.clone(), self.targets.clone());
         Slot {
             rng: self.rng.clone(),
             records: self.records,
-            start,
-            moves,
-            targets,
+            start: self.start.clone(),
+            moves: self.moves.clone(),
+            targets: self.targets.clone(),
             episode: None,
         }
     }
 
     /// The game in progress; a new one if there is none, or if a lower ply cap has ended it.
     pub(super) fn take_episode(&mut self, game: &Game, config: &Config) -> Episode {
-        let replay = || {
-            let mut episode = Episode::with_max_plies(Position::parse(game, &self.start).ok()?, config.max_plies);
-            self.moves.iter().try_for_each(|&action| episode.play(action)).ok()?;
-            episode.ending().is_none().then_some(episode)
-        };
-        self.episode
-            .take()
-            .or_else(replay)
-            .unwrap_or_else(|| self.begin_game(game, config))
+        if let Some(episode) = self.episode.take() {
+            return episode;
+        }
+        match self.replay(game, config) {
+            Ok(episode) if episode.ending().is_none() => episode,
+            _ => self.begin_game(game, config),
+        }
+    }
+
+    fn replay(&self, game: &Game, config: &Config) -> Result<Episode> {
+        let mut episode = Episode::with_max_plies(Position::parse(game, &self.start)?, config.max_plies);
+        for &action in &self.moves {
+            episode.play(action)?;
+        }
+        Ok(episode)
     }
 
     pub(super) fn begin_game(&mut self, game: &Game, config: &Config) -> Episode {
         let start = starts::choose(game, &config.selfplay, &mut self.rng);
-        (self.start, self.targets) = (start.to_string(), self.records.then(Vec::new));
+        self.start = start.to_string();
         self.moves.clear();
+        self.targets = self.records.then(Vec::new);
         Episode::with_max_plies(start, config.max_plies)
     }
 
@@ -80,17 +91,19 @@ impl Slot {
         }
     }
 
-    /// The game so far as a line of JSON; nothing if it is not being kept as a sample.
-    pub fn record(&self, agent: &Agent, config: &Config, ending: Option<Ending>) -> Result<String> {
+    /// The game so far as a line of JSON, if it is being kept as a sample.
+    pub fn record(&self, agent: &Agent, config: &Config, ending: Option<Ending>) -> Result<Option<String>> {
         let Some(targets) = &self.targets else {
-            return Ok(String::new());
+            return Ok(None);
         };
         let mut record = Record::new(Position::parse(agent.game(), &self.start)?);
-        for (&action, (value, policy)) in self.moves.iter().zip(targets) {
-            record.push(action, Some(Target::new(*value, policy.clone())));
+        for (&action, target) in self.moves.iter().zip(targets) {
+            record.push(action, Some(Target::new(target.value, target.policy.clone())));
         }
-        (record.outcome, record.max_plies) = (ending.map(Outcome::Rules), Some(config.max_plies));
-        record.players = [(); 2].map(|()| Participant::named(&format!("generation {}", agent.generation())));
-        Ok(record.to_json()? + "\n")
+        record.outcome = ending.map(Outcome::Rules);
+        record.max_plies = Some(config.max_plies);
+        let player = Participant::named(&format!("generation {}", agent.generation()));
+        record.players = [player.clone(), player];
+        Ok(Some(record.to_json()? + "\n"))
     }
 }

@@ -1,0 +1,303 @@
+//! A training run: opening it, and taking it through a generation.
+
+use crate::config::Setup;
+use crate::error::{Error, Result, catch_gpu_panic};
+use crate::evaluation::{self, Standing};
+use crate::folder::Folder;
+use crate::layout::TENSORBOARD_FOLDER;
+use crate::memory::check_generation_fits;
+use crate::metrics::Metrics;
+use crate::selfplay::{self, Cluster, Experience, Job, Remote};
+use crate::tensorboard::EventWriter;
+use crate::trainer::Trainer;
+use cpu_time::ProcessTime;
+use funjin_models::{Agent, checkpoint_path};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::time::Instant;
+
+/// A training run, holding the lock on its folder. Its work runs on the current rayon pool.
+pub struct Run {
+    setup: Setup,
+    folder: Folder,
+    events: EventWriter,
+    remote: Option<Remote>,
+    /// `None` after a generation was abandoned part way; it is then read from the folder again.
+    trainer: Option<Trainer>,
+    /// The network of the last whole generation.
+    agent: Agent,
+    notes: Vec<String>,
+    /// Where the notes on changed settings begin.
+    first_change: usize,
+    /// A run that has begun saves new settings only when it starts to train with them.
+    has_saved_settings: bool,
+    /// The CPU time at which the last generation was counted.
+    cpu_clock: ProcessTime,
+}
+
+impl Run {
+    /// Resumes the run in the set-up's folder. If that has not finished a generation, it begins from the weights
+    /// of `init` if given. If it refuses, nothing in the folder has changed.
+    pub fn open(setup: &Setup, init: Option<&Agent>) -> Result<Run> {
+        setup.config.validate()?;
+        check_generation_fits(&setup.game, &setup.config)?;
+        let folder = Folder::lock(&setup.folder)?;
+        catch_gpu_panic(&setup.device, || Run::open_in(folder, setup, init))
+    }
+
+    fn open_in(folder: Folder, setup: &Setup, init: Option<&Agent>) -> Result<Run> {
+        let mut notes = Vec::new();
+        let saved = folder.load(&mut notes)?;
+        let saved = saved.filter(|saved| saved.state.generation > 0 || init.is_none());
+        let is_new = saved.is_none();
+        let trainer = match saved {
+            Some(saved) => Trainer::resume(setup, saved)?,
+            None => Trainer::begin(setup, &first_agent(setup, init, &mut notes)?)?,
+        };
+        let generation = trainer.generation;
+        let has_checkpoint = has_sound_checkpoint(setup, generation)?;
+
+        // Nothing is refused from here on.
+        folder.roll_back(generation)?;
+        let agent = trainer.agent()?;
+        if generation == 0 {
+            folder.save_settings(setup)?;
+        } else if !has_checkpoint {
+            folder.save_checkpoint(&agent)?;
+        }
+        if is_new {
+            folder.commit(&trainer.state(setup), 0, &setup.config.keep)?;
+        }
+
+        let first_change = notes.len();
+        for change in &trainer.changes {
+            notes.push(format!("from generation {}, {change}", generation + 1));
+        }
+        Ok(Run {
+            setup: setup.clone(),
+            folder,
+            events: EventWriter::new(setup.folder.join(TENSORBOARD_FOLDER)),
+            remote: None,
+            trainer: Some(trainer),
+            agent,
+            notes,
+            first_change,
+            has_saved_settings: generation == 0,
+            cpu_clock: ProcessTime::now(),
+        })
+    }
+
+    /// Leaves self-play to a cluster from now on.
+    pub fn play_on(&mut self, cluster: Box<dyn Cluster>) {
+        self.remote = Some(Remote::new(cluster));
+    }
+
+    /// What the user should hear about the opening: a damaged file passed over, and then changed settings.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The last of the [`notes`](Run::notes): those on changed settings. Once a run has finished a generation,
+    /// a change is saved only if the run goes on to [`advance`](Run::advance).
+    pub fn changes(&self) -> &[String] {
+        &self.notes[self.first_change..]
+    }
+
+    /// A warning if the file system has no locks, so that nothing keeps another process out of the folder.
+    pub fn lock_warning(&self) -> Option<&str> {
+        self.folder.lock_warning()
+    }
+
+    /// The generations finished.
+    pub fn generation(&self) -> u32 {
+        self.agent.generation()
+    }
+
+    /// The newest network.
+    pub fn agent(&self) -> &Agent {
+        &self.agent
+    }
+
+    /// Plays the newest network against the fixed opponents, by name. `None` if `stop` was set.
+    pub fn evaluate(&self, stop: &AtomicBool) -> Result<Option<BTreeMap<String, Standing>>> {
+        catch_gpu_panic(&self.setup.device, || {
+            evaluation::play(&self.agent, &self.setup.config, stop)
+        })
+    }
+
+    /// Runs and saves one generation, telling `progress` the share of its self-play that is done.
+    /// If `stop` is set, it soon gives `None`, and the run stands where it did before.
+    pub fn advance(&mut self, stop: &AtomicBool, progress: &(dyn Fn(f64) + Sync)) -> Result<Option<Metrics>> {
+        let device = self.setup.device.clone();
+        catch_gpu_panic(&device, || self.run_generation(stop, progress))
+    }
+
+    fn run_generation(&mut self, stop: &AtomicBool, progress: &(dyn Fn(f64) + Sync)) -> Result<Option<Metrics>> {
+        let mut trainer = self.take_trainer()?;
+        if !self.has_saved_settings {
+            self.folder.save_settings(&self.setup)?;
+            self.has_saved_settings = true;
+        }
+        let oldest_samples = trainer.replay.segments.front().map_or(0, |segment| segment.generation);
+        trainer.generation += 1;
+        let mut metrics = Metrics::new(trainer.generation);
+        metrics.changes = std::mem::take(&mut trainer.changes);
+
+        let began = Instant::now();
+        let Some(experience) = self.play(&mut trainer, stop, progress)? else {
+            return Ok(None);
+        };
+        let config = &self.setup.config;
+        metrics.count_selfplay(&experience, &config.selfplay);
+        trainer.store(experience.samples, config, &mut metrics);
+        metrics.timings.selfplay_seconds = began.elapsed().as_secs_f64();
+
+        let began = Instant::now();
+        trainer.learn(config, self.agent.age(), stop, &mut metrics)?;
+        if stop.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        let agent = trainer.agent()?;
+        if !agent.is_finite() {
+            return Err(Error::Diverged(trainer.generation));
+        }
+        metrics.timings.learner_seconds = began.elapsed().as_secs_f64();
+
+        if trainer.generation.is_multiple_of(config.evaluation.every) {
+            let began = Instant::now();
+            let Some(standings) = evaluation::play(&agent, config, stop)? else {
+                return Ok(None);
+            };
+            metrics.evaluation = standings;
+            metrics.timings.evaluation_seconds = began.elapsed().as_secs_f64();
+        }
+
+        self.save_results(&trainer, &agent, &experience.records)?;
+        self.count_time(&mut trainer, &mut metrics);
+        let warning = self.events.write(&metrics);
+        metrics.warnings.extend(warning);
+        self.folder.append_metrics(&metrics)?;
+        let state = trainer.state(&self.setup);
+        self.folder.commit(&state, oldest_samples, &self.setup.config.keep)?;
+
+        self.trainer = Some(trainer);
+        self.agent = agent;
+        Ok(Some(metrics))
+    }
+
+    /// The trainer as the last whole generation left it.
+    fn take_trainer(&mut self) -> Result<Trainer> {
+        if let Some(trainer) = self.trainer.take() {
+            return Ok(trainer);
+        }
+        if let Some(remote) = &mut self.remote {
+            remote.forget_submitted();
+        }
+        let Some(saved) = self.folder.load(&mut Vec::new())? else {
+            return Err(Error::Folder {
+                path: self.setup.folder.clone(),
+                cause: "its resume state has gone".into(),
+            });
+        };
+        let trainer = Trainer::resume(&self.setup, saved)?;
+        self.folder.roll_back(trainer.generation)?;
+        self.agent = trainer.agent()?;
+        Ok(trainer)
+    }
+
+    /// Plays a generation's games. If self-play runs ahead on a cluster, it also starts the next one's.
+    fn play(
+        &mut self,
+        trainer: &mut Trainer,
+        stop: &AtomicBool,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Option<Experience>> {
+        let config = &self.setup.config;
+        trainer.fit_slots(config);
+        let player = trainer.take_player(config, &self.agent);
+
+        let all_plies = f64::from(config.selfplay.games * config.selfplay.plies);
+        let played = AtomicU32::new(0);
+        let on_plies = |plies| {
+            let so_far = played.fetch_add(plies, Ordering::Relaxed) + plies;
+            progress(f64::from(so_far) / all_plies);
+        };
+        let job = Job {
+            agent: &player,
+            config,
+            stop,
+            on_plies: &on_plies,
+        };
+
+        let Some(remote) = &mut self.remote else {
+            return selfplay::play(job, &mut trainer.slots);
+        };
+        let experience = remote.play(job, &mut trainer.slots)?;
+        if let Some(next_player) = &trainer.next_player
+            && experience.is_some()
+        {
+            remote.submit_ahead(next_player, config, &trainer.slots)?;
+        }
+        Ok(experience)
+    }
+
+    /// Saves the sample games, the samples and the checkpoint.
+    fn save_results(&self, trainer: &Trainer, agent: &Agent, records: &str) -> Result<()> {
+        let folder = &self.folder;
+        if !records.is_empty() {
+            folder.save_games(trainer.generation, records)?;
+        } else if !folder.has_games()
+            && let Some(record) = trainer.slots[0].record(&self.agent, &self.setup.config, None)?
+        {
+            folder.save_unfinished_game(&record)?;
+        }
+
+        let newest = trainer.replay.segments.back().expect("this generation is there");
+        let (samples, checkpoint) = rayon::join(|| folder.save_samples(newest), || folder.save_checkpoint(agent));
+        samples.and(checkpoint)
+    }
+
+    fn count_time(&mut self, trainer: &mut Trainer, metrics: &mut Metrics) {
+        let now = ProcessTime::now();
+        let timings = &mut metrics.timings;
+        timings.cpu_seconds = now.duration_since(self.cpu_clock).as_secs_f64();
+        self.cpu_clock = now;
+
+        trainer.totals.cpu_seconds += timings.cpu_seconds + timings.remote_cpu_seconds;
+        metrics.total_cpu_seconds = trainer.totals.cpu_seconds;
+
+        let samples_trained = f64::from(metrics.steps) * f64::from(self.setup.config.learner.batch);
+        timings.simulations_per_second = metrics.simulations as f64 / timings.selfplay_seconds;
+        timings.learner_samples_per_second = samples_trained / timings.learner_seconds;
+    }
+}
+
+/// The network that a new run begins from.
+fn first_agent(setup: &Setup, init: Option<&Agent>, notes: &mut Vec<String>) -> Result<Agent> {
+    let Setup { game, config, .. } = setup;
+    let Some(init) = init else {
+        return Ok(Agent::untrained(game, &config.model, config.seed)?);
+    };
+    if *init.config() != config.model {
+        return Err(Error::OtherShape {
+            found: init.config().clone(),
+            configured: config.model.clone(),
+        });
+    }
+    let (agent, note) = init.transferred(game, config.seed)?;
+    notes.extend(note);
+    Ok(agent)
+}
+
+/// Whether a generation's checkpoint is there. It is an error if that cannot be read.
+fn has_sound_checkpoint(setup: &Setup, generation: u32) -> Result<bool> {
+    let path = checkpoint_path(&setup.folder, generation);
+    if !path.exists() {
+        return Ok(false);
+    }
+    Agent::load(&path).map_err(|error| Error::Folder {
+        path: setup.folder.clone(),
+        cause: format!("{error}; delete that file, and resuming will write it again"),
+    })?;
+    Ok(true)
+}
