@@ -1,6 +1,6 @@
 //! The shipped agents, and runs that start from another agent. Every match is seeded and counted in simulations.
 
-use crate::{Scratch, TINY};
+use crate::support::{Scratch, TINY};
 use funjin_arena::{Opening, Player, Referee};
 use funjin_env::{Episode, Game, Side};
 use funjin_models::Agent;
@@ -13,14 +13,8 @@ const CLEAR_LEAD: u32 = 1000;
 
 #[test]
 fn the_shipped_agents_are_small_and_play_todays_rules() {
-    let size = |name| {
-        std::fs::metadata(format!(
-            "{}/models/agents/{name}.safetensors",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-        .unwrap()
-        .len()
-    };
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/models/agents");
+    let size = |name| std::fs::metadata(format!("{folder}/{name}.safetensors")).unwrap().len();
     assert!(SHIPPED.into_iter().all(|name| size(name) <= 6_000_000));
     assert!(SHIPPED.map(size).iter().sum::<u64>() <= 20_000_000);
     for game in SHIPPED.map(|name| Game::load(name).unwrap()) {
@@ -30,11 +24,13 @@ fn the_shipped_agents_are_small_and_play_todays_rules() {
 
 /// The games, of eight, that the shipped agent wins, or in which it is well ahead after so many plies.
 fn games_ahead(name: &str, opponent: &str, plies: u32) -> usize {
-    let (game, mut referee) = (Game::load(name).unwrap(), Referee::default());
+    let game = Game::load(name).unwrap();
+    let mut referee = Referee::default();
     referee.max_plies = Some(plies);
     let [ours, theirs] = ["pretrained,sims=400", opponent].map(|spec| Player::parse(spec, &game, 0).unwrap());
     let is_ahead = |seed: &u64| {
-        let (side, opening) = (Side::BOTH[*seed as usize % 2], Opening::new(game.start(), Vec::new()));
+        let side = Side::BOTH[*seed as usize % 2];
+        let opening = Opening::new(game.start(), Vec::new());
         let players = if side == Side::Black {
             [&ours, &theirs]
         } else {
@@ -46,9 +42,10 @@ fn games_ahead(name: &str, opponent: &str, plies: u32) -> usize {
             .unwrap();
         let end = record.replay().unwrap();
         let [own, other] = [side, side.opponent()].map(|side| end.position().material(side));
-        end.ending()
-            .and_then(|ending| ending.winner())
-            .map_or(own > other + CLEAR_LEAD, |winner| winner == side)
+        match end.ending().and_then(|ending| ending.winner()) {
+            Some(winner) => winner == side,
+            None => own > other + CLEAR_LEAD,
+        }
     };
     (0..8).into_par_iter().filter(is_ahead).count()
 }
@@ -121,10 +118,8 @@ fn a_run_from_the_shipped_agent_stays_strong_and_goes_on_with_its_schedules() {
 #[test]
 fn a_run_crosses_to_a_related_rule_set_and_says_what_it_could_not_keep() {
     let scratch = Scratch::new();
-    let ran = scratch.run(&format!("train tai-standard --init pretrained --generations 1 {TINY}"));
-    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
-    let note = ran
-        .stderr
+    let notes = scratch.notes(&format!("train tai-standard --init pretrained --generations 1 {TINY}"));
+    let note = notes
         .lines()
         .find(|line| line.contains("not kept"))
         .expect("there is a note");
@@ -151,5 +146,7 @@ fn a_new_run_takes_the_shape_of_its_first_network_and_needs_it_only_once() {
     std::fs::remove_dir_all(scratch.path("old")).unwrap();
     scratch.ok("train sho.toml --init old --out new --generations 2");
     let agent = funjin_models::Agent::load(&scratch.path("new")).unwrap();
-    assert_eq!((agent.config().width, agent.config().aims, agent.age()), (32, false, 3));
+    assert_eq!(agent.config().width, 32);
+    assert!(!agent.config().aims);
+    assert_eq!(agent.age(), 3);
 }

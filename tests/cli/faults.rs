@@ -1,7 +1,6 @@
 //! A kill, a full disk and a read-only folder at every write. strace makes the system calls fail.
 
-use crate::training::assert_same_run;
-use crate::{Ran, Scratch, TINY_RESNET};
+use crate::support::{Ran, Scratch, TINY_RESNET};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -37,24 +36,22 @@ fn can_trace() -> bool {
     works
 }
 
-/// Runs a command, spoiling each thread's `nth` of some system calls, and checks what it says. `None` if it makes fewer.
-fn spoiled(scratch: &Scratch, line: &str, (calls, effect): (&str, &str), nth: usize) -> Option<()> {
-    let (log, mut strace) = (tempfile::NamedTempFile::new().unwrap(), Command::new("strace"));
-    strace.args([
-        "-f",
-        "-e",
-        &format!("trace={calls}"),
-        "-e",
-        &format!("inject={calls}:{effect}:when={nth}"),
-        "-o",
-    ]);
-    strace
-        .arg(log.path())
-        .arg(env!("CARGO_BIN_EXE_funjin"))
-        .args(line.split_whitespace())
-        .args(["--threads", "1"]);
-    let Ran { status, stderr, .. } = Ran::from(strace.current_dir(scratch.path("")).output().unwrap());
-    let log = std::fs::read_to_string(log.path()).unwrap();
+/// Runs a command under strace, with an `effect` on some system calls. The text is strace's log.
+fn traced(scratch: &Scratch, line: &str, calls: &str, effect: &str) -> (Ran, String) {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let mut strace = Command::new("strace");
+    strace.args(["-f", "-e", &format!("trace={calls}")]);
+    strace.args(["-e", &format!("inject={calls}:{effect}")]);
+    strace.arg("-o").arg(log.path());
+    strace.arg(env!("CARGO_BIN_EXE_funjin"));
+    strace.args(line.split_whitespace()).args(["--threads", "1"]);
+    let ran = Ran::from(strace.current_dir(scratch.path("")).output().unwrap());
+    (ran, std::fs::read_to_string(log.path()).unwrap())
+}
+
+/// Runs a command, spoiling each thread's `nth` of some system calls, and checks what it says. False if it makes fewer.
+fn spoil(scratch: &Scratch, line: &str, (calls, effect): (&str, &str), nth: usize) -> bool {
+    let (Ran { status, stderr, .. }, log) = traced(scratch, line, calls, &format!("{effect}:when={nth}"));
     let spoiled_its_message = log
         .lines()
         .any(|call| call.contains("write(2,") && call.contains("(INJECTED)"));
@@ -64,17 +61,22 @@ fn spoiled(scratch: &Scratch, line: &str, (calls, effect): (&str, &str), nth: us
         "{line}: {stderr}"
     );
     assert!(!stderr.contains("panicked"), "{line}: {stderr}");
-    (log.contains("(INJECTED)") || log.contains("killed by SIGKILL")).then_some(())
+    log.contains("(INJECTED)") || log.contains("killed by SIGKILL")
 }
 
 /// Spoils each call in turn, with a new `--out` each time, and hands that to `check`. Returns their number.
 fn sweep(scratch: &Scratch, line: &str, check: impl Fn(&str) + Sync) -> usize {
     let of_kind = |(kind, fault): (usize, (&str, &str))| {
-        let at = |nth| {
+        let mut spoiled = 0;
+        loop {
+            let nth = spoiled + 1;
             let out = format!("out-{kind}-{nth}");
-            spoiled(scratch, &format!("{line} --out {out}"), fault, nth).map(|()| check(&out))
-        };
-        (1..).map_while(at).count()
+            if !spoil(scratch, &format!("{line} --out {out}"), fault, nth) {
+                return spoiled;
+            }
+            check(&out);
+            spoiled += 1;
+        }
     };
     FAULTS.into_par_iter().enumerate().map(of_kind).sum()
 }
@@ -108,18 +110,14 @@ fn a_run_survives_a_fault_at_any_write() {
             assert!(is_whole, "{out}/{}", path.display());
         }
         // A half-written state or file of samples would draw a note.
-        let ran = scratch.run(&format!("{RUN} --out {out} --threads 1"));
-        assert!(
-            ran.status == Some(0) && !ran.stderr.contains("note:"),
-            "{out}: {}",
-            ran.stderr
-        );
+        let notes = scratch.notes(&format!("{RUN} --out {out} --threads 1"));
+        assert!(!notes.contains("note:"), "{out}: {notes}");
         let kept = |folder: &str| visible(&scratch, &format!("{folder}/checkpoints"));
         assert!(kept(out) == kept("whole"), "{out}");
         assert_eq!(scratch.json_lines(&format!("{out}/metrics.jsonl")).len(), 3, "{out}");
     };
     assert!(sweep(&scratch, RUN, check) > 100);
-    assert_same_run(&scratch, "whole", "out-0-12");
+    scratch.assert_same_run("whole", "out-0-12");
 }
 
 #[test]
@@ -151,7 +149,7 @@ fn an_onnx_file_is_whole_or_absent_after_a_fault_at_any_write() {
     let scratch = Scratch::new();
     scratch.ok(&format!("train sho.toml --generations 1 {TINY_RESNET}"));
     scratch.ok("export onnx runs/sho --out whole");
-    let whole = std::fs::read(scratch.path("whole")).unwrap();
+    let whole = scratch.read("whole");
     let check = |out: &str| {
         assert!(
             std::fs::read(scratch.path(out)).ok().is_none_or(|bytes| bytes == whole),
@@ -162,20 +160,32 @@ fn an_onnx_file_is_whole_or_absent_after_a_fault_at_any_write() {
 }
 
 #[test]
+fn a_file_system_without_locks_draws_a_warning() {
+    if !can_trace() {
+        return;
+    }
+    let scratch = Scratch::new();
+    for error in ["ENOLCK", "ENOSYS", "EOPNOTSUPP"] {
+        let train = format!("{RUN} --out {error}");
+        let export = format!("export dataset {error} --out {error}-data");
+        for line in [train, export] {
+            let (ran, _) = traced(&scratch, &line, "flock", &format!("error={error}"));
+            assert_eq!(ran.status, Some(0), "{line}: {}", ran.stderr);
+            assert!(ran.stderr.contains("warning: cannot lock"), "{line}: {}", ran.stderr);
+        }
+    }
+}
+
+#[test]
 fn a_folder_that_may_not_be_written_is_named_and_left_alone() {
     use std::os::unix::{fs::PermissionsExt, process::CommandExt};
     const NOBODY: u32 = 65534;
     let scratch = Scratch::new();
     scratch.ok(&format!("train sho.toml --out run --generations 1 {TINY_RESNET}"));
     // Root may write anywhere, and nobody else may be able to reach the build folder.
-    assert!(
-        Command::new("cp")
-            .arg(env!("CARGO_BIN_EXE_funjin"))
-            .arg(scratch.path("funjin"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    let mut copy = Command::new("cp");
+    copy.arg(env!("CARGO_BIN_EXE_funjin")).arg(scratch.path("funjin"));
+    assert!(copy.status().unwrap().success());
     let set_mode = |mode| {
         for name in ["", "run", "run/checkpoints", "run/resume", "run/games"] {
             std::fs::set_permissions(scratch.path(name), PermissionsExt::from_mode(mode)).unwrap();

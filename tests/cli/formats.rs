@@ -1,15 +1,19 @@
 //! What a release stored must open whole in every later one. Never edit or remake a file in `tests/fixtures`;
 //! when a format changes, add a folder for the new release.
 
-use crate::Scratch;
+use crate::support::{Scratch, replaced};
+use funjin_env::Episode;
 use funjin_models::Agent;
-use funjin_search::Evaluator;
+use funjin_search::{Evaluator, SearchConfig};
+use funjin_train::{Overrides, Setup};
 use serde_json::{Value, json};
 
-/// A scratch folder with a copy of the first release's files.
-fn first_release() -> Scratch {
+const RELEASES: [&str; 2] = ["0.1", "0.2"];
+
+/// A scratch folder with a copy of a release's files.
+fn files_of(release: &str) -> Scratch {
     let scratch = Scratch::new();
-    for (path, bytes) in scratch.files(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/0.1")) {
+    for (path, bytes) in scratch.files(&format!("{}/tests/fixtures/{release}", env!("CARGO_MANIFEST_DIR"))) {
         let path = scratch.path(path.to_str().unwrap());
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
@@ -18,67 +22,91 @@ fn first_release() -> Scratch {
 }
 
 fn read_json(scratch: &Scratch, name: &str) -> Value {
-    serde_json::from_slice(&std::fs::read(scratch.path(name)).unwrap()).unwrap()
+    serde_json::from_slice(&scratch.read(name)).unwrap()
 }
 
+fn assert_outputs(agent: &Agent, expected: &Value) {
+    let episode = Episode::parse(agent.game(), expected["position"].as_str().unwrap()).unwrap();
+    let mut actions = episode.legal_actions().to_vec();
+    actions.sort();
+    assert_eq!(json!(actions), expected["actions"]);
+
+    let mut logits = vec![0.0; actions.len()];
+    let value = agent
+        .evaluator()
+        .value_and_policy(episode.timeline(), &actions, &mut logits);
+    let assert_close = |now: f32, then: &Value| {
+        assert!(
+            (f64::from(now) - then.as_f64().unwrap()).abs() < 1e-3,
+            "{now}, not {then}"
+        );
+    };
+    assert_close(value.score, &expected["value"]);
+    for (index, logit) in logits.into_iter().enumerate() {
+        assert_close(logit, &expected["logits"][index]);
+    }
+}
+
+/// Each release's checkpoints hold the same networks.
 #[test]
 fn checkpoints_give_the_outputs_that_they_gave() {
-    let scratch = first_release();
-    for (name, expected) in read_json(&scratch, "outputs.json").as_object().unwrap() {
-        let agent = Agent::load(&scratch.path(name)).unwrap();
-        let episode = funjin_env::Episode::parse(agent.game(), expected["position"].as_str().unwrap()).unwrap();
-        let mut actions = episode.legal_actions().to_vec();
-        actions.sort();
-        let (timeline, mut logits) = (episode.timeline(), vec![0.0; actions.len()]);
-        let value = agent.evaluator().value_and_policy(timeline, &actions, &mut logits);
-        assert_eq!(json!(actions), expected["actions"], "{name}");
-        let stored = expected["logits"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .chain([&expected["value"]]);
-        for (now, then) in logits.into_iter().chain([value.score]).zip(stored) {
-            assert!(
-                (f64::from(now) - then.as_f64().unwrap()).abs() < 1e-3,
-                "{name}: {now}, not {then}"
-            );
+    let outputs = read_json(&files_of("0.1"), "outputs.json");
+    for scratch in RELEASES.map(files_of) {
+        for (name, expected) in outputs.as_object().unwrap() {
+            assert_outputs(&Agent::load(&scratch.path(name)).unwrap(), expected);
         }
     }
 }
 
 #[test]
 fn a_run_resumes_with_all_that_it_had() {
-    let scratch = first_release();
-    let ran = scratch.run("train run/config.toml --generations 3");
-    assert!(ran.status == Some(0) && !ran.stderr.contains("note:"), "{}", ran.stderr);
-    let metrics = scratch.json_lines("run/metrics.jsonl");
-    assert_eq!(
-        (
-            metrics.len(),
-            &metrics[2]["total_samples"],
-            &metrics[2]["replay_samples"]
-        ),
-        (3, &json!(96), &json!(32))
-    );
-    assert_eq!(
-        scratch.json("train config.toml --generations 1 --out new")["metrics"]["plies"],
-        32
-    );
+    for scratch in RELEASES.map(files_of) {
+        // The second time, the oldest run has files of two versions.
+        for generations in [3, 4] {
+            let notes = scratch.notes(&format!("train run/config.toml --generations {generations}"));
+            assert!(!notes.contains("note:"), "{notes}");
+        }
+        let metrics = scratch.json_lines("run/metrics.jsonl");
+        assert_eq!(metrics.len(), 4);
+        assert_eq!(metrics[2]["total_samples"], 96);
+        assert_eq!(metrics[2]["replay_samples"], 32);
+    }
+}
+
+#[test]
+fn a_run_keeps_its_settings_and_gets_no_newer_technique() {
+    let scratch = files_of("0.1");
+    let search = |folder: &str| {
+        let config = scratch.path(folder).join("config.toml");
+        let setup = Setup::resolve(config.to_str().unwrap(), None, &Overrides::default()).unwrap();
+        setup.config.search
+    };
+    // What a player's id holds: the settings of 0.1.0, and any later one that is on.
+    let keys_in_use = |search: &SearchConfig| search.identity().parse::<Value>().unwrap().as_object().unwrap().len();
+
+    let before = search("run");
+    scratch.ok("train run/config.toml --generations 3");
+    assert_eq!(search("run"), before);
+    assert_eq!(keys_in_use(&before), keys_in_use(&SearchConfig::default()));
+}
+
+#[test]
+fn a_config_begins_a_run() {
+    let report = files_of("0.1").json("train config.toml --generations 1 --out new");
+    assert_eq!(report["metrics"]["plies"], 32);
 }
 
 #[test]
 fn games_records_and_tournaments_open() {
-    let scratch = first_release();
+    let scratch = files_of("0.1");
     assert_eq!(
         scratch.ok("perft --game game.toml --depth 3").lines().last(),
         Some("4284")
     );
     for file in ["run/games/000002.jsonl", "tournament/games.jsonl"] {
         let replayed = scratch.ok(&format!("replay {file} --json"));
-        let (stored, replayed) = (
-            scratch.json_lines(file),
-            replayed.lines().map(|line| line.parse::<Value>().unwrap()),
-        );
+        let replayed = replayed.lines().map(|line| line.parse::<Value>().unwrap());
+        let stored = scratch.json_lines(file);
         let parts = |game: &Value| [game["moves"].clone(), game["ending"].clone()];
         assert_eq!(
             Vec::from_iter(replayed.map(|game| parts(&game))),
@@ -93,24 +121,21 @@ fn games_records_and_tournaments_open() {
     let before = scratch.json_lines("tournament/games.jsonl");
     scratch.ok("tournament --game game.toml sparse.safetensors,sims=4 material,depth=1 --games 4 --out tournament");
     let after = scratch.json_lines("tournament/games.jsonl");
-    assert_eq!((after.len(), &after[..2]), (4, &before[..]));
+    assert_eq!(after.len(), 4);
+    assert_eq!(after[..2], before);
 }
 
 #[test]
 fn a_dataset_is_written_as_it_was() {
-    let scratch = first_release();
+    let scratch = files_of("0.1");
     scratch.ok("export dataset tournament --out again");
     let [then, now] = ["dataset", "again"].map(|folder| read_json(&scratch, &format!("{folder}/manifest.json")));
     for key in ["format", "encoding_version", "positions", "shards", "endings", "spec"] {
         assert_eq!(then[key], now[key], "{key}");
     }
-    assert!(
-        then["arrays"]
-            .as_object()
-            .unwrap()
-            .keys()
-            .all(|name| now["arrays"][name].is_string())
-    );
+    for name in then["arrays"].as_object().unwrap().keys() {
+        assert!(now["arrays"][name].is_string(), "{name}");
+    }
 }
 
 #[test]
@@ -159,14 +184,12 @@ fn a_file_from_a_newer_version_is_refused_by_name() {
         ),
     ];
     for (file, old, new, line) in cases {
-        let scratch = first_release();
-        let mut bytes = std::fs::read(scratch.path(file)).unwrap();
-        let at = bytes.windows(old.len()).position(|window| window == old).expect(file);
-        bytes[at..][..new.len()].copy_from_slice(new);
-        std::fs::write(scratch.path(file), &bytes).unwrap();
+        let scratch = files_of("0.1");
+        let bytes = replaced(&scratch.read(file), old, new);
+        scratch.write(file, &bytes);
         let ran = scratch.run(line);
         let names_both = ran.stderr.contains(file) && ran.stderr.contains(" 9") && ran.stderr.contains("funjin");
         assert!(ran.status == Some(2) && names_both, "{file}: {}", ran.stderr);
-        assert!(std::fs::read(scratch.path(file)).unwrap() == bytes);
+        assert!(scratch.read(file) == bytes);
     }
 }

@@ -1,15 +1,11 @@
 //! Training through Vulkan. `scripts/check-vulkan` runs these, with a software driver and no other.
 
-use crate::{Ran, Scratch, TINY, TINY_RESNET};
+use crate::support::{Ran, Scratch, TINY, TINY_RESNET};
 
 fn without_any_driver(scratch: &Scratch, line: &str) -> Ran {
-    Ran::from(
-        scratch
-            .command(line)
-            .env("VK_DRIVER_FILES", scratch.path("none.json"))
-            .output()
-            .unwrap(),
-    )
+    let mut command = scratch.command(line);
+    command.env("VK_DRIVER_FILES", scratch.path("none.json"));
+    Ran::from(command.output().unwrap())
 }
 
 #[test]
@@ -17,13 +13,9 @@ fn a_run_trains_resumes_and_moves_between_devices() {
     let scratch = Scratch::new();
     scratch.ok(&format!("train sho.toml --out cpu --generations 1 {TINY_RESNET}"));
     for generations in [1, 2] {
-        let ran = scratch.run(&format!(
-            "train sho.toml --device gpu:software --generations {generations} {TINY_RESNET}"
-        ));
-        assert!(
-            ran.status == Some(0) && ran.stderr.contains("llvmpipe"),
-            "{}",
-            ran.stderr
+        scratch.notes_that(
+            &format!("train sho.toml --device gpu:software --generations {generations} {TINY_RESNET}"),
+            "llvmpipe",
         );
     }
     let ran = without_any_driver(&scratch, "train sho.toml --generations 3");
@@ -63,12 +55,8 @@ fn a_software_adapter_is_used_only_when_asked_for_and_gets_the_cpus_sizes() {
     let [software, cpu] = ["software", "cpu"].map(|run| std::fs::read(scratch.path(run).join("config.toml")).unwrap());
     assert!(software == cpu);
 
-    let ran = scratch.run(&format!(
-        "train sho.toml --device gpu:software --set model.kind=sparse --generations 1 {TINY}"
-    ));
-    assert!(
-        ran.status == Some(0) && ran.stderr.contains("is not used"),
-        "{}",
-        ran.stderr
+    scratch.notes_that(
+        &format!("train sho.toml --device gpu:software --set model.kind=sparse --generations 1 {TINY}"),
+        "is not used",
     );
 }

@@ -1,6 +1,6 @@
 //! That training makes a stronger player. The run is seeded and counted in generations, never timed.
 
-use crate::Scratch;
+use crate::support::Scratch;
 
 #[test]
 fn a_few_generations_of_sho_beat_the_untrained_network() {

@@ -1,7 +1,6 @@
 //! Bad input gets a message that names the cause, and changes nothing.
 
-use crate::training::wait_for;
-use crate::{Scratch, TINY};
+use crate::support::{Scratch, TINY, replaced};
 
 #[test]
 fn malformed_arguments_are_named() {
@@ -30,6 +29,7 @@ fn faulty_settings_are_named_before_any_folder_is_made() {
     );
     scratch.refused("train chu --set learner.reuse=nan", "`learner.reuse`");
     scratch.refused("train chu --set width", "KEY=VALUE");
+    scratch.refused("train chu --set game=dai", "as the first argument");
     scratch.refused("train chu --minutes 0", "--minutes");
     for (text, words) in [
         (
@@ -42,6 +42,7 @@ fn faulty_settings_are_named_before_any_folder_is_made() {
         ),
         ("game = \"chu\"\nseed = = 1\n", "my.toml, line 2"),
         ("format = 2\ngame = \"chu\"\nnovelty = 1\n", "config format 2"),
+        ("format = 0\ngame = \"chu\"\n", "config format 0"),
         ("seed = 1\n", "needs `game"),
         (
             &format!("game = \"chu\"\nrules = {}", "[{a.a.a.a=".repeat(5000)),
@@ -49,10 +50,32 @@ fn faulty_settings_are_named_before_any_folder_is_made() {
         ),
         (&" ".repeat(2 << 20), "over the limit"),
     ] {
-        std::fs::write(scratch.path("my.toml"), text).unwrap();
+        scratch.write("my.toml", text);
         scratch.refused("train my.toml", words);
     }
     assert!(!scratch.path("runs").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_generation_beyond_memory_is_refused_before_any_folder_is_made() {
+    let scratch = Scratch::new();
+    let within_4_gb = |sizes: &str| {
+        let script = format!("ulimit -v 4000000 && exec \"$0\" train tai --threads 1 --generations 0 {sizes}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_funjin")]);
+        crate::support::Ran::from(shell.current_dir(scratch.path("")).output().unwrap())
+    };
+    for sizes in [
+        "--set selfplay.games=65536 --set selfplay.plies=700 --set replay.memory_mb=64",
+        "--set selfplay.games=1 --set selfplay.plies=50000000",
+    ] {
+        let ran = within_4_gb(sizes);
+        assert_eq!(ran.status, Some(2), "{}", ran.stderr);
+        assert!(ran.stderr.contains("MB of memory"), "{}", ran.stderr);
+    }
+    assert!(!scratch.path("runs").exists());
+    assert_eq!(within_4_gb("--set selfplay.games=4096").status, Some(0));
 }
 
 #[test]
@@ -77,7 +100,7 @@ fn a_folder_that_is_in_use_or_no_run_is_left_alone() {
         .command(&format!("train sho.toml --out run --minutes 5 --threads 1 {TINY}"))
         .spawn()
         .unwrap();
-    wait_for(&scratch, &mut child, "run/config.toml");
+    scratch.wait_for(&mut child, "run/config.toml");
     let second = scratch.run("train sho.toml --out run --generations 1");
     child.kill().unwrap();
     child.wait().unwrap();
@@ -88,7 +111,7 @@ fn a_folder_that_is_in_use_or_no_run_is_left_alone() {
     );
 
     std::fs::create_dir(scratch.path("mine")).unwrap();
-    std::fs::write(scratch.path("mine/config.toml"), "precious = true").unwrap();
+    scratch.write("mine/config.toml", "precious = true");
     let before = scratch.files("mine");
     scratch.refused("train chu --out mine", "not a training run");
     scratch.refused("train chu --out sho.toml", "not a folder");
@@ -103,18 +126,17 @@ fn a_damaged_newer_or_foreign_checkpoint_is_refused() {
     let whole = std::fs::read(&path).unwrap();
     scratch.refused("tournament --game chu run random --games 2", "trained on sho");
 
-    let replaced = |old: &[u8], new: &[u8]| {
-        let at = whole.windows(old.len()).position(|window| window == old).unwrap();
-        [&whole[..at], new, &whole[at + old.len()..]].concat()
-    };
     let mut flipped = whole.clone();
     *flipped.last_mut().unwrap() ^= 1;
     for (bytes, words) in [
         (flipped, "checksum"),
-        (replaced(b"zone = 3", b"zone = 2"), "checksum"),
+        (replaced(&whole, b"zone = 3", b"zone = 2"), "checksum"),
         (whole[..whole.len() / 2].to_vec(), "damaged"),
         (Vec::new(), "damaged"),
-        (replaced(br#"\"format\":2"#, br#"\"format\":7"#), "format version is 7"),
+        (
+            replaced(&whole, br#"\"format\":2"#, br#"\"format\":7"#),
+            "format version is 7",
+        ),
     ] {
         std::fs::write(&path, bytes).unwrap();
         let before = scratch.files("run");

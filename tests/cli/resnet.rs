@@ -1,7 +1,6 @@
 //! The resnet through the command line, on the CPU.
 
-use crate::training::assert_same_run;
-use crate::{Scratch, TINY, TINY_RESNET};
+use crate::support::{Scratch, TINY, TINY_RESNET};
 use funjin_models::{ModelConfig, ModelKind};
 use funjin_train::{Overrides, Setup};
 
@@ -34,7 +33,7 @@ fn threads_and_resuming_change_nothing() {
         "train chu --out broken --generations 1 --threads 2 {TINY_RESNET}"
     ));
     scratch.ok("train chu --out broken --generations 3 --threads 3");
-    assert_same_run(&scratch, "whole", "broken");
+    scratch.assert_same_run("whole", "broken");
     scratch.refused(
         "train chu --out whole --set model.kind=sparse",
         "`model.kind` is \"resnet\"",
@@ -45,7 +44,7 @@ fn threads_and_resuming_change_nothing() {
 #[test]
 fn a_run_keeps_the_settings_that_its_config_file_leaves_open() {
     let scratch = Scratch::new();
-    std::fs::write(scratch.path("mine.toml"), "game = \"chu\"\nmodel.kind = \"resnet\"").unwrap();
+    scratch.write("mine.toml", "game = \"chu\"\nmodel.kind = \"resnet\"");
     scratch.ok(&format!("train mine.toml --generations 1 --seed 5 {TINY_RESNET}"));
     let file = scratch.path("mine.toml");
     let setup = Setup::resolve(
@@ -54,10 +53,9 @@ fn a_run_keeps_the_settings_that_its_config_file_leaves_open() {
         &Overrides::default(),
     )
     .unwrap();
-    assert_eq!(
-        (setup.config.model, setup.config.seed, setup.config.selfplay.games),
-        (ModelConfig::resnet(1, 16), 5, 5)
-    );
+    assert_eq!(setup.config.model, ModelConfig::resnet(1, 16));
+    assert_eq!(setup.config.seed, 5);
+    assert_eq!(setup.config.selfplay.games, 5);
 }
 
 #[test]
@@ -65,16 +63,16 @@ fn the_kind_alone_gives_cpu_sizes_and_the_gpu_presets_replace_them_all() {
     let mut overrides = Overrides::default();
     overrides.sets.push("model.kind=resnet".into());
     let (_, tai) = Setup::preset("tai", &overrides).unwrap();
-    assert_eq!((tai.model, tai.max_plies), (ModelConfig::resnet(2, 32), 1500));
+    assert_eq!(tai.model, ModelConfig::resnet(2, 32));
+    assert_eq!(tai.max_plies, 1500);
     assert!((512..=1024).contains(&(tai.selfplay.games * tai.selfplay.plies)));
 
     let path = |name: &str| format!("{}/configs/{name}.toml", env!("CARGO_MANIFEST_DIR"));
     let keys = |name: &str| {
         let text = std::fs::read_to_string(path(name)).unwrap();
-        Vec::from_iter(
-            text.lines()
-                .filter_map(|line| Some(line.split_once(" = ").filter(|_| !line.starts_with('#'))?.0.to_owned())),
-        )
+        let settings = text.lines().filter(|line| !line.starts_with('#'));
+        let assignments = settings.filter_map(|line| line.split_once(" = "));
+        Vec::from_iter(assignments.map(|(key, _)| key.to_owned()))
     };
     for name in ["chu-gpu", "tai-gpu"] {
         let config = Setup::resolve(&path(name), Some("nowhere".as_ref()), &Overrides::default())
@@ -103,5 +101,8 @@ fn what_cannot_be_done_is_refused_with_a_remedy() {
     assert!(!scratch.path("runs").exists());
     scratch.ok(&format!("train sho.toml --generations 1 {TINY}"));
     scratch.refused("export onnx runs/sho --out sho.onnx", "model.kind=resnet");
+    for player in ["pretrained", "untrained"] {
+        scratch.refused(&format!("export onnx {player} --out net.onnx"), "sparse network");
+    }
     scratch.refused("export onnx runs/sho --out sho.toml", "exists already");
 }
