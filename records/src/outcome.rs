@@ -18,9 +18,42 @@ pub enum Forfeit {
     IllegalMove,
     /// Its clock ran out.
     Time,
+    /// It did not come to play.
+    Absence,
+}
+
+impl Forfeit {
+    const ALL: [Forfeit; 6] = [
+        Forfeit::Crash,
+        Forfeit::Hang,
+        Forfeit::Garbage,
+        Forfeit::IllegalMove,
+        Forfeit::Time,
+        Forfeit::Absence,
+    ];
+
+    fn reason(self) -> &'static str {
+        match self {
+            Forfeit::Crash => "crash",
+            Forfeit::Hang => "hang",
+            Forfeit::Garbage => "garbage",
+            Forfeit::IllegalMove => "illegal-move",
+            Forfeit::Time => "time",
+            Forfeit::Absence => "absence",
+        }
+    }
 }
 
 /// How a game ended. In JSON it is `{"result": "b", "reason": "resignation"}`, as an [`Ending`] is.
+///
+/// ```
+/// use funjin_env::Side;
+/// use funjin_records::Outcome;
+///
+/// let outcome = Outcome::Resigned { winner: Side::White };
+/// assert_eq!(outcome.result(), "w");
+/// assert_eq!(outcome.to_string(), "White wins (resignation)");
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "Spelled", try_from = "Spelled")]
 #[non_exhaustive]
@@ -45,6 +78,16 @@ pub enum Outcome {
     Agreed,
     /// An outside engine follows other rules at this point, so the true result is unknown.
     Disputed,
+    /// A record stops at a mate, before the royal is captured.
+    Mated {
+        /// The side that gave it.
+        winner: Side,
+    },
+    /// A record gives this result, for no reason that the rules or the other outcomes have.
+    Stated {
+        /// `None` for a draw.
+        winner: Option<Side>,
+    },
 }
 
 impl Outcome {
@@ -52,9 +95,11 @@ impl Outcome {
     pub fn winner(self) -> Option<Side> {
         match self {
             Outcome::Rules(ending) => ending.winner(),
-            Outcome::Adjudicated(winner) | Outcome::Resigned { winner } | Outcome::Forfeited { winner, .. } => {
-                Some(winner)
-            }
+            Outcome::Adjudicated(winner)
+            | Outcome::Resigned { winner }
+            | Outcome::Forfeited { winner, .. }
+            | Outcome::Mated { winner } => Some(winner),
+            Outcome::Stated { winner } => winner,
             Outcome::Agreed | Outcome::Disputed => None,
         }
     }
@@ -64,7 +109,7 @@ impl Outcome {
         match (self, self.winner()) {
             (_, Some(winner)) => winner.letter(),
             (Outcome::Rules(ending), _) => ending.result(),
-            (Outcome::Agreed, _) => "draw",
+            (Outcome::Agreed | Outcome::Stated { .. }, _) => "draw",
             _ => "truncated",
         }
     }
@@ -75,19 +120,39 @@ impl Outcome {
             Outcome::Rules(ending) => ending.reason(),
             Outcome::Adjudicated(_) => "adjudication",
             Outcome::Resigned { .. } => "resignation",
-            Outcome::Forfeited { by: Forfeit::Crash, .. } => "crash",
-            Outcome::Forfeited { by: Forfeit::Hang, .. } => "hang",
-            Outcome::Forfeited {
-                by: Forfeit::Garbage, ..
-            } => "garbage",
-            Outcome::Forfeited {
-                by: Forfeit::IllegalMove,
-                ..
-            } => "illegal-move",
-            Outcome::Forfeited { by: Forfeit::Time, .. } => "time",
+            Outcome::Forfeited { by, .. } => by.reason(),
+            Outcome::Mated { .. } => "mate",
+            Outcome::Stated { .. } => "as-recorded",
             Outcome::Agreed => "agreement",
             Outcome::Disputed => "rules-differ",
         }
+    }
+
+    /// The outcome that is displayed so.
+    pub(crate) fn from_text(text: &str) -> Option<Outcome> {
+        let (result, reason) = text.strip_suffix(')')?.split_once(" (")?;
+        let winner = Side::BOTH.into_iter().find(|side| result == format!("{side} wins"));
+        Outcome::from_words(winner.map_or(result, |side| side.letter()), reason)
+    }
+
+    fn from_words(result: &str, reason: &str) -> Option<Outcome> {
+        if let Some(ending) = Ending::from_words(result, reason) {
+            return Some(Outcome::Rules(ending));
+        }
+
+        let mut others = vec![Outcome::Agreed, Outcome::Disputed, Outcome::Stated { winner: None }];
+        for winner in Side::BOTH {
+            others.extend([
+                Outcome::Adjudicated(winner),
+                Outcome::Resigned { winner },
+                Outcome::Mated { winner },
+                Outcome::Stated { winner: Some(winner) },
+            ]);
+            others.extend(Forfeit::ALL.map(|by| Outcome::Forfeited { winner, by }));
+        }
+        others
+            .into_iter()
+            .find(|outcome| outcome.result() == result && outcome.reason() == reason)
     }
 }
 
@@ -125,16 +190,6 @@ impl TryFrom<Spelled> for Outcome {
     type Error = String;
 
     fn try_from(Spelled { result, reason }: Spelled) -> Result<Outcome, String> {
-        use Forfeit::*;
-        let wins = Side::BOTH.into_iter().flat_map(|winner| {
-            let forfeits = [Crash, Hang, Garbage, IllegalMove, Time].map(|by| Outcome::Forfeited { winner, by });
-            forfeits
-                .into_iter()
-                .chain([Outcome::Adjudicated(winner), Outcome::Resigned { winner }])
-        });
-        wins.chain([Outcome::Agreed, Outcome::Disputed])
-            .chain(Ending::from_words(&result, &reason).map(Outcome::Rules))
-            .find(|outcome| (outcome.result(), outcome.reason()) == (&result, &reason))
-            .ok_or_else(|| format!("unknown ending `{result}` by `{reason}`"))
+        Outcome::from_words(&result, &reason).ok_or_else(|| format!("unknown ending `{result}` by `{reason}`"))
     }
 }

@@ -1,10 +1,16 @@
-//! Reading games from a file in any format and encoding that we know.
+//! Reading games from a file in any format that we know.
 
-use crate::Opening;
 use crate::error::{Error, Result};
-use crate::file::is_comment;
-use crate::{Record, RecordReader, kif, move_list};
+use crate::jsonl::{self, RecordReader};
+use crate::line::Fault;
+use crate::list::{self, Layout};
+use crate::opening::Opening;
+use crate::record::Record;
+use crate::{foreign, kif};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
 use funjin_env::Game;
+use funjin_support::text::{self, ReadError};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read};
@@ -13,120 +19,140 @@ use std::path::Path;
 /// For a file that is read all at once: some ten million moves.
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_OPENINGS: usize = 100_000;
+/// Detection is slow, and a KIF is Japanese from its first lines.
+const DETECTED_BYTES: usize = 64 << 10;
 
 type Records = Box<dyn Iterator<Item = Result<Record>>>;
 
-/// Reads funjin's own records, Chu KIF, or lists of USI or canonical moves, and checks every move.
-/// `game` serves for files that do not name theirs. The path `-` is standard input.
+/// Reads funjin's own records, Chu KIF, XBoard's PGN and FEN, or lists of moves and positions, and checks every
+/// move. `game` serves for files that do not name theirs. The path `-` is standard input.
 pub fn read_records(path: &Path, game: &Game) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
-    read(path, open(path)?, game, false)
+    read(path, open(path)?, game, Layout::Games)
 }
 
 /// As [`read_records`], from any input. `name` stands for it in messages.
+///
+/// ```
+/// use funjin_env::Game;
+/// use funjin_records::read_records_from;
+///
+/// let list = "7i7h\n6d6f".as_bytes();
+/// let mut records = read_records_from("list".as_ref(), list, &Game::load("chu")?)?;
+/// let error = records.next().unwrap().unwrap_err();
+/// assert!(error.to_string().starts_with("list, line 2: move 2, 6d6f"));
+/// # Ok::<(), funjin_records::Error>(())
+/// ```
 pub fn read_records_from<R: Read + Send + 'static>(
     name: &Path,
     input: R,
     game: &Game,
 ) -> Result<impl Iterator<Item = Result<Record>> + use<R>> {
-    read(name, Box::new(input), game, false)
+    read(name, Box::new(input), game, Layout::Games)
 }
 
 /// Reads openings, leaving out any that reaches the position of an earlier one. In a list of moves
 /// each line is an opening: a position, moves from the usual start, or `POSITION moves ...`.
 pub fn read_openings(path: &Path, game: &Game) -> Result<Vec<Opening>> {
-    let (mut openings, mut seen) = (Vec::new(), HashSet::new());
-    for (record, number) in read(path, open(path)?, game, true)?.zip(1..) {
+    let refuse = |cause: String| Err(Error::in_file(path, cause));
+    let mut openings = Vec::new();
+    let mut reached = HashSet::new();
+
+    for (record, number) in read(path, open(path)?, game, Layout::GameALine)?.zip(1..) {
         let record = record?;
-        let episode = record.replay()?;
         if record.game() != game {
-            return Err(Error::in_file(
-                path,
-                format!("opening {number} is of {}, not of {game}", record.game()),
-            ));
+            return refuse(format!("opening {number} is of {}, not of {game}", record.game()));
         }
+        if record.start.is_problem() {
+            return refuse(format!("opening {number} is already over: it is a mating problem"));
+        }
+        let episode = record.replay()?;
         if let Some(ending) = episode.ending() {
-            return Err(Error::in_file(
-                path,
-                format!("opening {number} is already over: {ending}"),
-            ));
+            return refuse(format!("opening {number} is already over: {ending}"));
         }
-        if seen.insert(episode.position().key()) {
+
+        if reached.insert(episode.position().key()) {
             openings.push(Opening::new(record.start, record.moves));
         }
         if openings.len() > MAX_OPENINGS {
-            return Err(Error::in_file(path, format!("it holds over {MAX_OPENINGS} openings")));
+            return refuse(format!("it holds over {MAX_OPENINGS} openings"));
         }
     }
+
     if openings.is_empty() {
-        Err(Error::in_file(path, "it holds no opening"))
-    } else {
-        Ok(openings)
+        return refuse("it holds no opening".into());
     }
+    Ok(openings)
 }
 
 fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    Ok(match path == Path::new("-") {
-        true => Box::new(std::io::stdin()),
-        false => Box::new(File::open(path).map_err(|error| Error::in_file(path, error))?),
-    })
+    if path == Path::new("-") {
+        return Ok(Box::new(std::io::stdin()));
+    }
+    let file = File::open(path).map_err(|error| Error::in_file(path, error))?;
+    Ok(Box::new(file))
 }
 
-fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, game_a_line: bool) -> Result<Records> {
-    let unreadable = |error| Error::in_file(path, error);
+fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, layout: Layout) -> Result<Records> {
     let mut input = BufReader::new(input);
+    let start = input.fill_buf().map_err(|error| Error::in_file(path, error))?;
+    if let Some(format) = foreign::binary_format(start) {
+        return Err(Error::in_file(path, format!("this is not a text record, but {format}")));
+    }
     // JSON Lines may be of any size, so in its usual encoding it is not read all at once.
-    if is_json(&String::from_utf8_lossy(input.fill_buf().map_err(unreadable)?)) {
+    if Encoding::for_bom(start).is_none_or(|(marked, _)| marked == UTF_8) && jsonl::is_json(&text::decode_lossy(start))
+    {
         return Ok(Box::new(RecordReader::over(path, input).assuming(game)));
     }
-    let mut bytes = Vec::new();
-    if input.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_BYTES {
-        return Err(Error::in_file(
-            path,
-            format!("it is larger than {} MB, and not JSON Lines in UTF-8", MAX_BYTES >> 20),
-        ));
-    }
-    let text = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
-    if is_json(&text) {
+
+    let text = read_text(input).map_err(|cause| Error::in_file(path, cause))?;
+    if jsonl::is_json(&text) {
         return Ok(Box::new(RecordReader::over(path, Cursor::new(text)).assuming(game)));
     }
+    if kif::is_kif(&text) {
+        return Ok(in_file(path, kif::Games::new(text, game)));
+    }
+
+    let other_format = foreign::text_format(&text);
+    let mut games = list::Games::new(text, game, layout).peekable();
+    match other_format {
+        Some(format) if !matches!(games.peek(), Some(Ok(_))) => Err(Error::in_file(
+            path,
+            format!("this is not a record that funjin reads, but {format}"),
+        )),
+        _ => Ok(in_file(path, games)),
+    }
+}
+
+fn in_file(path: &Path, games: impl Iterator<Item = std::result::Result<Record, Fault>> + 'static) -> Records {
     let path = path.to_owned();
-    let located = move |(line, cause)| Error::at_line(&path, line, cause);
-    Ok(match kif::is_kif(&text) {
-        true => Box::new(std::iter::once(Ok(kif::read(&text, game).map_err(located)?))),
-        false => Box::new(move_list::read(text, game.clone(), game_a_line).map(move |read| read.map_err(&located))),
-    })
+    Box::new(games.map(move |game| game.map_err(|fault| Error::at_line(&path, fault.line, fault.cause))))
 }
 
-/// Whether the first line that is no comment opens a JSON object, or an array of them.
-fn is_json(text: &str) -> bool {
-    let lines = text
-        .trim_start_matches('\u{feff}')
-        .split(['\n', '\r'])
-        .filter(|line| !is_comment(line.trim_start()));
-    let start: String = lines
-        .flat_map(str::chars)
-        .filter(|c| !c.is_whitespace())
-        .take(3)
-        .collect();
-    start.trim_start_matches('[').starts_with("{\"")
-}
-
-/// Whatever a byte-order mark says; else UTF-8 if it is valid, else Shift-JIS, which KIF began in.
-fn decode(bytes: &[u8]) -> String {
-    let encoding = if std::str::from_utf8(bytes).is_ok() {
-        encoding_rs::UTF_8
-    } else {
-        encoding_rs::SHIFT_JIS
+fn read_text(input: impl Read) -> std::result::Result<String, String> {
+    let bytes = match text::read_bytes(input, MAX_BYTES) {
+        Ok(bytes) => bytes,
+        Err(ReadError::TooLarge(limit)) => {
+            return Err(format!(
+                "it is larger than {} MB, and not JSON Lines in UTF-8",
+                limit >> 20
+            ));
+        }
+        Err(error) => return Err(error.to_string()),
     };
-    encoding.decode(bytes).0.into_owned()
+
+    // Damaged bytes do no harm in a comment, and anywhere else the reader names their line.
+    let text = text::decode(&bytes, unmarked_encoding(&bytes)).text;
+    if foreign::is_binary(&text) {
+        return Err("this is not a text record, but binary data, or UTF-16 without a byte-order mark".into());
+    }
+    Ok(text)
 }
 
-/// Full-width letters, digits and signs as ASCII, without the marks that have no width.
-pub(crate) fn narrowed(line: &str) -> String {
-    let narrow = |c: char| match c {
-        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0),
-        '\u{feff}' | '\u{200b}' | '\u{1a}' => None,
-        _ => Some(c),
-    };
-    line.chars().filter_map(narrow).collect::<String>().trim().to_owned()
+/// Records are UTF-8, but KIF began in Shift-JIS, and nothing in such a file says so.
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The input is not declared ended, so that a character cut in half does not rule out its encoding.
+    detector.feed(&bytes[..bytes.len().min(DETECTED_BYTES)], false);
+    let is_shift_jis = detector.guess(Some(b"jp"), Utf8Detection::Allow) == SHIFT_JIS;
+    if is_shift_jis { SHIFT_JIS } else { UTF_8 }
 }

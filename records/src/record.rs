@@ -1,7 +1,8 @@
 //! The record of one game.
 
 use crate::error::Result;
-use crate::{Opening, Outcome};
+use crate::opening::Opening;
+use crate::outcome::Outcome;
 use funjin_env::{Action, Episode, Game, Position};
 use funjin_search::Value;
 use funjin_support::is_default;
@@ -63,7 +64,7 @@ impl Participant {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
-    /// The position before the first move. It knows its game.
+    /// The position before the first move. It knows its game, and whether it is a mating problem.
     pub start: Position,
     /// Every move, the opening's included.
     pub moves: Vec<Action>,
@@ -106,11 +107,10 @@ impl Record {
 
     /// A copy with everything but the moves and their targets.
     pub fn without_moves(&self) -> Record {
-        let (start, note, players) = (self.start.clone(), self.note.clone(), self.players.clone());
         Record {
-            start,
-            note,
-            players,
+            start: self.start.clone(),
+            note: self.note.clone(),
+            players: self.players.clone(),
             moves: Vec::new(),
             targets: Vec::new(),
             ..*self
@@ -138,7 +138,9 @@ impl Record {
     /// Plays the moves, checking each, and gives the episode after the last.
     pub fn replay(&self) -> Result<Episode> {
         let mut episode = self.first_episode();
-        self.moves.iter().try_for_each(|&action| episode.play(action))?;
+        for &action in &self.moves {
+            episode.play(action)?;
+        }
         Ok(episode)
     }
 
@@ -150,28 +152,18 @@ impl Record {
     /// Checks the moves, and turns each into something, given the position before it.
     pub(crate) fn spell_moves<T>(&self, mut spell: impl FnMut(&Position, Action) -> T) -> Result<Vec<T>> {
         let mut episode = self.first_episode();
-        let spell = |&action| {
+        let mut spelled = Vec::with_capacity(self.moves.len());
+        for &action in &self.moves {
             episode.check(action)?;
-            let text = spell(episode.position(), action);
+            spelled.push(spell(episode.position(), action));
             episode.play(action)?;
-            Ok(text)
-        };
-        self.moves.iter().map(spell).collect()
+        }
+        Ok(spelled)
     }
 
     /// The start, and the moves that the players did not choose.
     pub fn opening(&self) -> Opening {
-        Opening::new(
-            self.start.clone(),
-            self.moves.iter().copied().take(self.opening_plies as usize).collect(),
-        )
+        let moves = self.moves.iter().copied().take(self.opening_plies as usize);
+        Opening::new(self.start.clone(), moves.collect())
     }
-}
-
-/// Plays a move of a file, and numbers it in any complaint.
-pub(crate) fn play_numbered(episode: &mut Episode, text: &str) -> std::result::Result<Action, String> {
-    let number = episode.plies() + 1;
-    episode
-        .play_text(text)
-        .map_err(|error| format!("move {number}, {error}"))
 }

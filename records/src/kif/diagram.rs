@@ -1,73 +1,125 @@
 //! The board diagram of a game that does not start from the usual position.
 
-use super::{EDGE, RANKS};
+use super::board::{EDGE, ORDINARY_SHOGI, RANKS, square_at};
 use funjin_env::{Game, Piece, Position, Side, Square};
 use funjin_support::excerpt;
 
-/// Each piece's id and its kanji. Where there are several, the first is written.
-const KANJI: &str = "P=歩 I=仲 C=銅 S=銀 G=金 F=豹 T=虎 E=象 L=香 A=反 M=横 V=竪 B=角 R=飛 H=馬 D=龍 O=麒 X=鳳 Q=奔 N=獅 K=玉 \
-    +P=成歩 +I=成象 +C=成横 +S=成竪 +G=成飛 +F=成角 +T=鹿 +E=太 +L=駒 +A=鯨 +M=猪 +V=牛 +B=成馬 +R=成龍 +H=鷹 +D=鷲 +O=成獅 +X=成奔 \
-    K=王 D=竜 N=師 V=堅 +P=と +P=成金 +R=成竜 +O=成師 +S=成堅";
+const FILES_LINE: &str = " １２ １１ １０ ９  ８  ７  ６  ５  ４  ３  ２  １";
+const EMPTY_SQUARES: [char; 4] = ['・', '･', '·', '.'];
 
-fn kanji_table() -> impl Iterator<Item = (&'static str, &'static str)> {
-    KANJI.split(' ').filter_map(|entry| entry.split_once('='))
-}
+/// Each piece's id and its names. The first is the one that is written.
+const KANJI: [(&str, &[&str]); 39] = [
+    ("P", &["歩", "兵"]),
+    ("I", &["仲"]),
+    ("C", &["銅"]),
+    ("S", &["銀"]),
+    ("G", &["金"]),
+    ("F", &["豹"]),
+    ("T", &["虎"]),
+    ("E", &["象"]),
+    ("L", &["香"]),
+    ("A", &["反"]),
+    ("M", &["横"]),
+    ("V", &["竪", "堅"]),
+    ("B", &["角"]),
+    ("R", &["飛"]),
+    ("H", &["馬"]),
+    ("D", &["龍", "竜"]),
+    ("O", &["麒"]),
+    ("X", &["鳳"]),
+    ("Q", &["奔"]),
+    ("N", &["獅", "師"]),
+    ("K", &["玉", "王"]),
+    ("+P", &["成歩", "と", "杏", "个", "仝", "成金", "成兵"]),
+    ("+I", &["成象"]),
+    ("+C", &["成横"]),
+    ("+S", &["成竪", "成堅"]),
+    ("+G", &["成飛"]),
+    ("+F", &["成角"]),
+    ("+T", &["鹿"]),
+    ("+E", &["太"]),
+    ("+L", &["駒"]),
+    ("+A", &["鯨"]),
+    ("+M", &["猪"]),
+    ("+V", &["牛"]),
+    ("+B", &["成馬"]),
+    ("+R", &["成龍", "成竜"]),
+    ("+H", &["鷹"]),
+    ("+D", &["鷲"]),
+    ("+O", &["成獅", "成師"]),
+    ("+X", &["成奔"]),
+];
 
-/// The pieces in one row: the text between its bars.
+/// The pieces in one row, from the text after its first bar.
 pub(super) fn read_row(game: &Game, row: usize, text: &str) -> Result<Vec<(Square, Piece)>, String> {
-    let (mut pieces, mut column, mut side, mut name) = (Vec::new(), 0, Side::Black, String::new());
-    for c in text.chars().filter(|c| !c.is_whitespace()) {
-        match c {
-            'v' | 'V' => side = Side::White,
-            '成' => name.push(c),
-            '・' | '･' | '·' => column += 1,
-            _ => {
-                name.push(c);
-                let kind = kanji_table()
-                    .find(|entry| entry.1 == name)
-                    .and_then(|entry| game.kind_index(entry.0));
-                let kind = kind.ok_or_else(|| format!("the diagram has an unknown piece `{}`", excerpt(&name)))?;
-                pieces.push((Square((row * EDGE + column) as u16), Piece { side, kind }));
-                (column, side, name) = (column + 1, Side::Black, String::new());
-            }
+    let between_bars = text.split('|').next().unwrap_or(text);
+    let cells = split_cells(between_bars);
+    match cells.len() {
+        EDGE => {}
+        9 => return Err(format!("this row of the diagram has 9 squares: {ORDINARY_SHOGI}")),
+        count => return Err(format!("this row of the diagram has {count} squares, not {EDGE}")),
+    }
+
+    let mut pieces = Vec::new();
+    for (column, cell) in cells.iter().enumerate() {
+        if !cell.ends_with(EMPTY_SQUARES) {
+            pieces.push((square_at(row, column), read_piece(game, cell)?));
         }
     }
-    if column == EDGE {
-        Ok(pieces)
+    Ok(pieces)
+}
+
+/// A cell is one character, with the marks before it.
+fn split_cells(text: &str) -> Vec<String> {
+    let mut cells = Vec::new();
+    let mut cell = String::new();
+    for c in text.chars().filter(|c| !c.is_whitespace()) {
+        cell.push(c);
+        if !['v', 'V', '^', '成'].contains(&c) {
+            cells.push(std::mem::take(&mut cell));
+        }
+    }
+    cells
+}
+
+fn read_piece(game: &Game, cell: &str) -> Result<Piece, String> {
+    let side = if cell.contains(['v', 'V']) {
+        Side::White
     } else {
-        Err(format!("this row of the diagram has {column} squares, not {EDGE}"))
+        Side::Black
+    };
+    let name = cell.replace(['v', 'V', '^'], "");
+    let entry = KANJI.iter().find(|(_, names)| names.contains(&name.as_str()));
+    match entry.and_then(|(id, _)| game.kind_index(id)) {
+        Some(kind) => Ok(Piece { side, kind }),
+        None => Err(format!("the diagram has an unknown piece `{}`", excerpt(&name))),
     }
 }
 
 pub(super) fn write(position: &Position) -> Vec<String> {
-    let cell = |square: usize| {
-        let Some(Piece { side, kind }) = position.piece_at(Square(square as u16)) else {
-            return "  ・".to_owned();
-        };
-        let id = position.game().kinds()[kind].id().trim_end_matches('*');
-        let kanji = kanji_table().find(|entry| entry.0 == id).map_or(id, |entry| entry.1);
-        format!(
-            "{:>3}",
-            if side == Side::White {
-                format!("v{kanji}")
-            } else {
-                kanji.to_owned()
-            }
-        )
-    };
     let border = format!("+{}+", "-".repeat(4 * EDGE));
-    let mut lines = vec![
-        " １２ １１ １０ ９  ８  ７  ６  ５  ４  ３  ２  １".to_owned(),
-        border.clone(),
-    ];
-    lines.extend((0..EDGE).map(|row| {
-        format!(
-            "|{}|{}",
-            (row * EDGE..(row + 1) * EDGE).map(cell).collect::<String>(),
-            RANKS[row]
-        )
-    }));
+    let mut lines = vec![FILES_LINE.to_owned(), border.clone()];
+    for (row, rank) in RANKS.iter().enumerate() {
+        let cells: String = (0..EDGE)
+            .map(|column| write_cell(position, square_at(row, column)))
+            .collect();
+        lines.push(format!("|{cells}|{rank}"));
+    }
     lines.push(border);
-    lines.extend((position.side_to_move() == Side::White).then(|| "後手番".to_owned()));
+
+    if position.side_to_move() == Side::White {
+        lines.push("後手番".to_owned());
+    }
     lines
+}
+
+fn write_cell(position: &Position, square: Square) -> String {
+    let Some(Piece { side, kind }) = position.piece_at(square) else {
+        return "  ・".to_owned();
+    };
+    let id = position.game().kinds()[kind].id().trim_end_matches('*');
+    let entry = KANJI.iter().find(|(known, _)| *known == id);
+    let name = entry.map_or(id, |(_, names)| names[0]);
+    let mark = if side == Side::White { "v" } else { "" };
+    format!("{:>3}", format!("{mark}{name}"))
 }

@@ -11,7 +11,8 @@ pub(super) const ENDINGS: [&str; 6] = ["won", "drawn", "adjudicated", "forfeited
 fn ending_name(outcome: Option<Outcome>) -> &'static str {
     match outcome {
         Some(Outcome::Rules(Ending::Won { .. }) | Outcome::Resigned { .. }) => "won",
-        Some(Outcome::Rules(Ending::Drawn(_)) | Outcome::Agreed) => "drawn",
+        Some(Outcome::Mated { .. } | Outcome::Stated { winner: Some(_) }) => "won",
+        Some(Outcome::Rules(Ending::Drawn(_)) | Outcome::Agreed | Outcome::Stated { winner: None }) => "drawn",
         Some(Outcome::Adjudicated(_)) => "adjudicated",
         Some(Outcome::Forfeited { .. }) => "forfeited",
         Some(Outcome::Rules(Ending::Truncated)) => "truncated",
