@@ -1,18 +1,19 @@
 //! `funjin selfplay`
 
 mod output;
+mod plan;
 
 use crate::args::{GameArgs, Global, PlyCap};
 use crate::interrupt;
-use crate::output::{progress_bar, say_json};
-use funjin_arena::{Openings, Player, Record, Referee};
-use output::Output;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+use crate::output::progress_bar;
+use funjin_arena::Player;
+use funjin_records::{Record, Result};
+use output::{Output, is_standard_output};
+use plan::{Plan, Start};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Games are played this many a thread at a time, and then written in order.
 const GAMES_PER_THREAD: usize = 8;
@@ -41,71 +42,66 @@ pub struct SelfPlay {
 
 impl SelfPlay {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let game = self.game.load()?;
-        let player = Player::parse(&self.player, &game, global.seed())?;
-        player
-            .warning()
-            .into_iter()
-            .for_each(|warning| note!("warning: {warning}"));
-        let (mut referee, cap) = (Referee::default(), self.cap.for_game(&game));
-        (referee.max_plies, referee.keep_targets) = (Some(cap), true);
-        let opening_plies = self.opening_plies.min(cap / 2);
-        let conditions = (
-            game.definition(),
-            player.id(),
-            player.name(),
-            global.seed(),
-            cap,
-            opening_plies,
-            self.games,
-        );
+        let plan = self.plan(global.seed())?;
+        if let Some(warning) = plan.player.warning() {
+            note!("warning: {warning}");
+        }
+
         let mut summary = Summary::default();
-        let mut output = Output::open(&self.out, conditions, |record| summary.add(record))?;
+        let mut output = Output::open(&self.out, &plan, |record| summary.add(record))?;
         if summary.games > 0 {
             note!("resuming: {} of {} games are already played", summary.games, self.games);
         }
-        let mut openings = Openings::generate(&game, opening_plies, global.seed());
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(global.seed());
-        let mut seeds = std::iter::repeat_with(|| rng.next_u64()).skip(summary.games);
-        let (stop, bar) = (
-            interrupt::catch(),
-            progress_bar(self.games.into()).with_position(summary.games as u64),
-        );
-        while summary.games < self.games as usize && !interrupt::requested() {
-            let round = summary.games..(summary.games + GAMES_PER_THREAD * global.threads()).min(self.games as usize);
-            let prepare = |(index, seed)| Ok((openings.get(if opening_plies == 0 { 0 } else { index })?.clone(), seed));
-            let starts = round
-                .zip(&mut seeds)
-                .map(prepare)
-                .collect::<funjin_arena::Result<Vec<_>>>()?;
-            let play =
-                |(opening, seed): &(_, u64)| referee.play([&player; 2], opening, *seed, stop).inspect(|_| bar.inc(1));
-            let records = starts
-                .par_iter()
-                .with_max_len(1)
-                .map(play)
-                .collect::<funjin_arena::Result<Vec<_>>>()?;
-            for record in records.iter().flatten() {
-                output.writer.write(record)?;
-                summary.add(record);
-            }
-        }
-        bar.finish_and_clear();
+        play_the_rest(&plan, global.threads(), &mut output, &mut summary)?;
         output.finish()?;
-        if global.json {
-            return say_json(&summary);
+
+        let report = if global.json {
+            serde_json::to_string(&summary)?
+        } else {
+            summary.sentence(&self.out)
+        };
+        if is_standard_output(&self.out) {
+            note!("{report}");
+        } else {
+            say!("{report}")?;
         }
-        let Summary { games, plies, endings } = summary;
-        let endings: Vec<String> = endings
-            .iter()
-            .map(|(reason, count)| format!("{count} {reason}"))
-            .collect();
-        Ok(say!(
-            "Wrote {games} games, {plies} plies, to {}: {}.",
-            self.out.display(),
-            endings.join(", ")
-        )?)
+        Ok(())
     }
+
+    fn plan(&self, seed: u64) -> anyhow::Result<Plan> {
+        let game = self.game.load()?;
+        let max_plies = self.cap.for_game(&game);
+        Ok(Plan {
+            player: Player::parse(&self.player, &game, seed)?,
+            game,
+            games: self.games as usize,
+            max_plies,
+            opening_plies: self.opening_plies.min(max_plies / 2),
+            seed,
+        })
+    }
+}
+
+/// Plays and writes the games that `summary` lacks, until the last or Ctrl-C.
+fn play_the_rest(plan: &Plan, threads: usize, output: &mut Output, summary: &mut Summary) -> Result<()> {
+    let stop = interrupt::catch();
+    let bar = progress_bar(plan.games as u64).with_position(summary.games as u64);
+    let play = |start: &Start| plan.play(start, stop).inspect(|_| bar.inc(1));
+
+    let mut starts = plan.starts(summary.games);
+    while summary.games < plan.games && !interrupt::requested() {
+        let round: Vec<Start> = starts
+            .by_ref()
+            .take(GAMES_PER_THREAD * threads)
+            .collect::<Result<_>>()?;
+        let records: Vec<Option<Record>> = round.par_iter().with_max_len(1).map(play).collect::<Result<_>>()?;
+        for record in records.iter().flatten() {
+            output.writer.write(record)?;
+            summary.add(record);
+        }
+    }
+    bar.finish_and_clear();
+    Ok(())
 }
 
 #[derive(Default, Serialize)]
@@ -117,11 +113,22 @@ struct Summary {
 
 impl Summary {
     fn add(&mut self, record: &Record) {
+        let reason = record.outcome.map_or("unfinished", |outcome| outcome.reason());
         self.games += 1;
         self.plies += record.moves.len();
-        *self
-            .endings
-            .entry(record.outcome.map_or("unfinished", |outcome| outcome.reason()))
-            .or_default() += 1;
+        *self.endings.entry(reason).or_default() += 1;
+    }
+
+    fn sentence(&self, file: &Path) -> String {
+        let Summary { games, plies, endings } = self;
+        let endings: Vec<String> = endings
+            .iter()
+            .map(|(reason, count)| format!("{count} {reason}"))
+            .collect();
+        format!(
+            "Wrote {games} games, {plies} plies, to {}: {}.",
+            file.display(),
+            endings.join(", ")
+        )
     }
 }
