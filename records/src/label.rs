@@ -42,7 +42,7 @@ impl GameLabel {
 
     /// The shortest label from which the game can be loaded again.
     pub fn of(game: &Game) -> Result<GameLabel> {
-        static RECENT: Cache<Game, GameLabel> = Cache::new();
+        static RECENT: Cache<Game, GameLabel> = Cache::new(Game::same_definition);
         RECENT.get_or_make(game, || {
             let mut label = GameLabel::built_in(game.name());
             label.rules = game.rules_in_force().into();
@@ -56,7 +56,7 @@ impl GameLabel {
 
     /// The game that it stands for.
     pub fn load(&self) -> Result<Game> {
-        static RECENT: Cache<GameLabel, Game> = Cache::new();
+        static RECENT: Cache<GameLabel, Game> = Cache::new(GameLabel::eq);
         RECENT.get_or_make(self, || Ok(self.compile()?))
     }
 
@@ -105,16 +105,22 @@ pub(crate) fn game_of_header(value: &str) -> std::result::Result<Option<Game>, S
 }
 
 /// Compiling a game takes longer than reading or writing a record of it, so the last few are kept.
-struct Cache<K, V>(Mutex<Vec<(K, V)>>);
+struct Cache<K, V> {
+    entries: Mutex<Vec<(K, V)>>,
+    is_same_key: fn(&K, &K) -> bool,
+}
 
-impl<K: PartialEq + Clone, V: Clone> Cache<K, V> {
-    const fn new() -> Cache<K, V> {
-        Cache(Mutex::new(Vec::new()))
+impl<K: Clone, V: Clone> Cache<K, V> {
+    const fn new(is_same_key: fn(&K, &K) -> bool) -> Cache<K, V> {
+        Cache {
+            entries: Mutex::new(Vec::new()),
+            is_same_key,
+        }
     }
 
     fn get_or_make(&self, key: &K, make: impl FnOnce() -> Result<V>) -> Result<V> {
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let value = match entries.iter().position(|(cached, _)| cached == key) {
+        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        let value = match entries.iter().position(|(cached, _)| (self.is_same_key)(cached, key)) {
             Some(index) => entries.remove(index).1,
             None => make()?,
         };
