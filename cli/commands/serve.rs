@@ -29,12 +29,8 @@ impl Serve {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let viewer = Viewer::new(&self.paths, global.seed())?;
         let stop = interrupt::catch();
-        let url = match self.port {
-            Some(port) => viewer.listen((self.host, port).into()),
-            None => viewer
-                .listen((self.host, USUAL_PORT).into())
-                .or_else(|_| viewer.listen((self.host, 0).into())),
-        }?;
+        let url = self.listen(&viewer)?;
+
         if global.json {
             say_json(&serde_json::json!({"url": url}))?;
         } else {
@@ -47,9 +43,18 @@ impl Serve {
             );
         }
         note!("Open this address in a browser. Ctrl-C stops the viewer.");
+
         while !stop.load(Ordering::Relaxed) {
             std::thread::sleep(Duration::from_millis(100));
         }
         Ok(())
+    }
+
+    fn listen(&self, viewer: &Viewer) -> funjin_web::Result<String> {
+        let listen_on = |port| viewer.listen((self.host, port).into());
+        match self.port {
+            Some(port) => listen_on(port),
+            None => listen_on(USUAL_PORT).or_else(|_| listen_on(0)),
+        }
     }
 }

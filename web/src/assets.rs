@@ -13,8 +13,15 @@ const CONTENT_TYPES: [(&str, &str); 6] = [
     (".woff2", "font/woff2"),
 ];
 
-/// A file's content type and bytes, by its path below `page/`.
-pub(crate) fn find(path: &str) -> Option<(&'static str, &'static [u8])> {
+/// One of the page's files.
+pub(crate) struct Asset {
+    pub content_type: &'static str,
+    pub bytes: &'static [u8],
+}
+
+/// A file by its path below `page/`.
+pub(crate) fn find(path: &str) -> Option<Asset> {
     let (_, content_type) = CONTENT_TYPES.into_iter().find(|(ending, _)| path.ends_with(ending))?;
-    Some((content_type, PAGE.get_file(path)?.contents()))
+    let bytes = PAGE.get_file(path)?.contents();
+    Some(Asset { content_type, bytes })
 }

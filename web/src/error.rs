@@ -15,16 +15,7 @@ pub enum Error {
     Input(String),
     /// There is no such page, or no such file among those on show.
     #[error("{0}")]
-    #[doc(hidden)]
     NotFound(String),
-    /// A request comes from another site.
-    #[error("{0}")]
-    #[doc(hidden)]
-    Foreign(&'static str),
-    /// A request is longer than this many bytes.
-    #[error("it is larger than {} MB; give a large file to `funjin serve` as a PATH", .0 >> 20)]
-    #[doc(hidden)]
-    TooLarge(u64),
     /// The address is taken, or is not this machine's.
     #[error("cannot listen on {address}: {cause}")]
     Listen {

@@ -3,200 +3,173 @@
 //! A file's **name** is the last part of the path that the user gave, then the way down from there,
 //! such as `runs/chu/metrics.jsonl`.
 
-use crate::{Error, Result};
-use funjin_arena::layout::{CONDITIONS_FILE, GAMES_FILE};
-use serde::Serialize;
-use std::collections::{HashSet, VecDeque};
-use std::fs;
-use std::io::Read;
+use crate::error::{Error, Result};
+use funjin_support::text::{decode_lossy, read_bytes};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// Starts the id of a game or a player that comes from a file.
 pub(crate) const FILE_PREFIX: &str = "file:";
-const MOST_DEPTH: usize = 5;
-const MOST_VISITS: usize = 50_000;
-const MOST_TEXT_BYTES: u64 = 256 << 20;
+/// The most entries read from one folder, or visited in one scan.
+pub(crate) const MAX_ENTRIES: usize = 50_000;
+const MAX_TEXT_BYTES: u64 = 256 << 20;
 const SKIPPED_FOLDERS: [&str; 3] = ["node_modules", "target", "__pycache__"];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
-    Run,
-    Tournament,
-    Checkpoint,
-    Records,
-    GameFile,
-}
-
-/// Something worth showing.
-#[derive(Serialize)]
-pub(crate) struct Item {
-    #[serde(rename = "path")]
-    pub name: String,
-    pub kind: Kind,
-}
 
 /// A file's real path, with what tells whether it has changed.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Stamp {
+pub(crate) struct FileVersion {
     pub path: PathBuf,
     pub modified: Option<SystemTime>,
     length: u64,
 }
 
+/// One of a run's checkpoints.
+pub(crate) struct Checkpoint {
+    pub generation: u32,
+    pub name: String,
+}
+
+/// A path that the user gave.
+struct Root {
+    name: String,
+    path: PathBuf,
+}
+
 pub(crate) struct Files {
-    /// The name and the real path of each that the user gave.
-    roots: Vec<(String, PathBuf)>,
+    roots: Vec<Root>,
 }
 
 impl Files {
     pub fn new(paths: &[PathBuf]) -> Result<Files> {
-        let mut roots: Vec<(String, PathBuf)> = Vec::new();
-        for given in paths {
-            let path = given
-                .canonicalize()
-                .map_err(|cause| Error::in_file(given.display(), cause))?;
-            if !path.is_dir() && !path.is_file() {
-                return Err(Error::in_file(given.display(), "it is neither a file nor a folder"));
-            }
-            if roots.iter().all(|root| root.1 != path) {
-                let plain = given
-                    .file_name()
-                    .or(path.file_name())
-                    .map_or("root".into(), |name| name.to_string_lossy());
-                let mut names = (1..).map(|n| {
-                    if n == 1 {
-                        plain.to_string()
-                    } else {
-                        format!("({n}) {plain}")
-                    }
-                });
-                let free = names.find(|name| roots.iter().all(|root| root.0 != *name));
-                roots.extend(free.map(|name| (name, path.clone())));
-            }
+        let mut files = Files { roots: Vec::new() };
+        for path in paths {
+            files.add_root(path)?;
         }
-        Ok(Files { roots })
+        Ok(files)
+    }
+
+    fn add_root(&mut self, given: &Path) -> Result<()> {
+        let path = given
+            .canonicalize()
+            .map_err(|cause| Error::in_file(given.display(), cause))?;
+        if !path.is_dir() && !path.is_file() {
+            return Err(Error::in_file(given.display(), "it is neither a file nor a folder"));
+        }
+        if self.roots.iter().any(|root| root.path == path) {
+            return Ok(());
+        }
+
+        let last_part = given.file_name().or(path.file_name()).unwrap_or("root".as_ref());
+        let name = self.free_name(&last_part.to_string_lossy());
+        self.roots.push(Root { name, path });
+        Ok(())
+    }
+
+    /// `wanted`, or `(2) wanted` and so on if another root has that name.
+    fn free_name(&self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        let mut number = 1;
+        while self.root(&name).is_some() {
+            number += 1;
+            name = format!("({number}) {wanted}");
+        }
+        name
+    }
+
+    fn root(&self, name: &str) -> Option<&Root> {
+        self.roots.iter().find(|root| root.name == name)
     }
 
     pub fn root_names(&self) -> impl Iterator<Item = &str> {
-        self.roots.iter().map(|root| root.0.as_str())
+        self.roots.iter().map(|root| root.name.as_str())
     }
 
     /// The real path of a name, if that lies beneath a root, wherever links lead.
     pub fn resolve(&self, name: &str) -> Result<PathBuf> {
-        let find = || {
-            let mut parts = name.split('/');
-            let root = parts
-                .next()
-                .and_then(|first| self.roots.iter().find(|root| root.0 == first))?;
-            let descend = |path: PathBuf, part: &str| (!["", ".", ".."].contains(&part)).then(|| path.join(part));
-            let path = parts.try_fold(root.1.clone(), descend)?.canonicalize().ok()?;
-            self.roots.iter().any(|root| path.starts_with(&root.1)).then_some(path)
+        let Some(path) = self.spell_out(name) else {
+            return Err(Error::NotFound(format!("`{name}` is not among the paths on show")));
         };
-        find().ok_or_else(|| Error::NotFound(format!("`{name}` is not among the paths given to `funjin serve`")))
+        match path.canonicalize() {
+            Ok(real) if self.roots.iter().any(|root| real.starts_with(&root.path)) => Ok(real),
+            // One message for both, so that a link cannot be used to learn what exists elsewhere.
+            _ => Err(Error::NotFound(format!(
+                "`{name}` is gone, as a run's older games and checkpoints soon are, or is a link that leads elsewhere"
+            ))),
+        }
+    }
+
+    /// The path that a name stands for, with no link followed yet.
+    fn spell_out(&self, name: &str) -> Option<PathBuf> {
+        let mut parts = name.split('/');
+        let mut path = self.root(parts.next()?)?.path.clone();
+        for part in parts {
+            if ["", ".", ".."].contains(&part) {
+                return None;
+            }
+            path.push(part);
+        }
+        Some(path)
     }
 
     /// A plain file: opening a pipe or a device could block for ever.
-    pub fn file(&self, name: &str) -> Result<Stamp> {
+    pub fn file(&self, name: &str) -> Result<FileVersion> {
         let path = self.resolve(name)?;
-        let found = path.metadata().ok().filter(fs::Metadata::is_file);
-        let found = found.ok_or_else(|| Error::in_file(name, "it is not a file"))?;
-        Ok(Stamp {
-            path,
-            modified: found.modified().ok(),
-            length: found.len(),
-        })
+        match path.metadata() {
+            Ok(metadata) if metadata.is_file() => Ok(FileVersion {
+                path,
+                modified: metadata.modified().ok(),
+                length: metadata.len(),
+            }),
+            _ => Err(Error::in_file(name, "it is not a file")),
+        }
     }
 
+    /// A file's text. It may be growing, so a character cut in two is no error.
     pub fn text(&self, name: &str) -> Result<String> {
-        let (file, mut bytes) = (fs::File::open(self.file(name)?.path), Vec::new());
-        let read = file.and_then(|file| file.take(MOST_TEXT_BYTES).read_to_end(&mut bytes));
-        read.map_err(|cause| Error::in_file(name, cause))?;
-        Ok(String::from_utf8_lossy(&bytes)
-            .trim_start_matches('\u{feff}')
-            .to_owned())
+        let file = File::open(self.file(name)?.path).map_err(|cause| Error::in_file(name, cause))?;
+        let bytes = read_bytes(file, MAX_TEXT_BYTES).map_err(|cause| Error::in_file(name, cause))?;
+        Ok(decode_lossy(&bytes))
+    }
+
+    pub fn is_folder(&self, name: &str) -> bool {
+        self.resolve(name).is_ok_and(|path| path.is_dir())
     }
 
     /// The names of what a folder holds, sorted, without hidden files.
-    pub fn children(&self, name: &str) -> Vec<String> {
-        let entries = self
-            .resolve(name)
-            .ok()
-            .and_then(|path| fs::read_dir(path).ok())
-            .into_iter()
-            .flatten()
-            .flatten();
-        let shown = entries
-            .take(MOST_VISITS)
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        let shown = shown.filter(|child| !child.starts_with('.') && !SKIPPED_FOLDERS.contains(&child.as_str()));
-        let mut names: Vec<String> = shown.map(|child| format!("{name}/{child}")).collect();
+    pub fn children(&self, folder: &str) -> Vec<String> {
+        let Ok(Ok(entries)) = self.resolve(folder).map(fs::read_dir) else {
+            return Vec::new();
+        };
+        let mut names = Vec::new();
+        for entry in entries.flatten().take(MAX_ENTRIES) {
+            if let Some(child) = entry.file_name().to_str()
+                && !child.starts_with('.')
+                && !SKIPPED_FOLDERS.contains(&child)
+            {
+                names.push(format!("{folder}/{child}"));
+            }
+        }
         names.sort();
         names
     }
 
-    /// The names of a run's checkpoints, oldest first, each with its generation.
-    pub fn checkpoints(&self, run: &str) -> Vec<(u32, String)> {
-        let folder = self
-            .resolve(&format!("{run}/checkpoints"))
-            .and_then(|_| self.resolve(run));
-        let found = folder
-            .ok()
-            .and_then(|folder| funjin_models::checkpoints(&folder).ok())
-            .unwrap_or_default();
-        let named = |(generation, path): (u32, PathBuf)| {
-            Some((generation, format!("{run}/checkpoints/{}", path.file_name()?.to_str()?)))
+    /// A run's checkpoints, oldest first.
+    pub fn checkpoints(&self, run: &str) -> Vec<Checkpoint> {
+        let folder = format!("{run}/checkpoints");
+        let Ok(run_path) = self.resolve(run) else {
+            return Vec::new();
         };
-        found.into_iter().filter_map(named).collect()
-    }
-
-    /// Looks for things to show, nearest first. It does so afresh, since runs and tournaments grow.
-    pub fn scan(&self) -> Vec<Item> {
-        let mut queue: VecDeque<(String, usize)> = self.roots.iter().map(|root| (root.0.clone(), 0)).collect();
-        let (mut items, mut seen) = (Vec::new(), HashSet::new());
-        while let Some((name, depth)) = queue.pop_front() {
-            let Some(path) = self.resolve(&name).ok().filter(|path| seen.insert(path.clone())) else {
-                continue;
-            };
-            let kind = kind_of(&path, depth == 0);
-            // A run may hold tournaments, but its own games and checkpoints are shown with it.
-            if depth < MOST_DEPTH && path.is_dir() && seen.len() + queue.len() < MOST_VISITS {
-                let is_listed = |child: &String| {
-                    let is_own = child.ends_with("/games") || child.ends_with("/checkpoints");
-                    kind.is_none() || !is_own && self.resolve(child).is_ok_and(|path| path.is_dir())
-                };
-                queue.extend(
-                    self.children(&name)
-                        .into_iter()
-                        .filter(is_listed)
-                        .map(|child| (child, depth + 1)),
-                );
-            }
-            items.extend(kind.map(|kind| Item { name, kind }));
+        if !self.is_folder(&folder) {
+            return Vec::new();
         }
-        items
-    }
-}
 
-fn kind_of(path: &Path, is_root: bool) -> Option<Kind> {
-    if path.is_dir() {
-        let is_tournament = path.join(GAMES_FILE).is_file() && path.join(CONDITIONS_FILE).is_file();
-        return is_tournament
-            .then_some(Kind::Tournament)
-            .or(path.join("checkpoints").is_dir().then_some(Kind::Run));
-    }
-    match path
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_ascii_lowercase()
-        .as_str()
-    {
-        "safetensors" => Some(Kind::Checkpoint),
-        "jsonl" | "kif" | "kifu" | "usi" | "moves" => Some(Kind::Records),
-        // A game file may extend any other file, so only one that the user named is loaded.
-        "toml" => is_root.then_some(Kind::GameFile),
-        _ => is_root.then_some(Kind::Records),
+        let mut checkpoints = Vec::new();
+        for (generation, path) in funjin_models::checkpoints(&run_path).unwrap_or_default() {
+            let file_name = path.file_name().unwrap_or_default();
+            let name = format!("{folder}/{}", file_name.display());
+            checkpoints.push(Checkpoint { generation, name });
+        }
+        checkpoints
     }
 }

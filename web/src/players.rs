@@ -1,20 +1,21 @@
-//! Who can play. A request picks a player by id and an effort by level; it never spells a player, since
+//! Who can play. A request picks a player by id and a strength by level; it never spells a player, since
 //! a spelling can name a program to start.
 
+use crate::cache::Cache;
 use crate::catalogue::Catalogue;
-use crate::files::{FILE_PREFIX, Files, Kind, Stamp};
-use crate::memo::Memo;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::files::{FILE_PREFIX, FileVersion, Files};
+use crate::scan::{Item, Kind, scan};
 use funjin_arena::Player;
 use funjin_env::Game;
 use funjin_models::Agent;
 use funjin_search::SearchConfig;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 /// The first of these that can play a game is its default opponent.
 const BUILT_IN: [&str; 4] = ["pretrained", "material", "untrained", "random"];
-const MOST_TREE_MB: u32 = 256;
+const MAX_TREE_MB: u32 = 256;
+const CACHED_PLAYERS: usize = 6;
 
 /// How hard a network or `material` searches.
 #[derive(Clone, Copy, Serialize)]
@@ -25,86 +26,140 @@ pub(crate) struct Level {
 
 impl Level {
     pub const ALL: [Level; 4] = [
-        Level { sims: 32, depth: 1 },
-        Level { sims: 800, depth: 2 },
-        Level { sims: 8000, depth: 3 },
-        Level {
-            sims: 100_000,
-            depth: 6,
-        },
+        Level::new(32, 1),
+        Level::new(800, 2),
+        Level::new(8000, 3),
+        Level::new(100_000, 6),
     ];
+
+    const fn new(sims: u32, depth: u32) -> Level {
+        Level { sims, depth }
+    }
+}
+
+/// A player as a menu lists it.
+#[derive(Serialize)]
+pub(crate) struct PlayerEntry {
+    id: String,
+    name: String,
+    /// The run whose checkpoint it is.
+    run: Option<String>,
+    is_network: bool,
+}
+
+impl PlayerEntry {
+    fn built_in(id: &str) -> PlayerEntry {
+        PlayerEntry {
+            id: id.to_owned(),
+            name: id.to_owned(),
+            run: None,
+            is_network: ["pretrained", "untrained"].contains(&id),
+        }
+    }
+
+    fn checkpoint(file: &str) -> PlayerEntry {
+        PlayerEntry {
+            id: format!("{FILE_PREFIX}{file}"),
+            name: file.to_owned(),
+            run: None,
+            is_network: true,
+        }
+    }
+}
+
+#[derive(PartialEq)]
+struct PlayerKey {
+    id: String,
+    file: Option<FileVersion>,
+    game: Game,
 }
 
 pub(crate) struct Players {
     seed: u64,
-    loaded: Memo<(String, Option<Stamp>, Game), Player>,
+    loaded: Cache<PlayerKey, Player>,
 }
 
 impl Players {
     pub fn new(seed: u64) -> Players {
         Players {
             seed,
-            loaded: Memo::new(6),
+            loaded: Cache::new(CACHED_PLAYERS),
         }
     }
 
-    /// The players of a game, the default first, and the levels.
-    pub fn list(&self, files: &Files, catalogue: &Catalogue, game: &Game) -> Value {
-        let can_play = |id: &&str| *id != "pretrained" || self.unlimited(files, id, game).is_ok();
-        let built_in = BUILT_IN.into_iter().filter(can_play);
-        let mut players: Vec<Value> = built_in
-            .map(|id| json!({"id": id, "name": id, "is_network": id.ends_with("trained")}))
-            .collect();
-        for item in files
-            .scan()
-            .iter()
-            .filter(|item| matches!(item.kind, Kind::Run | Kind::Checkpoint))
-        {
-            if !catalogue
-                .game_of(files, item)
-                .is_ok_and(|own| own.is_some_and(|own| own.same_encoding(game)))
-            {
-                continue;
-            }
-            let entry = |file: &str, name: &str, run: Option<&str>| json!({"id": format!("{FILE_PREFIX}{file}"), "name": name, "run": run, "is_network": true});
-            players.extend((item.kind == Kind::Checkpoint).then(|| entry(&item.name, &item.name, None)));
-            for (generation, file) in files.checkpoints(&item.name).into_iter().rev() {
-                players.push(entry(&file, &format!("{}@{generation}", item.name), Some(&item.name)));
+    /// The players of a game, the default first.
+    pub fn list(&self, files: &Files, catalogue: &Catalogue, game: &Game) -> Vec<PlayerEntry> {
+        let mut players = Vec::new();
+        for id in BUILT_IN {
+            if id != "pretrained" || self.load_cached(files, id, game).is_ok() {
+                players.push(PlayerEntry::built_in(id));
             }
         }
-        json!({"players": players, "levels": Level::ALL})
+        for item in scan(files) {
+            if matches!(item.kind, Kind::Run | Kind::Checkpoint)
+                && let Ok(Some(trained_on)) = catalogue.game_of(files, &item)
+                && trained_on.same_encoding(game)
+            {
+                players.extend(checkpoints_of(files, &item));
+            }
+        }
+        players
     }
 
     pub fn load(&self, files: &Files, id: &str, game: &Game, level: Level) -> Result<Player> {
         if id == "material" {
-            return Ok(Player::parse(
-                &format!("material,depth={},name=material", level.depth),
-                game,
-                self.seed,
-            )?);
+            let spelling = format!("material,depth={},name=material", level.depth);
+            return Ok(Player::parse(&spelling, game, self.seed)?);
         }
-        let player = self.unlimited(files, id, game)?;
+        let player = self.load_cached(files, id, game)?;
         let Some((agent, search)) = player.network() else {
             return Ok(player);
         };
+
         let mut search = search.clone();
-        (search.simulations, search.tree_mb) = (level.sims, MOST_TREE_MB);
+        search.simulations = level.sims;
+        search.tree_mb = MAX_TREE_MB;
         Ok(Player::from_agent(id, agent.clone(), search)?)
     }
 
-    fn unlimited(&self, files: &Files, id: &str, game: &Game) -> Result<Player> {
-        let file = id.strip_prefix(FILE_PREFIX).map(|name| files.file(name)).transpose()?;
-        self.loaded
-            .get((id.to_owned(), file.clone(), game.clone()), || match file {
-                Some(file) => {
-                    let (agent, _) = Agent::load(&file.path)?.for_game(game)?;
-                    Ok(Player::from_agent(id, agent, SearchConfig::for_matches(game))?)
-                }
-                None if BUILT_IN.contains(&id) => Ok(Player::parse(id, game, self.seed)?),
-                None => Err(Error::Input(format!(
-                    "`player` must be {}, or a checkpoint on show",
-                    BUILT_IN.join(", ")
-                ))),
-            })
+    /// A player at its own default strength.
+    fn load_cached(&self, files: &Files, id: &str, game: &Game) -> Result<Player> {
+        let file = match id.strip_prefix(FILE_PREFIX) {
+            Some(name) => Some(files.file(name)?),
+            None if BUILT_IN.contains(&id) => None,
+            None => {
+                let choices = BUILT_IN.join(", ");
+                let cause = format!("`player` must be {choices}, or a checkpoint on show");
+                return Err(Error::Input(cause));
+            }
+        };
+        let key = PlayerKey {
+            id: id.to_owned(),
+            file: file.clone(),
+            game: game.clone(),
+        };
+        self.loaded.get(key, || match file {
+            Some(file) => {
+                let (agent, _) = Agent::load(&file.path)?.for_game(game)?;
+                Ok(Player::from_agent(id, agent, SearchConfig::for_matches(game))?)
+            }
+            None => Ok(Player::parse(id, game, self.seed)?),
+        })
     }
+}
+
+/// A lone checkpoint, or those of a run, newest first.
+fn checkpoints_of(files: &Files, item: &Item) -> Vec<PlayerEntry> {
+    if item.kind == Kind::Checkpoint {
+        return vec![PlayerEntry::checkpoint(&item.name)];
+    }
+    let mut entries = Vec::new();
+    for checkpoint in files.checkpoints(&item.name).into_iter().rev() {
+        entries.push(PlayerEntry {
+            name: format!("{}@{}", item.name, checkpoint.generation),
+            run: Some(item.name.clone()),
+            ..PlayerEntry::checkpoint(&checkpoint.name)
+        });
+    }
+    entries
 }

@@ -1,21 +1,26 @@
 //! HTTP: listening, reading a request within its limit, and the headers of an answer.
 
-use crate::guard::Provenance;
-use crate::routes::{Api, Call};
-use crate::{Error, Result, assets};
+use crate::assets;
+use crate::error::{Error, Result};
+use crate::guard::{Foreign, OriginHeaders};
+use crate::request::ApiRequest;
+use crate::routes::Api;
+use funjin_support::text::{ReadError, read_bytes};
 use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode, header};
-use serde_json::json;
-use std::io::{self, Read};
+use serde_json::{Value, json};
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-const MOST_CONNECTIONS: usize = 128;
-/// Longer than a browser keeps an idle connection, so that it never finds one timed out.
-const TIMEOUT: Duration = Duration::from_secs(600);
+/// Each takes two file descriptors, of the usual 1,024.
+const MAX_CONNECTIONS: usize = 480;
+/// An idle connection is dropped with an error page. Chromium keeps one that it has never used for a minute,
+/// and until then would take that page for the answer to its next request.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(65);
 /// A client that is cut off while sending may never see why, so this much of a refused body is skipped.
-const MOST_SKIPPED_BYTES: u64 = 128 << 20;
+const MAX_SKIPPED_BYTES: u64 = 128 << 20;
 const HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
@@ -40,119 +45,161 @@ impl Viewer {
     /// Starts to serve, on threads that last as long as the process, and returns the page's URL.
     /// Port 0 takes any free one.
     pub fn listen(&self, address: SocketAddr) -> Result<String> {
-        let attempt = || {
-            // The server cannot say which port it was given, so a free one is found first.
-            let free = TcpListener::bind(address)?.local_addr()?;
-            let api = self.0.clone();
-            let server = oxhttp::Server::new(move |request| respond(&api, free.ip(), request));
-            server
-                .bind(free)
-                .with_global_timeout(TIMEOUT)
-                .with_max_concurrent_connections(MOST_CONNECTIONS)
-                .spawn()?;
-            io::Result::Ok(free)
-        };
-        // Another process may take the port in between.
-        let mut bound = attempt()
-            .or_else(|_| attempt())
+        // Another process may take the port between finding it and binding it.
+        let mut bound = self
+            .spawn(address, IDLE_TIMEOUT)
+            .or_else(|_| self.spawn(address, IDLE_TIMEOUT))
             .map_err(|cause| Error::Listen { address, cause })?;
         if bound.ip().is_unspecified() {
             bound.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         Ok(format!("http://{bound}/"))
     }
+
+    fn spawn(&self, address: SocketAddr, idle_timeout: Duration) -> io::Result<SocketAddr> {
+        // The server cannot say which port it was given, so a free one is found first.
+        let free = TcpListener::bind(address)?.local_addr()?;
+        let api = self.0.clone();
+        oxhttp::Server::new(move |request| respond(&api, free.ip(), request))
+            .bind(free)
+            .with_global_timeout(idle_timeout)
+            .with_max_concurrent_connections(MAX_CONNECTIONS)
+            .spawn()?;
+        Ok(free)
+    }
 }
 
-fn respond(api: &Api, listening_on: IpAddr, request: &mut Request<Body>) -> Response<Body> {
-    let (status, (content_type, body)) = match answer(api, listening_on, request) {
-        Ok(content) => (StatusCode::OK, content),
-        Err(error) => (
-            status_of(&error),
-            (
-                "application/json",
-                json!({"error": error.to_string()}).to_string().into(),
-            ),
-        ),
-    };
-    if request.body().len().is_none_or(|length| length > MOST_SKIPPED_BYTES) {
-        *request.body_mut() = Body::empty();
-        request
-            .headers_mut()
-            .insert(header::CONNECTION, HeaderValue::from_static("close"));
+/// Why a request gets an error for its answer.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error(transparent)]
+    Foreign(#[from] Foreign),
+    #[error("the request is larger than {} MB", .0 >> 20)]
+    TooLarge(u64),
+    #[error(transparent)]
+    Failed(#[from] Error),
+}
+
+impl Refusal {
+    fn status(&self) -> StatusCode {
+        match self {
+            Refusal::Foreign(_) => StatusCode::FORBIDDEN,
+            Refusal::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            Refusal::Failed(Error::NotFound(_)) => StatusCode::NOT_FOUND,
+            Refusal::Failed(error) if error.is_bad_input() => StatusCode::BAD_REQUEST,
+            Refusal::Failed(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        }
     }
+}
+
+type Answer = std::result::Result<Response<Body>, Refusal>;
+
+fn respond(api: &Api, listening_on: IpAddr, request: &mut Request<Body>) -> Response<Body> {
+    let path = request.uri().path().to_owned();
+    let answer = match path.strip_prefix("/api/") {
+        Some(route) => answer_api(api, route, listening_on, request),
+        None => answer_page(&path, listening_on, request),
+    };
+    if request.body().len().is_none_or(|length| length > MAX_SKIPPED_BYTES) {
+        close_unread(request);
+    }
+    match answer {
+        Ok(response) => response,
+        Err(refusal) => json_response(refusal.status(), &json!({"error": refusal.to_string()})),
+    }
+}
+
+fn answer_page(path: &str, listening_on: IpAddr, request: &Request<Body>) -> Answer {
+    origin_headers(request).check_for_page(listening_on)?;
+    let file = match path.trim_start_matches('/') {
+        "" => "index.html",
+        file => file,
+    };
+    match assets::find(file) {
+        Some(asset) if request.method() == Method::GET => {
+            Ok(response(StatusCode::OK, asset.content_type, asset.bytes.into()))
+        }
+        _ => Err(not_found(request)),
+    }
+}
+
+fn answer_api(api: &Api, route: &str, listening_on: IpAddr, request: &mut Request<Body>) -> Answer {
+    origin_headers(request).check_for_api(listening_on)?;
+    let body = match *request.method() {
+        Method::GET => None,
+        Method::POST => Some(read_body(request.body_mut(), Api::max_body_bytes(route))?),
+        _ => return Err(not_found(request)),
+    };
+    let query_text = request.uri().query().unwrap_or_default();
+    let query = form_urlencoded::parse(query_text.as_bytes()).into_owned().collect();
+
+    let answer = api.answer(&ApiRequest { route, query, body })?;
+    Ok(json_response(StatusCode::OK, &answer))
+}
+
+fn origin_headers(request: &Request<Body>) -> OriginHeaders<'_> {
+    let header = |name| {
+        let value = request.headers().get(name)?;
+        Some(value.to_str().unwrap_or_default())
+    };
+    OriginHeaders {
+        host: header("host"),
+        origin: header("origin"),
+        fetch_site: header("sec-fetch-site"),
+    }
+}
+
+fn read_body(body: &mut Body, limit: u64) -> std::result::Result<Arc<[u8]>, Refusal> {
+    if body.len().is_some_and(|length| length > limit) {
+        return Err(Refusal::TooLarge(limit));
+    }
+    match read_bytes(body, limit) {
+        Ok(bytes) => Ok(bytes.into()),
+        Err(ReadError::TooLarge(_)) => Err(Refusal::TooLarge(limit)),
+        Err(cause) => Err(Error::in_file("the request", cause).into()),
+    }
+}
+
+/// Makes the server close the connection, where it would read the rest of the body.
+fn close_unread(request: &mut Request<Body>) {
+    *request.body_mut() = Body::empty();
+    let close = HeaderValue::from_static("close");
+    request.headers_mut().insert(header::CONNECTION, close);
+}
+
+fn not_found(request: &Request<Body>) -> Refusal {
+    Error::NotFound(format!("no {} {} here", request.method(), request.uri().path())).into()
+}
+
+fn json_response(status: StatusCode, value: &Value) -> Response<Body> {
+    response(status, "application/json", value.to_string().into())
+}
+
+fn response(status: StatusCode, content_type: &'static str, body: Body) -> Response<Body> {
     let mut response = Response::new(body);
     *response.status_mut() = status;
-    for (name, value) in HEADERS.into_iter().chain([("content-type", content_type)]) {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
+    for (name, value) in HEADERS {
+        headers.insert(name, HeaderValue::from_static(value));
     }
     response
 }
 
-fn answer(api: &Api, listening_on: IpAddr, request: &mut Request<Body>) -> Result<(&'static str, Body)> {
-    let (url, method) = (request.uri().clone(), request.method().clone());
-    let route = url.path().strip_prefix("/api/");
-    let header = |name| {
-        request
-            .headers()
-            .get(name)
-            .map(|value| value.to_str().unwrap_or_default())
-    };
-    let provenance = Provenance {
-        host: header("host"),
-        origin: header("origin"),
-        fetch_site: header("sec-fetch-site"),
-    };
-    provenance.check(listening_on, route.is_some())?;
-    let query = form_urlencoded::parse(url.query().unwrap_or_default().as_bytes())
-        .into_owned()
-        .collect();
-    let call = match route {
-        Some(route) if method == Method::GET => Call {
-            route,
-            query,
-            body: None,
-        },
-        Some(route) if method == Method::POST => Call {
-            route,
-            query,
-            body: Some(read_body(request.body_mut(), Api::most_bytes(route))?),
-        },
-        _ => {
-            let path = url
-                .path()
-                .strip_prefix('/')
-                .filter(|path| !path.is_empty())
-                .unwrap_or("index.html");
-            let asset = assets::find(path).filter(|_| method == Method::GET);
-            let (content_type, bytes) = asset.ok_or_else(|| Error::NotFound(format!("no {method} /{path} here")))?;
-            return Ok((content_type, bytes.into()));
-        }
-    };
-    Ok(("application/json", api.answer(&call)?.to_string().into()))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Read;
+    use std::net::TcpStream;
 
-fn read_body(body: &mut Body, most: u64) -> Result<Arc<[u8]>> {
-    let mut bytes = Vec::new();
-    if body.len().is_some_and(|length| length > most) {
-        return Err(Error::TooLarge(most));
-    }
-    let length = body
-        .take(most + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Error::in_file("the request", cause))?;
-    if length as u64 > most {
-        Err(Error::TooLarge(most))
-    } else {
-        Ok(bytes.into())
-    }
-}
+    #[test]
+    fn an_idle_connection_is_dropped() {
+        let viewer = Viewer::new(&[], 0).unwrap();
+        let any_port = (Ipv4Addr::LOCALHOST, 0).into();
+        let address = viewer.spawn(any_port, Duration::from_millis(50)).unwrap();
 
-fn status_of(error: &Error) -> StatusCode {
-    match error {
-        Error::NotFound(_) => StatusCode::NOT_FOUND,
-        Error::Foreign(_) => StatusCode::FORBIDDEN,
-        Error::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
-        _ if error.is_bad_input() => StatusCode::BAD_REQUEST,
-        _ => StatusCode::INTERNAL_SERVER_ERROR,
+        let mut idle = TcpStream::connect(address).unwrap();
+        idle.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        assert!(idle.read_to_end(&mut Vec::new()).is_ok());
     }
 }
