@@ -1,12 +1,12 @@
 // A tournament's report.html, which carries its own data. `src/report.rs` writes it.
 
-/** @import { GameIndex, Replay, Rules, Shelf, Standings, Visit } from "./types.js" */
+/** @import { GameIndex, Replay, Rules, GameFile, Standings, Visit } from "./types.js" */
 import { find } from "./lib/dom.js";
 import { startRouter } from "./lib/router.js";
 import { ReplayView } from "./views/replay.js";
-import { tournamentScreen } from "./views/tournament.js";
+import { TournamentView } from "./views/tournament.js";
 
-/** @type {{name: string, standings: Standings, rules: Rules, games: string, games_per_parcel: number, parcels: string[]}} */
+/** @type {{name: string, standings: Standings, rules: Rules, games: string, games_per_chunk: number, chunks: string[]}} */
 const data = JSON.parse(find("#data").textContent ?? "");
 
 /**
@@ -15,23 +15,25 @@ const data = JSON.parse(find("#data").textContent ?? "");
  * @returns {Promise<T>}
  */
 function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (sign) => sign.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(unzipped).json();
 }
 
 /** @type {Promise<GameIndex>} */
 const index = unpack(data.games);
 
-/** @type {Shelf} */
-const shelf = {
+/** @type {GameFile} */
+const file = {
   name: data.name,
   address: {},
   index: () => index,
   async game(number) {
-    const packed = data.parcels[Math.floor((number - 1) / data.games_per_parcel)];
+    const place = number - 1;
+    const packed = data.chunks[Math.floor(place / data.games_per_chunk)];
     /** @type {Replay[]} */
-    const parcel = packed ? await unpack(packed) : [];
-    const replay = parcel[(number - 1) % data.games_per_parcel];
+    const chunk = packed ? await unpack(packed) : [];
+    const replay = chunk[place % data.games_per_chunk];
     if (!replay) throw new Error(`This report has no room for game ${number}. Give its folder to funjin serve.`);
     return { rules: data.rules, replay };
   },
@@ -39,15 +41,15 @@ const shelf = {
 
 /** @param {Visit} visit */
 async function overview(visit) {
-  return tournamentScreen(shelf, data.standings, await index, visit);
+  return new TournamentView(file, data.standings, await index, visit).screen();
 }
 
 /** @param {Visit} visit */
 async function replay(visit) {
   const number = Number(visit.params.get("number"));
-  const game = await shelf.game(number);
+  const game = await file.game(number);
   visit.signal.throwIfAborted();
-  return new ReplayView(game, visit).screen({ shelf, number });
+  return new ReplayView(game, visit).screen({ file, number });
 }
 
 startRouter({ "": overview, games: overview, replay });

@@ -25,7 +25,11 @@ export type Kind = {
   worth: number;
   royal: boolean;
   promotes_to: number | null;
-  chart: { rows: string[]; key: [sign: string, meaning: string][]; notes: string[] };
+  chart: { rows: string[]; key: [sign: string, meaning: string][] };
+  /** Sentences about what the chart cannot show. */
+  powers: string[];
+  /** A sentence about its promotion. */
+  promotion: string;
 };
 
 export type Rules = {
@@ -35,7 +39,6 @@ export type Rules = {
   zone: number;
   squares: string[];
   pieces: Kind[];
-  has_kif: boolean;
 };
 
 export type Effect = { arrives: number; burns: number[] };
@@ -46,6 +49,11 @@ export type Preference = { move: string; share: number | null; lead?: number | n
 /** `chance` is Black's expected score. */
 export type Opinion = { chance: number | null; moves: Preference[] };
 
+/** `chance` is the mover's expected score before the move, and `cost` how much of it the move gave away. */
+export type ReviewedMove = { chance: number; cost: number; mark: "?!" | "?" | "??" | null; better: string | null };
+/** Both lists go by ply, as far as the review has come. */
+export type Review = { opinions: Opinion[]; moves: ReviewedMove[]; is_done: boolean };
+
 export type Replay = {
   record: GameRecord;
   board: number[];
@@ -53,11 +61,12 @@ export type Replay = {
   effects: Record<number, Effect>;
   opinions: Record<number, Opinion>;
 };
-export type OpenGame = { rules: Rules; replay: Replay };
+/** `formats` are those in which it can be downloaded. */
+export type OpenGame = { rules: Rules; replay: Replay; formats?: string[] };
 
 export type PlayerEntry = { id: string; name: string; is_network: boolean; run?: string | null };
 export type Level = { sims: number; depth: number };
-export type Roster = { players: PlayerEntry[]; levels: Level[] };
+export type PlayerList = { players: PlayerEntry[]; levels: Level[] };
 
 export type GameEntry = {
   id: string;
@@ -77,7 +86,13 @@ export type Item = {
 export type Library = { games: GameEntry[]; items: Item[] };
 
 export type GameSummary = { black: number; white: number; ending: Ending | null; plies: number };
-export type GameIndex = { game: string; players: Participant[]; games: GameSummary[]; has_more: boolean };
+export type GameIndex = {
+  game: string;
+  players: Participant[];
+  games: GameSummary[];
+  has_more: boolean;
+  is_cut_short: boolean;
+};
 
 export type Standing = {
   name: string;
@@ -108,17 +123,21 @@ export type Standings = {
   players: Standing[];
   pairings: Pairing[];
   sprt: { elo0: number; elo1: number; llr: number; verdict: "H0" | "H1" | null } | null;
+  /** The games of its schedule, if the folder says. */
+  total_games?: number | null;
 };
 
+export type Estimate = { value: number; low: number; high: number };
 export type Metrics = {
   generation: number;
   total_cpu_seconds?: number;
   total_games?: number;
-  evaluation?: Record<string, { elo: { value: number; low: number; high: number } | null }>;
+  evaluation?: Record<string, { score: Estimate; elo: Estimate | null }>;
 };
 export type Run = {
   latest: Metrics | null;
   evaluated: Metrics[];
+  evaluation_every: number | null;
   checkpoints: [generation: number, path: string][];
   games: string[];
 };
@@ -138,7 +157,7 @@ export type Move = {
 };
 
 /** A file of games: on the server, dropped on the page, or inside a report. */
-export type Shelf = {
+export type GameFile = {
   name: string;
   /** The parameters by which a link names it. */
   address: Record<string, string>;
@@ -148,4 +167,23 @@ export type Shelf = {
 
 /** One showing of a view. Its signal fires when the user goes elsewhere. */
 export type Visit = { params: URLSearchParams; signal: AbortSignal };
-export type Screen = { title: string; nodes: Node[]; isTable?: boolean };
+/** `game` is the one on the board, if there is a board. */
+export type Screen = { title: string; nodes: Node[]; game?: GameRecord };
+
+/** What an entry of the browser's history holds, beside its address. */
+export type HistoryState = {
+  /** A game that is in no file. */
+  record?: GameRecord;
+  /** A game in play that was left for this page. */
+  suspended?: { game: string; address: string; record?: GameRecord };
+};
+
+/** Somebody's view of a whole game. */
+export type Assessment = {
+  /** Whose it is, in words. */
+  source: string;
+  /** Black's expected score by ply, where it is known. */
+  chances: (number | null | undefined)[];
+  opinions: Record<number, Opinion | undefined>;
+  moves: ReviewedMove[];
+};

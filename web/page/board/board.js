@@ -3,7 +3,7 @@
 /** @import { Move, Rules, Side } from "../types.js" */
 /** @import { Mark } from "./marks.js" */
 import { html, svg } from "../lib/dom.js";
-import { drawArrow, drawMark } from "./marks.js";
+import { drawArrow, drawMark, gridPath } from "./marks.js";
 import { drawPiece } from "./piece.js";
 
 const UNIT = 100;
@@ -29,7 +29,8 @@ export class Board {
     this.rules = rules;
     /** The rim holds the coordinates, so on a large board it is wider than on a small one. */
     this.rim = 22 + 1.6 * Math.max(rules.files, rules.ranks);
-    const [width, height] = [rules.files, rules.ranks].map((count) => count * UNIT + 2 * this.rim);
+    const width = rules.files * UNIT + 2 * this.rim;
+    const height = rules.ranks * UNIT + 2 * this.rim;
     const { tints, chosen, targets, preview } = this.#layers;
     this.picture = svg(
       "svg",
@@ -40,17 +41,15 @@ export class Board {
         "aria-label": "The board",
       },
       svg("rect", { class: "wood", x: -this.rim, y: -this.rim, width, height, rx: this.rim / 3 }),
-      ...[
-        tints,
-        this.#ground,
-        this.#arrows.under,
-        this.#pieces,
-        this.#arrows.over,
-        chosen,
-        targets,
-        preview,
-        this.#squares,
-      ],
+      tints,
+      this.#ground,
+      this.#arrows.under,
+      this.#pieces,
+      this.#arrows.over,
+      chosen,
+      targets,
+      preview,
+      this.#squares,
     );
     this.element = html("div", { class: "board-box" }, this.picture);
     this.picture.addEventListener("pointerleave", () => this.onPoint(null));
@@ -64,7 +63,9 @@ export class Board {
   centre(square) {
     const { files, squares } = this.rules;
     const seen = this.bottom === "b" ? square : squares.length - 1 - square;
-    return [((seen % files) + 0.5) * UNIT, (Math.floor(seen / files) + 0.5) * UNIT];
+    const column = seen % files;
+    const row = Math.floor(seen / files);
+    return [(column + 0.5) * UNIT, (row + 0.5) * UNIT];
   }
 
   /**
@@ -75,7 +76,8 @@ export class Board {
     this.bottom = side;
     this.#shown = [];
     this.#pieces.replaceChildren();
-    this.#ground.replaceChildren(...this.#lines(), ...this.#coordinates());
+    this.#ground.replaceChildren(this.#lines(), ...this.#stars(), ...this.#coordinates());
+
     const targets = this.rules.squares.map((name, square) => {
       const [x, y] = this.centre(square).map((at) => at - UNIT / 2);
       const events = { click: () => this.onClick(square), pointerenter: () => this.onPoint(square) };
@@ -85,27 +87,32 @@ export class Board {
   }
 
   #lines() {
+    return svg("path", { class: "lines", d: gridPath(this.rules.files, this.rules.ranks, UNIT) });
+  }
+
+  /** The dots at the corners of the promotion zones. */
+  #stars() {
     const { files, ranks, zone } = this.rules;
-    const columns = Array.from({ length: files + 1 }, (_, column) => `M${column * UNIT} 0V${ranks * UNIT}`);
-    const rows = Array.from({ length: ranks + 1 }, (_, row) => `M0 ${row * UNIT}H${files * UNIT}`);
-    const hasStars = zone > 0 && 2 * zone < Math.min(files, ranks);
-    const stars = [zone, files - zone].flatMap((x) =>
-      [zone, ranks - zone].map((y) => svg("circle", { class: "star", cx: x * UNIT, cy: y * UNIT, r: 6 })),
-    );
-    return [svg("path", { class: "lines", d: [...columns, ...rows].join("") }), ...(hasStars ? stars : [])];
+    if (zone === 0 || 2 * zone >= Math.min(files, ranks)) return [];
+    const stars = [];
+    for (const x of [zone, files - zone]) {
+      for (const y of [zone, ranks - zone])
+        stars.push(svg("circle", { class: "star", cx: x * UNIT, cy: y * UNIT, r: 6 }));
+    }
+    return stars;
   }
 
   #coordinates() {
     const { files, squares } = this.rules;
-    /** @type {(x: number, y: number, text: string) => SVGElement[]} */
-    const label = (x, y, text) => [svg("text", { class: "coordinate", x, y, "font-size": 0.6 * this.rim }, text)];
-    return squares.flatMap((name, square) => {
+    /** @type {(x: number, y: number, text: string) => SVGElement} */
+    const label = (x, y, text) => svg("text", { class: "coordinate", x, y, "font-size": 0.6 * this.rim }, text);
+    const labels = [];
+    for (const [square, name] of squares.entries()) {
       const [x, y] = this.centre(square);
-      return [
-        ...(square < files ? label(x, -this.rim / 2, name.replace(/\D+/, "")) : []),
-        ...(square % files === 0 ? label(files * UNIT + this.rim / 2, y, name.replace(/\d+/, "")) : []),
-      ];
-    });
+      if (square < files) labels.push(label(x, -this.rim / 2, name.replace(/\D+/, "")));
+      if (square % files === 0) labels.push(label(files * UNIT + this.rim / 2, y, name.replace(/\d+/, "")));
+    }
+    return labels;
   }
 
   /** @param {number[]} board */
@@ -140,7 +147,9 @@ export class Board {
     const node = this.#shown[path[path.length - 1]]?.node;
     if (!node || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const frames = path.map((square) => ({ transform: this.#shift(square) }));
-    this.#pieces.appendChild(node).animate(frames, { duration: GLIDE_MS * (path.length - 1), easing: "ease-out" });
+    // It passes over the other pieces.
+    this.#pieces.append(node);
+    node.animate(frames, { duration: GLIDE_MS * (path.length - 1), easing: "ease-out" });
   }
 
   /**
@@ -158,15 +167,11 @@ export class Board {
    */
   showArrows(layer, arrows) {
     const boldness = Math.sqrt(Math.max(this.rules.files / 12, 1));
-    const drawn = arrows
-      .filter(({ path }) => path.length > 1)
-      .map(({ path, width, name }) => {
-        return drawArrow(
-          path.map((square) => this.centre(square)),
-          boldness * width,
-          name,
-        );
-      });
+    const drawn = [];
+    for (const { path, width, name } of arrows) {
+      const points = path.map((square) => this.centre(square));
+      if (points.length > 1) drawn.push(drawArrow(points, boldness * width, name));
+    }
     this.#arrows[layer].replaceChildren(...drawn);
   }
 

@@ -2,10 +2,12 @@
 
 /** @import { Kind } from "../types.js" */
 import { html, svg } from "../lib/dom.js";
+import { degrees } from "./marks.js";
 
 const DIRECTIONS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].map((y) => [x, y])).filter(([x, y]) => x || y);
 const DOT = "M-2.2 0a2.2 2.2 0 1 0 4.4 0 2.2 2.2 0 1 0-4.4 0";
 const RING = "M-2.9 0a2.9 2.9 0 1 0 5.8 0 2.9 2.9 0 1 0-5.8 0";
+const DOT_WITHIN = "M-.5 0h1";
 
 /**
  * The signs that are drawn on their square. Each has a shape of its own as well as a colour.
@@ -14,6 +16,7 @@ const RING = "M-2.9 0a2.9 2.9 0 1 0 5.8 0 2.9 2.9 0 1 0-5.8 0";
 const SPOTS = {
   o: ["step", DOT],
   J: ["jump", RING],
+  r: ["ride", RING + DOT_WITHIN],
   "!": ["passing", "M0-3.7 3.7 0 0 3.7-3.7 0z"],
   x: ["in-place", "M-2.5-2.5l5 5m0-5-5 5"],
   s: ["ski", "M0-3 3 2.4H-3z"],
@@ -32,8 +35,14 @@ const RAYS = { "|": "slide", "-": "slide", "/": "slide", "\\": "slide", "#": "le
 function read({ chart: { rows } }) {
   const radius = (rows.length - 1) / 2;
   const cells = rows.flatMap((row, y) => [...row].map((sign, x) => ({ sign, x: x - radius, y: y - radius })));
-  const rays = DIRECTIONS.map(([x, y]) => ({ x, y, name: RAYS[rows[radius * (1 + y)][radius * (1 + x)]] }));
-  return { radius, spots: cells.filter(({ sign }) => sign in SPOTS), rays: rays.filter((ray) => ray.name) };
+  const spots = cells.filter(({ sign }) => sign in SPOTS);
+
+  const rays = [];
+  for (const [x, y] of DIRECTIONS) {
+    const signAtEdge = rows[radius * (1 + y)][radius * (1 + x)];
+    if (signAtEdge in RAYS) rays.push({ x, y, name: RAYS[signAtEdge] });
+  }
+  return { radius, spots, rays };
 }
 
 /** @type {(sign: string, x: number, y: number) => SVGElement} */
@@ -42,11 +51,11 @@ function spot(sign, x, y) {
   return svg("path", { class: `sign ${name}`, d, transform: `translate(${x} ${y})` });
 }
 
-/** @type {(name: string, degrees: number, from: number, to: number) => SVGElement} */
-function ray(name, degrees, from, to) {
+/** @type {(name: string, angle: number, from: number, to: number) => SVGElement} */
+function ray(name, angle, from, to) {
   return svg(
     "g",
-    { class: `ray ${name}`, transform: `rotate(${degrees})` },
+    { class: `ray ${name}`, transform: `rotate(${angle})` },
     svg("path", { class: "shaft", d: `M${from} 0H${to}` }),
     svg("path", { d: `M${to - 3}-2.4l3 2.4-3 2.4` }),
   );
@@ -55,7 +64,8 @@ function ray(name, degrees, from, to) {
 /** @param {Kind} kind */
 export function diagram(kind) {
   const { radius, spots, rays } = read(kind);
-  const [edge, size] = [-10 * radius - 5, 20 * radius + 10];
+  const edge = -10 * radius - 5;
+  const size = 20 * radius + 10;
   const lines = Array.from({ length: 2 * radius }, (_, index) => edge + 10 * (index + 1));
   return svg(
     "svg",
@@ -66,9 +76,7 @@ export function diagram(kind) {
       "aria-label": `How ${kind.name} moves`,
     },
     svg("path", { class: "grid", d: lines.map((at) => `M${at} ${edge}v${size}M${edge} ${at}h${size}`).join("") }),
-    ...rays.map(({ x, y, name }) =>
-      ray(name, (Math.atan2(y, x) * 180) / Math.PI, 6, (10 * radius + 3) * Math.hypot(x, y)),
-    ),
+    ...rays.map(({ x, y, name }) => ray(name, degrees(x, y), 6, (10 * radius + 3) * Math.hypot(x, y))),
     ...spots.map(({ sign, x, y }) => spot(sign, 10 * x, 10 * y)),
     svg("path", { class: "self", d: "M0-4.3 3.1-3.3 4 4.1H-4L-3.1-3.3z" }),
   );
@@ -79,7 +87,8 @@ export function diagram(kind) {
  * @param {Kind[]} kinds
  */
 export function diagramKey(kinds) {
-  const rows = [...new Map(kinds.flatMap((kind) => kind.chart.key))].map(([sign, meaning]) => {
+  const meanings = new Map(kinds.flatMap((kind) => kind.chart.key));
+  const rows = [...meanings].map(([sign, meaning]) => {
     const shape = sign in RAYS ? ray(RAYS[sign], 0, -4.5, 4.5) : spot(sign, 0, 0);
     return html("li", {}, svg("svg", { viewBox: "-5 -5 10 10", "aria-hidden": "true" }, shape), meaning);
   });
@@ -97,7 +106,7 @@ export function mnemonic(kind) {
   const d = rays.map(({ x, y }) => `M0 0L${29 * x} ${(x ? 29 : 34) * y}`).join("");
   const dots = spots.map(({ sign, x, y }) => {
     const r = (sign === "h" || sign === "a" ? 0.25 : 0.38) * pitch;
-    return svg("circle", { class: sign === "J" ? "hollow" : null, cx: pitch * x, cy: pitch * y, r });
+    return svg("circle", { class: "Jr".includes(sign) && "hollow", cx: pitch * x, cy: pitch * y, r });
   });
   const isLeaping = rays.some(({ name }) => name === "leaping-slide");
   const lines = svg("path", { d: d || "M0 0h0", "stroke-dasharray": isLeaping && "1 9" });

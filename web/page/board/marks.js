@@ -43,15 +43,14 @@ export function drawMark(name, [x, y], squareName) {
  * @param {string} name
  */
 export function drawArrow(points, width, name) {
-  const [[fromX, fromY], [toX, toY]] = points.slice(-2);
-  const [angle, head] = [Math.atan2(toY - fromY, toX - fromX), 18 + width];
+  const [lastTurn, end] = points.slice(-2);
+  const head = 18 + width;
   // An arrow starts and ends short of its squares' centres, so that the pieces there stay readable.
-  const [start, point, neck] = [
-    toward(points[0], points[1], 24),
-    toward([toX, toY], [fromX, fromY], 10),
-    toward([toX, toY], [fromX, fromY], 10 + head),
-  ];
-  const tip = `translate(${point.join(" ")}) rotate(${(angle * 180) / Math.PI})`;
+  const start = toward(points[0], points[1], 24);
+  const point = toward(end, lastTurn, 10);
+  const neck = toward(end, lastTurn, 10 + head);
+
+  const tip = `translate(${point.join(" ")}) rotate(${degrees(end[0] - lastTurn[0], end[1] - lastTurn[1])})`;
   return svg(
     "g",
     { class: `arrow ${name}` },
@@ -64,4 +63,17 @@ export function drawArrow(points, width, name) {
 function toward([x, y], [toX, toY], distance) {
   const share = distance / Math.hypot(toX - x, toY - y);
   return [x + share * (toX - x), y + share * (toY - y)];
+}
+
+/** @type {(x: number, y: number) => number} */
+export function degrees(x, y) {
+  return (Math.atan2(y, x) * 180) / Math.PI;
+}
+
+/** @type {(columns: number, rows: number, unit: number) => string} */
+export function gridPath(columns, rows, unit) {
+  let path = "";
+  for (let column = 0; column <= columns; column++) path += `M${column * unit} 0V${rows * unit}`;
+  for (let row = 0; row <= rows; row++) path += `M0 ${row * unit}H${columns * unit}`;
+  return path;
 }

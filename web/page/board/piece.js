@@ -4,9 +4,11 @@
 import { kindOf, sideOf } from "../game/moves.js";
 import { segments } from "../lib/controls.js";
 import { svg } from "../lib/dom.js";
+import { readSetting, writeSetting } from "../lib/storage.js";
+import { joined } from "../lib/words.js";
 import { mnemonic } from "./diagram.js";
 
-export const OUTLINE = "M0-47 35-37 44 45H-44L-35-37z";
+const OUTLINE = "M0-47 35-37 44 45H-44L-35-37z";
 const SCRIPTS = [
   { value: "kanji", label: "Kanji" },
   { value: "letters", label: "Letters" },
@@ -14,19 +16,11 @@ const SCRIPTS = [
 ];
 const SCRIPT_KEY = "funjin.script";
 
-let script = savedScript() ?? "kanji";
-
-/** A browser may refuse storage, above all to a report opened from a file. */
-function storage() {
-  try {
-    return localStorage;
-  } catch {
-    return null;
-  }
-}
+let script = savedScript();
 
 function savedScript() {
-  return SCRIPTS.find(({ value }) => value === storage()?.getItem(SCRIPT_KEY))?.value;
+  const saved = readSetting("localStorage", SCRIPT_KEY);
+  return SCRIPTS.find(({ value }) => value === saved)?.value ?? "kanji";
 }
 
 /**
@@ -36,7 +30,7 @@ function savedScript() {
 export function scriptChooser(redraw) {
   return segments("Pieces", SCRIPTS, script, (value) => {
     script = value;
-    storage()?.setItem(SCRIPT_KEY, value);
+    writeSetting("localStorage", SCRIPT_KEY, value);
     redraw();
   });
 }
@@ -60,27 +54,37 @@ function letters({ id }, isTurned) {
 }
 
 /**
+ * What is written on a piece, in the chosen script.
+ * @param {Kind} kind
+ * @param {boolean} isTurned
+ */
+function label(kind, isTurned) {
+  if (script === "moves") return mnemonic(kind);
+  const hasKanji = /\P{ASCII}/u.test(kind.kanji);
+  return script === "kanji" && hasKanji ? kanji(kind) : letters(kind, isTurned);
+}
+
+/**
  * A piece points at its enemy, so that the sides differ in more than colour.
  * @param {Rules} rules
  * @param {number} piece
  * @param {Side} bottom The side whose pieces point up.
  */
 export function drawPiece(rules, piece, bottom) {
-  const [kind, side] = [kindOf(rules, piece), sideOf(piece)];
-  const [isTurned, isPromoted] = [side !== bottom, kind.id.startsWith("+")];
-  const hasKanji = /\P{ASCII}/u.test(kind.kanji);
-  const label =
-    script === "moves" ? mnemonic(kind) : script === "kanji" && hasKanji ? kanji(kind) : letters(kind, isTurned);
+  const kind = kindOf(rules, piece);
+  const side = sideOf(piece);
+  const isTurned = side !== bottom;
+  const isPromoted = kind.id.startsWith("+");
   return svg(
     "g",
     {
-      class: ["piece", side, isPromoted && "promoted", kind.royal && "royal"].filter(Boolean).join(" "),
+      class: joined(["piece", side, isPromoted && "promoted", kind.royal && "royal"], " "),
       transform: isTurned && "rotate(180)",
     },
     svg("path", { class: "face", d: OUTLINE }),
     isPromoted && svg("path", { class: "bar", d: "M-36 41h72" }),
     kind.id.endsWith("*") && svg("circle", { class: "armed", cx: 31, cy: 31, r: 6 }),
-    ...label,
+    ...label(kind, isTurned),
   );
 }
 
@@ -95,10 +99,10 @@ export function pieceIcon(rules, piece) {
 }
 
 /**
- * A blank piece that stands for a side: Black's is solid and points up, White's is hollow and points down.
+ * A blank piece that stands for a side. It lies on a square of the board, since on a dark page Black's would look hollow.
  * @param {Side} side
  */
 export function sideIcon(side) {
-  const attributes = { class: `side-icon ${side}`, viewBox: "-55 -55 110 110", "aria-hidden": "true" };
+  const attributes = { class: `side-icon ${side}`, viewBox: "-66 -66 132 132", "aria-hidden": "true" };
   return svg("svg", attributes, svg("path", { d: OUTLINE, transform: side === "w" && "rotate(180)" }));
 }

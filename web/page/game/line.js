@@ -1,8 +1,8 @@
 // A game's moves and a place among them. Stepping needs no server, however long the game is.
 
-/** @import { GameRecord, Move, OpenGame, Side } from "../types.js" */
+/** @import { GameRecord, Move, OpenGame, Rules, Side } from "../types.js" */
 import { opponent } from "../lib/words.js";
-import { isBurned, kindOf, readMove, victimsOf } from "./moves.js";
+import { destinationOf, isBurned, isPass, kindOf, readMove, victimsOf } from "./moves.js";
 
 /** A side with 1.25 times the other's material, at which tournaments adjudicate, is given about 90%. */
 const MATERIAL_STEEPNESS = 20;
@@ -59,21 +59,23 @@ export class Line {
 
   /** @param {number} ply */
   seek(ply) {
-    const { board, moves } = this;
-    while (this.ply < Math.min(ply, moves.length)) {
-      const move = moves[this.ply++];
-      for (const { square } of victimsOf(move)) board[square] = 0;
-      if (!move.mover) continue;
-      board[move.path[0]] = 0;
-      board[move.path[move.path.length - 1]] = move.arrives;
+    while (this.ply < Math.min(ply, this.moves.length)) {
+      make(this.moves[this.ply], this.board);
+      this.ply++;
     }
     while (this.ply > Math.max(ply, 0)) {
-      const move = moves[--this.ply];
-      if (!move.mover) continue;
-      board[move.path[move.path.length - 1]] = 0;
-      board[move.path[0]] = move.mover;
-      for (const { square, piece } of victimsOf(move)) board[square] = piece;
+      this.ply--;
+      unmake(this.moves[this.ply], this.board);
     }
+  }
+
+  /** @param {number} ply */
+  boardAt(ply) {
+    const here = this.ply;
+    this.seek(ply);
+    const board = [...this.board];
+    this.seek(here);
+    return board;
   }
 
   /**
@@ -83,38 +85,77 @@ export class Line {
    */
   record(ply = this.ply) {
     const { format, game, rules, definition, start } = this.heading;
-    return { format, game, rules, definition, start, moves: this.moves.slice(0, ply).map((move) => move.text) };
+    const moves = this.moves.slice(0, ply).map((move) => move.text);
+    return { format, game, rules, definition, start, moves };
   }
 
   /** The pieces that have left the board so far. */
-  fallen() {
+  captured() {
     return this.moves.slice(0, this.ply).flatMap(lostIn);
   }
 
   /** A rough guess at Black's chances before each move and after the last, from material alone. */
   materialChances() {
-    let [lead, total] = [0, 0];
-    /** @type {(piece: number, count: number) => void} */
-    const add = (piece, count) => {
-      const worth = piece && count * kindOf(this.rules, piece).worth;
-      [lead, total] = [lead + Math.sign(piece) * worth, total + worth];
-    };
-    const chance = () => 1 / (1 + Math.exp((-MATERIAL_STEEPNESS * lead) / Math.max(total, 1)));
-    const here = this.ply;
-    this.seek(0);
-    for (const piece of this.board) add(piece, 1);
-    this.seek(here);
-    const chances = [chance()];
+    const balance = new MaterialBalance(this.rules);
+    for (const piece of this.boardAt(0)) balance.add(piece, 1);
+
+    const chances = [balance.chance()];
     for (const move of this.moves) {
-      for (const piece of [move.mover, ...victimsOf(move).map((victim) => victim.piece)]) add(piece, -1);
-      add(move.arrives, 1);
-      chances.push(chance());
+      for (const { piece } of victimsOf(move)) balance.add(piece, -1);
+      balance.add(move.mover, -1);
+      balance.add(move.arrives, 1);
+      chances.push(balance.chance());
     }
     return chances;
   }
 }
 
+class MaterialBalance {
+  #blackLead = 0;
+  #total = 0;
+  #rules;
+
+  /** @param {Rules} rules */
+  constructor(rules) {
+    this.#rules = rules;
+  }
+
+  /**
+   * @param {number} piece
+   * @param {number} count
+   */
+  add(piece, count) {
+    if (!piece) return;
+    const worth = count * kindOf(this.#rules, piece).worth;
+    this.#blackLead += Math.sign(piece) * worth;
+    this.#total += worth;
+  }
+
+  chance() {
+    const share = this.#blackLead / Math.max(this.#total, 1);
+    return 1 / (1 + Math.exp(-MATERIAL_STEEPNESS * share));
+  }
+}
+
+/** @type {(move: Move, board: number[]) => void} */
+function make(move, board) {
+  if (isPass(move)) return;
+  for (const { square } of victimsOf(move)) board[square] = 0;
+  board[move.path[0]] = 0;
+  board[destinationOf(move)] = move.arrives;
+}
+
+/** @type {(move: Move, board: number[]) => void} */
+function unmake(move, board) {
+  if (isPass(move)) return;
+  board[destinationOf(move)] = 0;
+  board[move.path[0]] = move.mover;
+  for (const { square, piece } of victimsOf(move)) board[square] = piece;
+}
+
 /** @param {Move} move */
 function lostIn(move) {
-  return [...victimsOf(move).map(({ piece }) => piece), ...(isBurned(move) ? [move.mover] : [])];
+  const pieces = victimsOf(move).map(({ piece }) => piece);
+  if (isBurned(move)) pieces.push(move.mover);
+  return pieces;
 }

@@ -3,11 +3,12 @@
 /** @import { Ending, Move, Side } from "../types.js" */
 /** @import { Line } from "./line.js" */
 import { api } from "../lib/api.js";
+import { sleep } from "../lib/timing.js";
 import { opponent } from "../lib/words.js";
 import { readMoves } from "./moves.js";
 
 /** An instant reply would hide the user's own move. */
-const LEAST_THOUGHT_MS = 450;
+const MIN_THOUGHT_MS = 450;
 
 /**
  * @typedef {object} Listener
@@ -28,7 +29,8 @@ export class Match {
   ending = null;
   /** @type {"loading" | "human" | "agent" | "over"} */
   state = "loading";
-  #position = 0;
+  /** Goes up whenever the answers still to come lose their use. */
+  #epoch = 0;
   #listener;
   #signal;
 
@@ -49,8 +51,8 @@ export class Match {
 
   /** A test of whether an answer still concerns the position in which it was asked for. */
   guard() {
-    const position = this.#position;
-    return () => position === this.#position && !this.#signal.aborted;
+    const epoch = this.#epoch;
+    return () => epoch === this.#epoch && !this.#signal.aborted;
   }
 
   /** @param {Move} move */
@@ -61,8 +63,12 @@ export class Match {
 
   /** The ply before the user's last move, or a negative number if there is none. */
   undoPly() {
-    const { line, human } = this;
-    return line.ply - (human === "both" || line.turn() !== human ? 1 : 2);
+    const hasAgentReplied = this.human === this.line.turn();
+    return this.line.ply - (hasAgentReplied ? 2 : 1);
+  }
+
+  isHumansTurn() {
+    return this.human === "both" || this.human === this.line.turn();
   }
 
   undo() {
@@ -71,9 +77,13 @@ export class Match {
     this.resume();
   }
 
+  /** The side that would lose if the user resigned now. */
+  resigner() {
+    return this.human === "both" ? this.line.turn() : this.human;
+  }
+
   resign() {
-    this.#position++;
-    this.#end({ result: opponent(this.human === "both" ? this.line.turn() : this.human), reason: "resignation" });
+    if (this.state !== "over") this.end({ result: opponent(this.resigner()), reason: "resignation" });
   }
 
   /**
@@ -81,31 +91,53 @@ export class Match {
    * @param {Move} [moved]
    */
   resume(moved) {
-    this.#position++;
-    [this.state, this.ending, this.legal, this.threats] = ["loading", null, [], []];
+    this.#reset("loading", null);
     this.#listener.moved(moved);
+
     const isCurrent = this.guard();
-    this.#takeTurn(isCurrent).catch((error) => isCurrent() && this.#listener.failed(error));
+    this.#takeTurn(isCurrent).catch((error) => {
+      if (isCurrent()) this.#listener.failed(error);
+    });
   }
 
   /** @param {Ending} ending */
-  #end(ending) {
-    [this.state, this.ending, this.legal, this.threats] = ["over", ending, [], []];
+  end(ending) {
+    this.#reset("over", ending);
     this.#listener.informed();
+  }
+
+  /**
+   * @param {Match["state"]} state
+   * @param {Ending | null} ending
+   */
+  #reset(state, ending) {
+    this.#epoch++;
+    this.state = state;
+    this.ending = ending;
+    this.legal = [];
+    this.threats = [];
   }
 
   /** @param {() => boolean} isCurrent */
   async #takeTurn(isCurrent) {
-    const { line, human, agent } = this;
+    const { line } = this;
     const { ending, legal, waiting } = await api.moves(line.record());
     if (!isCurrent()) return;
-    if (ending) return this.#end(ending);
-    [this.legal, this.threats] = [legal, waiting].map((table) => readMoves(line.rules, line.board, table));
-    this.state = human === "both" || human === line.turn() ? "human" : "agent";
+    if (ending) return this.end(ending);
+
+    this.legal = readMoves(line.rules, line.board, legal);
+    this.threats = readMoves(line.rules, line.board, waiting);
+    this.state = this.isHumansTurn() ? "human" : "agent";
     this.#listener.informed();
-    if (this.state === "human") return;
-    const pause = new Promise((done) => setTimeout(done, LEAST_THOUGHT_MS));
-    const [opinion] = await Promise.all([api.think(line.record(), agent.player, agent.level, 1), pause]);
+    if (this.state === "agent") await this.#reply(isCurrent);
+  }
+
+  /** @param {() => boolean} isCurrent */
+  async #reply(isCurrent) {
+    const pause = sleep(MIN_THOUGHT_MS);
+    const opinion = await api.think(this.line.record(), this.agent.player, this.agent.level, 1);
+    await pause;
+
     const reply = this.legal.find((move) => move.text === opinion.moves[0].move);
     if (reply && isCurrent()) this.play(reply);
   }

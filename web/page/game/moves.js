@@ -1,6 +1,7 @@
 // Reading the server's moves. No rule is applied here: the text and the effects say all that happens.
 
 /** @import { Effect, Move, MoveTable, Rules, Side, Victim } from "../types.js" */
+import { joined } from "../lib/words.js";
 
 /** @type {WeakMap<Rules, Map<string, number>>} */
 const squareNumbers = new WeakMap();
@@ -27,9 +28,13 @@ export function sideOf(piece) {
  * @param {string} text
  */
 export function pathOf(rules, text) {
-  const numbers = squareNumbers.get(rules) ?? new Map(rules.squares.map((name, square) => [name, square]));
-  squareNumbers.set(rules, numbers);
-  return (text.match(/\d+[a-z]+/g) ?? []).flatMap((name) => numbers.get(name) ?? []);
+  let numbers = squareNumbers.get(rules);
+  if (!numbers) {
+    numbers = new Map(rules.squares.map((name, square) => [name, square]));
+    squareNumbers.set(rules, numbers);
+  }
+  const names = text.match(/\d+[a-z]+/g) ?? [];
+  return names.flatMap((name) => numbers.get(name) ?? []);
 }
 
 /**
@@ -45,7 +50,8 @@ export function readMove(rules, board, text, effect) {
   /** @param {number} square */
   const victim = (square) => ({ square, piece: board[square] });
   const captures = path.filter((square) => square !== path[0] && board[square]).map(victim);
-  return { text, path, mover, arrives: effect?.arrives ?? mover, captures, burns: effect?.burns.map(victim) ?? [] };
+  const burns = effect?.burns.map(victim) ?? [];
+  return { text, path, mover, arrives: effect?.arrives ?? mover, captures, burns };
 }
 
 /**
@@ -54,7 +60,8 @@ export function readMove(rules, board, text, effect) {
  * @param {MoveTable | null} table
  */
 export function readMoves(rules, board, table) {
-  return table?.moves.map((text, index) => readMove(rules, board, text, table.effects[index])) ?? [];
+  if (!table) return [];
+  return table.moves.map((text, index) => readMove(rules, board, text, table.effects[index]));
 }
 
 /**
@@ -66,8 +73,18 @@ export function victimsOf(move) {
 }
 
 /** @param {Move} move */
+export function isPass(move) {
+  return move.mover === 0;
+}
+
+/** @param {Move} move */
+export function destinationOf(move) {
+  return move.path[move.path.length - 1];
+}
+
+/** @param {Move} move */
 export function isBurned(move) {
-  return move.mover !== 0 && move.arrives === 0;
+  return !isPass(move) && move.arrives === 0;
 }
 
 /**
@@ -88,7 +105,7 @@ export function routeWords(rules, move) {
     const sign = move.captures.some((victim) => victim.square === square) ? "×" : "–";
     return (leg ? sign : "") + rules.squares[square];
   });
-  return legs.join("") + (promotes(rules, move) ? "+" : "");
+  return legs.join("") + (move.text.endsWith("+") || promotes(rules, move) ? "+" : "");
 }
 
 /**
@@ -96,7 +113,22 @@ export function routeWords(rules, move) {
  * @param {Move} move
  */
 export function moverWords(rules, move) {
-  return move.mover ? kindOf(rules, move.mover).name : "Pass";
+  return isPass(move) ? "Pass" : kindOf(rules, move.mover).name;
+}
+
+/**
+ * Such as `Lion, Pawn ×2`.
+ * @param {Rules} rules
+ * @param {Victim[]} victims
+ */
+function victimWords(rules, victims) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { piece } of victims) {
+    const { name } = kindOf(rules, piece);
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  return [...counts].map(([name, count]) => (count > 1 ? `${name} ×${count}` : name)).join(", ");
 }
 
 /**
@@ -105,19 +137,13 @@ export function moverWords(rules, move) {
  * @param {Move} move
  */
 export function effectWords(rules, move) {
-  /** @param {Victim[]} victims */
-  const list = (victims) => {
-    const names = victims.map(({ piece }) => kindOf(rules, piece).name);
-    const counts = [...new Set(names)].map((name) => ({ name, count: names.filter((other) => other === name).length }));
-    return counts.map(({ name, count }) => (count > 1 ? `${name} ×${count}` : name)).join(", ");
-  };
   const parts = [
-    move.captures.length > 0 && `takes ${list(move.captures)}`,
-    move.burns.length > 0 && `burns ${list(move.burns)}`,
+    move.captures.length > 0 && `takes ${victimWords(rules, move.captures)}`,
+    move.burns.length > 0 && `burns ${victimWords(rules, move.burns)}`,
     promotes(rules, move) && `becomes ${kindOf(rules, move.arrives).name}`,
     isBurned(move) && "is burned on arrival",
   ];
-  return parts.filter(Boolean).join("; ");
+  return joined(parts, "; ");
 }
 
 /**
@@ -126,8 +152,5 @@ export function effectWords(rules, move) {
  * @param {Move} move
  */
 export function moveWords(rules, move) {
-  return [moverWords, routeWords, effectWords]
-    .map((words) => words(rules, move))
-    .join(" ")
-    .trim();
+  return joined([moverWords(rules, move), routeWords(rules, move), effectWords(rules, move)], " ");
 }

@@ -27,6 +27,7 @@ export function axis(more) {
 export function plot(box, options, data, signal) {
   const cursor = { y: false, drag: { x: false, y: false }, ...options.cursor };
   const chart = new uPlot({ ...options, cursor, legend: { show: false }, width: 300, height: 120 }, data, box);
+
   const fit = new ResizeObserver(() => {
     if (box.clientWidth > 0) chart.setSize({ width: box.clientWidth, height: box.clientHeight });
   });

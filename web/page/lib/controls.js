@@ -2,6 +2,7 @@
 
 import { html, svg } from "./dom.js";
 
+const NAME_TAIL = 6;
 const ICONS = {
   first: "M6 5v14M18 6l-7 6 7 6",
   previous: "M15 6l-7 6 7 6",
@@ -36,6 +37,15 @@ export function iconButton(name, label, click) {
   return html("button", { type: "button", class: "square", title: label, "aria-label": label, click }, icon(name));
 }
 
+/**
+ * Greys a button out. Unlike `disabled` this leaves it the focus, so the button must ignore clicks itself.
+ * @param {HTMLElement} control
+ * @param {boolean} isAvailable
+ */
+export function setAvailable(control, isAvailable) {
+  control.ariaDisabled = String(!isAvailable);
+}
+
 /** @typedef {{value: string, label: string, group?: string | null}} Option */
 
 /**
@@ -47,13 +57,25 @@ export function iconButton(name, label, click) {
 export function menu(label, options, chosen, change) {
   /** @type {HTMLSelectElement} */
   const select = html("select", { "aria-label": label, change: () => change(select.value) });
+  setOptions(select, options, chosen);
+  return select;
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {Option[]} options
+ * @param {string} chosen
+ */
+export function setOptions(select, options, chosen) {
+  select.replaceChildren();
   /** @type {HTMLOptGroupElement | undefined} */
   let optgroup;
-  for (const { value, label: text, group } of options) {
-    if (group && optgroup?.label !== group) optgroup = select.appendChild(html("optgroup", { label: group }));
-    ((group && optgroup) || select).append(html("option", { value, selected: value === chosen }, text));
+  for (const { value, label, group } of options) {
+    if (!group) optgroup = undefined;
+    else if (optgroup?.label !== group) optgroup = select.appendChild(html("optgroup", { label: group }));
+    const parent = optgroup ?? select;
+    parent.append(html("option", { value, selected: value === chosen }, label));
   }
-  return select;
 }
 
 /**
@@ -82,25 +104,28 @@ export function field(label, control) {
   return html("div", { class: "field" }, html("span", {}, label), control);
 }
 
-/**
- * The elements that keep a key for themselves, where those are not the usual ones.
- * @type {Record<string, string>}
- */
-const OWNERS = { " ": "input, dialog, select, button", ArrowLeft: "input, dialog", ArrowRight: "input, dialog" };
+/** A place for an error's message. It takes no room while it is empty. */
+export function faultLine() {
+  return html("p", { class: "fault", role: "alert" });
+}
 
 /**
- * Binds keys until `signal` fires. Keys typed into a control, or over a dialog, are left alone.
- * @param {Record<string, () => unknown>} actions By `event.key`.
- * @param {AbortSignal} signal
+ * A name on one line. If it is too long it loses its middle, since a run's checkpoints differ only at the end.
+ * @param {string} name
  */
-export function bindKeys(actions, signal) {
-  /** @param {KeyboardEvent} event */
-  const press = (event) => {
-    const target = /** @type {Element} */ (event.target);
-    const isTaken = target.closest(OWNERS[event.key] ?? "input, dialog, select");
-    if (isTaken || event.altKey || event.ctrlKey || event.metaKey || !Object.hasOwn(actions, event.key)) return;
-    event.preventDefault();
-    actions[event.key]();
-  };
-  addEventListener("keydown", press, { signal });
+export function nameLabel(name) {
+  const characters = [...name];
+  const tail = characters.splice(-NAME_TAIL).join("");
+  return html("span", { class: "name", title: name }, html("span", {}, characters.join("")), tail);
+}
+
+/**
+ * A table with a row of headings, which scrolls sideways on a narrow screen.
+ * @param {string[]} headings
+ * @param {HTMLElement} body
+ */
+export function dataTable(headings, body) {
+  const cells = headings.map((text) => html("th", { scope: "col" }, text));
+  const head = html("thead", {}, html("tr", {}, ...cells));
+  return html("div", { class: "scroller" }, html("table", {}, head, body));
 }

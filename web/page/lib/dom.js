@@ -11,9 +11,9 @@
  */
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value === null || value === undefined) continue;
     if (typeof value === "function") element.addEventListener(name, value);
-    else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value !== null && value !== undefined) element.setAttribute(name, String(value));
+    else element.setAttribute(name, value === true ? "" : String(value));
   }
   fill(element, ...children);
   return element;

@@ -30,7 +30,30 @@ export function resultWords(ending) {
 
 /** @param {Ending | null | undefined} ending */
 export function reasonWords(ending) {
-  return ending ? (REASONS[ending.reason] ?? ending.reason.replaceAll("-", " ")) : "";
+  if (!ending) return "";
+  return REASONS[ending.reason] ?? ending.reason.replaceAll("-", " ");
+}
+
+/**
+ * Such as `Black wins: resignation`.
+ * @param {Ending | null | undefined} ending
+ */
+export function endingWords(ending) {
+  return joined([resultWords(ending), reasonWords(ending)], ": ");
+}
+
+/**
+ * Joins the parts that are there.
+ * @param {unknown[]} parts
+ * @param {string} separator
+ */
+export function joined(parts, separator) {
+  return parts.filter(Boolean).join(separator);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }
 
 /** @param {number} share */
@@ -41,7 +64,8 @@ export function percent(share) {
 /** @param {number} value */
 export function signed(value) {
   const whole = Math.round(value);
-  return whole === 0 ? "0" : `${whole < 0 ? "−" : "+"}${Math.abs(whole)}`;
+  if (whole === 0) return "0";
+  return whole < 0 ? `−${-whole}` : `+${whole}`;
 }
 
 /** @param {number} value */
@@ -51,9 +75,8 @@ export function grouped(value) {
 
 /**
  * @param {number} count
- * @param {string} one
- * @param {string} [many]
+ * @param {string} noun
  */
-export function counted(count, one, many = `${one}s`) {
-  return `${grouped(count)} ${count === 1 ? one : many}`;
+export function counted(count, noun) {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

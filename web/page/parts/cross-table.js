@@ -1,10 +1,11 @@
 // Each player's score against each other.
 
 /** @import { Pairing, Standing } from "../types.js" */
+import { nameLabel } from "../lib/controls.js";
 import { html } from "../lib/dom.js";
-import { percent } from "../lib/words.js";
+import { joined, percent } from "../lib/words.js";
 
-const MOST_PLAYERS = 60;
+const MAX_PLAYERS = 60;
 
 /**
  * @param {Pairing} pairing
@@ -25,13 +26,32 @@ function reversed(pairing) {
 }
 
 /**
+ * The pairings that have had a game, each from both sides.
+ * @param {Pairing[]} pairings
+ */
+function byNames(pairings) {
+  /** @type {Map<string, Pairing>} */
+  const met = new Map();
+  for (const pairing of pairings) {
+    if (pairing.wins + pairing.draws + pairing.losses + pairing.truncated === 0) continue;
+    met.set(keyOf(pairing.a, pairing.b), pairing);
+    met.set(keyOf(pairing.b, pairing.a), reversed(pairing));
+  }
+  return met;
+}
+
+/** @type {(player: string, against: string) => string} */
+function keyOf(player, against) {
+  return JSON.stringify([player, against]);
+}
+
+/**
  * @param {Pairing | undefined} pairing
  * @param {() => void} click
  */
 function cell(pairing, click) {
-  const { wins = 0, draws = 0, losses = 0, truncated = 0 } = pairing ?? {};
-  if (!pairing || wins + draws + losses + truncated === 0) return html("td", { class: "unmet" });
-  const { a, b, score, score_low, score_high, adjudicated } = pairing;
+  if (!pairing) return html("td", { class: "unmet" });
+  const { a, b, wins, draws, losses, truncated, score, score_low, score_high, adjudicated } = pairing;
   const title =
     `${a} against ${b}: ${percent(score)} (${percent(score_low)} to ${percent(score_high)}). ` +
     `${wins} won, ${draws} drawn, ${losses} lost, ${truncated} stopped; ${adjudicated} decided on material.`;
@@ -48,18 +68,13 @@ function cell(pairing, click) {
  * @param {(player: string, against: string) => void} open
  */
 export function crossTableCard(players, pairings, open) {
-  const shown = players.slice(0, MOST_PLAYERS);
-  const met = new Map([...pairings, ...pairings.map(reversed)].map((each) => [JSON.stringify([each.a, each.b]), each]));
-  const rows = shown.map((player, place) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row", title: player.name }, html("small", {}, place + 1), player.name),
-      ...shown.map((other) =>
-        cell(met.get(JSON.stringify([player.name, other.name])), () => open(player.id, other.id)),
-      ),
-    ),
-  );
+  const shown = players.slice(0, MAX_PLAYERS);
+  const met = byNames(pairings);
+  const rows = shown.map((player, place) => {
+    const heading = html("th", { scope: "row" }, html("small", {}, place + 1), nameLabel(player.name));
+    const cells = shown.map((other) => cell(met.get(keyOf(player.name, other.name)), () => open(player.id, other.id)));
+    return html("tr", {}, heading, ...cells);
+  });
   const headings = shown.map(({ name }, place) =>
     html("th", { scope: "col", title: name }, html("small", {}, place + 1), shown.length < 9 && name),
   );
@@ -70,9 +85,10 @@ export function crossTableCard(players, pairings, open) {
     html("tbody", {}, ...rows),
   );
   table.style.setProperty("--players", String(shown.length));
+
   const notes = [
     "The row’s score, then won–drawn–lost, with games stopped unfinished in brackets. Click a cell for its games.",
-    players.length > shown.length && `Only the best ${MOST_PLAYERS} players are shown; the list of games has them all.`,
+    players.length > shown.length && `Only the best ${MAX_PLAYERS} players are shown; the list of games has them all.`,
     pairings.some(({ duplicates }) => duplicates > 0) && "Some games are duplicates, so the intervals are too narrow.",
   ];
   return html(
@@ -80,6 +96,6 @@ export function crossTableCard(players, pairings, open) {
     { class: "card cross-table" },
     html("h2", {}, "Cross-table"),
     html("div", { class: "scroller" }, table),
-    html("p", { class: "notes" }, notes.filter(Boolean).join(" ")),
+    html("p", { class: "notes" }, joined(notes, " ")),
   );
 }

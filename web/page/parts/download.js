@@ -1,24 +1,35 @@
 // Saving a game in the formats that `funjin replay` reads.
 
-/** @import { GameRecord, Rules } from "../types.js" */
+/** @import { GameRecord } from "../types.js" */
 import { api } from "../lib/api.js";
-import { button, field } from "../lib/controls.js";
-import { html } from "../lib/dom.js";
+import { button, faultLine, field } from "../lib/controls.js";
+import { fill, html } from "../lib/dom.js";
+import { messageOf } from "../lib/words.js";
+
+const KEEP_URL_MS = 60_000;
 
 /**
- * @param {Rules} rules
+ * @param {string[]} formats
  * @param {() => GameRecord} record
- * @param {(error: unknown) => void} complain
  */
-export function downloadButtons(rules, record, complain) {
+export function downloadButtons(formats, record) {
+  const fault = faultLine();
   /** @param {string} format */
-  const save = async (format) => {
-    const game = record();
-    const href = URL.createObjectURL(new Blob([(await api.export(game, format)).text]));
-    html("a", { href, download: `${game.game}.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const click = (format) => {
+    fill(fault);
+    download(record(), format).catch((error) => fill(fault, messageOf(error)));
   };
-  const formats = [...(rules.has_kif ? ["kif"] : []), "usi", "jsonl"];
-  const buttons = formats.map((format) => button(format.toUpperCase(), () => save(format).catch(complain)));
-  return field("Download", html("div", { class: "row" }, ...buttons));
+  const buttons = formats.map((format) => button(format.toUpperCase(), () => click(format)));
+  return [field("Download", html("div", { class: "row" }, ...buttons)), fault];
+}
+
+/**
+ * @param {GameRecord} record
+ * @param {string} format
+ */
+async function download(record, format) {
+  const { text } = await api.export(record, format);
+  const href = URL.createObjectURL(new Blob([text]));
+  html("a", { href, download: `${record.game}.${format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
 }

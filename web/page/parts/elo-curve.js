@@ -3,11 +3,22 @@
 import { axis, colour, plot, WHOLE_STEPS } from "../lib/chart.js";
 import { segments } from "../lib/controls.js";
 import { fill, html, svg } from "../lib/dom.js";
-import { grouped, signed } from "../lib/words.js";
+import { current, remember } from "../lib/router.js";
+import { successiveSignals } from "../lib/timing.js";
+import { grouped, joined, signed } from "../lib/words.js";
 import uPlot from "../vendor/uplot/uPlot.esm.js";
 
-/** @typedef {{generation: number, seconds?: number | null, elo: number, low: number, high: number}} Point */
+/**
+ * @typedef {object} Point
+ * @property {number} generation
+ * @property {number | null} [seconds]
+ * @property {number} elo
+ * @property {number} low
+ * @property {number} high
+ * @property {"lower" | "upper"} [bound] Set if a score of 100% or 0% makes it only a bound.
+ */
 /** @typedef {{name: string, points: Point[]}} Curve */
+/** @typedef {{label: string, of: (point: Point) => number}} Scale */
 
 const STYLES = [
   { ink: "accent", dash: [] },
@@ -16,9 +27,18 @@ const STYLES = [
   { ink: "faint", dash: [12, 4, 2, 4] },
 ];
 
+/** @type {Record<string, Scale>} */
 const SCALES = {
-  generation: { label: "Generation", of: (/** @type {Point} */ point) => point.generation },
-  time: { label: "CPU minutes", of: (/** @type {Point} */ point) => (point.seconds ?? 0) / 60 },
+  generation: { label: "Generation", of: (point) => point.generation },
+  time: { label: "CPU minutes", of: (point) => (point.seconds ?? 0) / 60 },
+};
+
+const BOUNDS = {
+  lower: {
+    direction: -1,
+    words: "An arrow up marks a lower bound: every game was won, so the true Elo may be far higher.",
+  },
+  upper: { direction: 1, words: "An arrow down marks an upper bound: every game was lost." },
 };
 
 /** @param {number} place */
@@ -32,91 +52,114 @@ function styleAt(place) {
  * @param {AbortSignal} signal
  */
 export function eloCurveCard(curves, about, signal) {
-  const [box, legend] = [html("div", { class: "chart" }), html("ul", { class: "legend" })];
-  let drawing = new AbortController();
-  /** @param {string} key */
-  const redraw = (key) => {
-    drawing.abort();
-    drawing = new AbortController();
-    draw(box, legend, curves, key === "time" ? SCALES.time : SCALES.generation, drawing.signal);
-  };
-  signal.addEventListener("abort", () => drawing.abort());
-  redraw("generation");
-  const hasTimes = curves.every(({ points }) => points.every(({ seconds }) => typeof seconds === "number"));
-  const scales = Object.entries(SCALES).map(([value, { label }]) => ({ value, label }));
+  const points = curves.flatMap((curve) => curve.points);
+  const hasTimes = points.every(({ seconds }) => typeof seconds === "number");
+  const chosen = hasTimes && current().params.get("scale") === "time" ? "time" : "generation";
+
+  const box = html("div", { class: "chart" });
+  const legend = html("ul", { class: "legend" });
+  const nextSignal = successiveSignals(signal);
+  draw(box, legend, curves, SCALES[chosen], nextSignal());
+
+  const options = Object.entries(SCALES).map(([value, { label }]) => ({ value, label }));
+  const chooser = segments("Scale", options, chosen, (scale) => {
+    remember({ scale });
+    draw(box, legend, curves, SCALES[scale], nextSignal());
+  });
+  const bounds = new Set(points.map(({ bound }) => bound && BOUNDS[bound].words));
   return html(
     "section",
     { class: "card elo-curve" },
-    html(
-      "div",
-      { class: "heading" },
-      html("h2", {}, "Elo through training"),
-      hasTimes && segments("Scale", scales, "generation", redraw),
-    ),
+    html("div", { class: "heading" }, html("h2", {}, "Elo through training"), hasTimes && chooser),
     box,
     legend,
-    html("p", { class: "notes" }, `${about} The bands are 95% intervals.`),
+    html("p", { class: "notes" }, joined([about, "The bands are 95% intervals.", ...bounds], " ")),
   );
 }
 
-/**
- * @param {HTMLElement} box
- * @param {HTMLElement} legend
- * @param {Curve[]} curves
- * @param {typeof SCALES.time} scale
- * @param {AbortSignal} signal
- */
+/** @type {(box: HTMLElement, legend: HTMLElement, curves: Curve[], scale: Scale, signal: AbortSignal) => void} */
 function draw(box, legend, curves, scale, signal) {
-  const tables = curves.map(({ points }) => {
-    const sorted = points.toSorted((a, b) => scale.of(a) - scale.of(b));
-    const columns = /** @type {const} */ (["elo", "high", "low"]).map((key) => sorted.map((point) => point[key]));
-    return /** @type {uPlot.AlignedData} */ ([sorted.map(scale.of), ...columns]);
-  });
-  const series = curves.flatMap((_, place) => {
-    const [{ ink, dash }, edge] = [
-      styleAt(place),
-      { width: 0, spanGaps: true, stroke: "#0000", points: { show: false } },
-    ];
-    const stroke = () => colour(ink);
-    return [{ stroke, dash, width: 2, spanGaps: true, points: { size: 7, fill: stroke } }, edge, edge];
-  });
-  const bands = curves.map((_, place) => ({
-    series: /** @type {[number, number]} */ ([3 * place + 2, 3 * place + 3]),
-    fill: () => `${colour(styleAt(place).ink)}26`,
-  }));
   /** @param {number | undefined} x */
-  const explain = (x) =>
-    fill(
-      legend,
-      ...curves.map((curve, place) =>
-        legendEntry(
-          curve,
-          place,
-          curve.points.find((point) => scale.of(point) === x),
-        ),
-      ),
-    );
-  const axes = [
-    axis({ label: scale.label, size: 26, labelSize: 18, ...(scale === SCALES.generation && { incrs: WHOLE_STEPS }) }),
-    axis({ size: 52, values: (_, ticks) => ticks.map(signed) }),
-  ];
-  const hooks = { setCursor: [(/** @type {uPlot} */ chart) => explain(chart.data[0][chart.cursor.idx ?? -1])] };
-  plot(
-    box,
-    { scales: { x: { time: false } }, series: [{}, ...series], bands, axes, hooks },
-    uPlot.join(tables),
-    signal,
-  );
+  const explain = (x) => {
+    const entries = curves.map(({ name, points }, place) => {
+      const point = points.find((point) => scale.of(point) === x);
+      return legendEntry(name, place, point);
+    });
+    fill(legend, ...entries);
+  };
+  /** @type {Parameters<typeof plot>[1]} */
+  const options = {
+    scales: { x: { time: false } },
+    series: [{}, ...curves.flatMap((_, place) => seriesOf(place))],
+    bands: curves.map((_, place) => bandOf(place)),
+    axes: [
+      axis({ label: scale.label, size: 26, labelSize: 18, ...(scale === SCALES.generation && { incrs: WHOLE_STEPS }) }),
+      axis({ size: 52, values: (_, ticks) => ticks.map(signed) }),
+    ],
+    hooks: {
+      setCursor: [(chart) => explain(chart.data[0][chart.cursor.idx ?? -1])],
+      draw: [(chart) => drawBounds(chart, curves, scale)],
+    },
+  };
+  plot(box, options, uPlot.join(curves.map((curve) => columnsOf(curve, scale))), signal);
   explain(undefined);
 }
 
-/** @type {(curve: Curve, place: number, point: Point | undefined) => HTMLElement} */
-function legendEntry({ name }, place, point) {
+/**
+ * A curve is three series: its Elo, then the upper and the lower edge of its band.
+ * @type {(curve: Curve, scale: Scale) => uPlot.AlignedData}
+ */
+function columnsOf({ points }, scale) {
+  const sorted = points.toSorted((a, b) => scale.of(a) - scale.of(b));
+  const elo = sorted.map((point) => point.elo);
+  const high = sorted.map((point) => point.high);
+  const low = sorted.map((point) => point.low);
+  return [sorted.map(scale.of), elo, high, low];
+}
+
+/** @type {(place: number) => uPlot.Series[]} */
+function seriesOf(place) {
+  const { ink, dash } = styleAt(place);
+  const stroke = () => colour(ink);
+  const edge = { width: 0, spanGaps: true, stroke: "#0000", points: { show: false } };
+  return [{ stroke, dash, width: 2, spanGaps: true, points: { size: 7, fill: stroke } }, edge, edge];
+}
+
+/** @type {(place: number) => uPlot.Band} */
+function bandOf(place) {
+  return { series: [3 * place + 2, 3 * place + 3], fill: () => `${colour(styleAt(place).ink)}26` };
+}
+
+/** @type {(chart: uPlot, curves: Curve[], scale: Scale) => void} */
+function drawBounds(chart, curves, scale) {
+  const { ctx } = chart;
+  for (const [place, { points }] of curves.entries()) {
+    for (const point of points) {
+      if (!point.bound) continue;
+      ctx.save();
+      ctx.translate(chart.valToPos(scale.of(point), "x", true), chart.valToPos(point.elo, "y", true));
+      ctx.scale(devicePixelRatio, devicePixelRatio * BOUNDS[point.bound].direction);
+      ctx.setLineDash([]);
+      ctx.lineWidth = 2;
+      ctx.strokeStyle = colour(styleAt(place).ink);
+      ctx.stroke(new Path2D("M0 0V18M-5 12 0 18 5 12"));
+      ctx.restore();
+    }
+  }
+}
+
+/** @type {(name: string, place: number, point: Point | undefined) => HTMLElement} */
+function legendEntry(name, place, point) {
   const { ink, dash } = styleAt(place);
   const line = svg("path", { d: "M0 4h28", "stroke-width": 2, "stroke-dasharray": dash.join(" ") });
   line.style.stroke = `var(--${ink})`;
-  const reading =
-    point &&
-    `${signed(point.elo)} (${signed(point.low)} to ${signed(point.high)}) at generation ${grouped(point.generation)}`;
-  return html("li", {}, svg("svg", { width: 28, height: 8 }, line), name, reading && html("strong", {}, reading));
+  const reading = point && html("strong", {}, `${eloWords(point)} at generation ${grouped(point.generation)}`);
+  return html("li", {}, svg("svg", { width: 28, height: 8 }, line), name, reading);
+}
+
+/** @param {Point} point */
+function eloWords({ elo, low, high, bound }) {
+  if (bound === "lower") return `at least ${signed(low)}`;
+  if (bound === "upper") return `at most ${signed(high)}`;
+  return `${signed(elo)} (${signed(low)} to ${signed(high)})`;
 }

@@ -1,10 +1,12 @@
 // The dialog that starts a game: rule set, side, options and position.
 
-/** @import { GameEntry } from "../types.js" */
+/** @import { GameEntry, Library } from "../types.js" */
+import { findGame, gameOptions, USUAL_GAME } from "../game/library.js";
 import { api } from "../lib/api.js";
-import { button, field, menu, segments } from "../lib/controls.js";
+import { button, faultLine, field, menu, segments } from "../lib/controls.js";
 import { fill, html } from "../lib/dom.js";
-import { go, link, messageOf } from "../lib/router.js";
+import { go, link } from "../lib/router.js";
+import { messageOf } from "../lib/words.js";
 
 const SIDES = [
   { value: "b", label: "Black" },
@@ -13,91 +15,107 @@ const SIDES = [
 ];
 
 /**
- * @param {GameEntry[]} games
- * @param {string | null} id
- */
-export function findGame(games, id) {
-  const game = games.find((game) => game.id === (id ?? "chu"));
-  if (!game) throw new Error(`There is no game “${id}” here.`);
-  return game;
-}
-
-/** @param {GameEntry[]} games */
-export function gameOptions(games) {
-  return games.map(({ id, title }) => ({ value: id, label: title }));
-}
-
-/**
- * The record, with no moves yet, that an address asks for.
- * @param {GameEntry[]} games
+ * The record with which the game that an address asks for begins.
  * @param {URLSearchParams} params
  */
-export function freshRecord(games, params) {
-  const { record } = findGame(games, params.get("game"));
-  const rules = [...(record.rules ?? []), ...params.getAll("rule")];
-  return { ...record, rules, start: params.get("position") || record.start };
+export function startingRecord(params) {
+  return api.start(params.get("game") ?? USUAL_GAME, params.getAll("rule"), params.get("position") ?? "");
 }
 
-/**
- * A named option, with a way to read what was chosen.
- * @param {[string, string]} option
- * @param {string[]} inForce
- */
-function ruleControl([name, about], inForce) {
-  const key = name.replace(/N$/, "");
-  const input = name.endsWith("=N")
-    ? html("input", { type: "number", min: 0, value: inForce.find((rule) => rule.startsWith(key))?.slice(key.length) })
-    : html("input", { type: "checkbox", checked: inForce.includes(name) });
-  const chosen = () => (input.type === "number" ? input.value && key + input.value : input.checked && name);
-  return {
-    element: html("label", { class: "rule" }, input, html("span", {}, html("code", {}, name), ` ${about}`)),
-    chosen,
-  };
+/** A named option: a box to tick, or for `KEY=N` a number to fill in. */
+class RuleControl {
+  #name;
+  #input;
+
+  /**
+   * @param {GameEntry["options"][number]} option
+   * @param {string[]} inForce
+   */
+  constructor([name, about], inForce) {
+    if (name.endsWith("=N")) {
+      this.#name = name.slice(0, -1);
+      const rule = inForce.find((rule) => rule.startsWith(this.#name));
+      this.#input = html("input", { type: "number", min: 0, value: rule?.slice(this.#name.length) });
+    } else {
+      this.#name = name;
+      this.#input = html("input", { type: "checkbox", checked: inForce.includes(name) });
+    }
+    const words = html("span", {}, html("code", {}, name), ` ${about}`);
+    this.element = html("label", { class: "rule" }, this.#input, words);
+  }
+
+  /** As `--rule` takes it, or empty if it is not chosen. */
+  rule() {
+    const { type, value, checked } = this.#input;
+    if (type === "number") return value && this.#name + value;
+    return checked ? this.#name : "";
+  }
 }
 
-/**
- * @param {GameEntry[]} games
- * @param {() => Record<string, string>} opponent The parameters that keep the present opponent.
- * @param {URLSearchParams} params
- */
-export function newGameDialog(games, opponent, params) {
-  const choice = { game: params.get("game") ?? "chu", side: params.get("side") ?? "b" };
-  const position = html("input", { placeholder: "The usual start", "aria-label": "Position", spellcheck: "false" });
-  const [ruleBox, fault] = [html("div"), html("p", { class: "fault", role: "alert" })];
-  /** @type {ReturnType<typeof ruleControl>[]} */
-  let rules = [];
+export class NewGameDialog {
+  #position = html("input", { placeholder: "The usual start", "aria-label": "Position", spellcheck: "false" });
+  #ruleBox = html("div");
+  #fault = faultLine();
+  /** @type {RuleControl[]} */
+  #rules = [];
+  #game = "";
+  #library;
+  #side;
+  #inForce;
+  #opponent;
+
+  /**
+   * @param {Library} library
+   * @param {object} present The game in play, whose choices the dialog starts with.
+   * @param {string} present.game
+   * @param {string} present.side
+   * @param {string[]} present.rules
+   * @param {{player: string, level: string}} present.opponent It is read when the game starts.
+   */
+  constructor(library, { game, side, rules, opponent }) {
+    this.#library = library;
+    this.#side = side;
+    this.#inForce = rules;
+    this.#opponent = opponent;
+    this.#chooseGame(game);
+
+    const games = menu("Game", gameOptions(library.games), game, (id) => this.#chooseGame(id));
+    const sides = segments("You play", SIDES, side, (chosen) => {
+      this.#side = chosen;
+    });
+    const summary = html("summary", {}, "Position and rule options");
+    const cancel = button("Cancel", () => this.element.close());
+    const start = button("Start", () => this.#start(), { class: "primary" });
+    /** @type {HTMLDialogElement} */
+    this.element = html(
+      "dialog",
+      { class: "card" },
+      html("h2", {}, "New game"),
+      field("Game", games),
+      field("You play", sides),
+      html("details", {}, summary, field("Position", this.#position), this.#ruleBox),
+      this.#fault,
+      html("div", { class: "row" }, cancel, start),
+    );
+  }
+
   /** @param {string} id */
-  const chooseGame = (id) => {
-    const { options, record } = findGame(games, id);
-    rules = (record.definition ? [] : options).map((option) => ruleControl(option, params.getAll("rule")));
-    choice.game = id;
-    fill(ruleBox, ...rules.map((rule) => rule.element));
-  };
-  const start = async () => {
-    const pairs = Object.entries({ ...choice, ...opponent(), position: position.value.trim() });
-    const asked = [...pairs, ...rules.map((rule) => ["rule", rule.chosen() || ""])].filter(([, value]) => value);
-    await api.moves(freshRecord(games, new URLSearchParams(asked)));
-    go(link("play", asked));
-  };
-  chooseGame(choice.game);
-  /** @type {HTMLDialogElement} */
-  const dialog = html(
-    "dialog",
-    { class: "card" },
-    html("h2", {}, "New game"),
-    field("Game", menu("Game", gameOptions(games), choice.game, chooseGame)),
-    field(
-      "You play",
-      segments("You play", SIDES, choice.side, (side) => Object.assign(choice, { side })),
-    ),
-    html("details", {}, html("summary", {}, "Position and rule options"), field("Position", position), ruleBox),
-    fault,
-    html(
-      "div",
-      { class: "row" },
-      button("Cancel", () => dialog.close()),
-      button("Start", () => start().catch((error) => fill(fault, messageOf(error))), { class: "primary" }),
-    ),
-  );
-  return dialog;
+  #chooseGame(id) {
+    this.#game = id;
+    this.#rules = findGame(this.#library, id).options.map((option) => new RuleControl(option, this.#inForce));
+    fill(this.#ruleBox, ...this.#rules.map((control) => control.element));
+  }
+
+  async #start() {
+    const position = this.#position.value.trim();
+    const rules = this.#rules.map((control) => control.rule()).filter(Boolean);
+    try {
+      await api.start(this.#game, rules, position);
+    } catch (error) {
+      fill(this.#fault, messageOf(error));
+      return;
+    }
+    const choices = Object.entries({ game: this.#game, side: this.#side, ...this.#opponent, position });
+    go(link("play", [...choices, ...rules.map((rule) => ["rule", rule])]));
+  }
 }

@@ -1,54 +1,44 @@
-// A piece's name, its move diagram, and what it becomes.
+// A piece's name, its move diagram, its powers, and what it becomes.
 
-/** @import { Rules } from "../types.js" */
+/** @import { Kind, Rules } from "../types.js" */
 import { diagram, diagramKey } from "../board/diagram.js";
 import { pieceIcon } from "../board/piece.js";
 import { kindOf } from "../game/moves.js";
 import { html } from "../lib/dom.js";
-import { counted } from "../lib/words.js";
 
 /**
  * @param {Rules} rules
  * @param {number} piece
+ * @param {{withKey: boolean}} options Whether to explain the diagrams' signs.
  */
-function promotionWords(rules, piece) {
+export function pieceCard(rules, piece, { withKey }) {
   const kind = kindOf(rules, piece);
-  const origin = rules.pieces.find((other) => other.promotes_to === Math.abs(piece) - 1);
-  if (kind.promotes_to === null) return origin ? `A promoted ${origin.name}.` : "It does not promote.";
-  const when = rules.zone ? `in the far ${counted(rules.zone, "rank")}` : "when it captures";
-  return `It promotes to ${rules.pieces[kind.promotes_to].name} ${when}.`;
-}
-
-/**
- * @param {Rules} rules
- * @param {number} piece
- * @param {boolean} hasKey Whether to explain the diagrams' signs.
- */
-export function pieceCard(rules, piece, hasKey) {
-  const kind = kindOf(rules, piece);
-  const forms = kind.promotes_to === null ? [kind] : [kind, rules.pieces[kind.promotes_to]];
-  const figures = forms.map((form, index) =>
-    html(
-      "figure",
-      {},
-      diagram(form),
-      html("figcaption", { class: index > 0 && "promoted" }, index ? `→ ${form.name}` : "Moves"),
-    ),
+  const promoted = kind.promotes_to === null ? undefined : rules.pieces[kind.promotes_to];
+  const figures = html(
+    "div",
+    { class: "figures" },
+    html("figure", {}, diagram(kind), html("figcaption", {}, "Moves")),
+    promoted && html("figure", {}, diagram(promoted), html("figcaption", { class: "promoted" }, `→ ${promoted.name}`)),
   );
-  const royal = kind.royal && "It is royal: a side loses with its last royal.";
-  const notes = [promotionWords(rules, piece), ...kind.chart.notes, royal].filter(Boolean).join(" ");
-  const kanji = kind.kanji !== kind.id && html("span", { class: "kanji", lang: "ja" }, kind.kanji);
   return html(
     "article",
     { class: "piece-card" },
-    html(
-      "div",
-      { class: "piece-title" },
-      pieceIcon(rules, piece),
-      html("div", {}, html("h3", {}, kind.name), html("p", {}, kanji, html("code", {}, kind.id))),
-    ),
-    html("div", { class: "figures" }, ...figures),
-    html("p", { class: "notes" }, notes),
-    hasKey && diagramKey(forms),
+    html("div", { class: "piece-title" }, pieceIcon(rules, piece), names(kind)),
+    figures,
+    html("p", { class: "notes" }, [...kind.powers, kind.promotion].join(" ")),
+    promoted && promotedPowers(promoted),
+    withKey && diagramKey(promoted ? [kind, promoted] : [kind]),
   );
+}
+
+/** @param {Kind} kind */
+function names({ name, kanji, id }) {
+  const written = kanji !== id && html("span", { class: "kanji", lang: "ja" }, kanji);
+  return html("div", {}, html("h3", {}, name), html("p", {}, written, html("code", {}, id)));
+}
+
+/** @param {Kind} promoted */
+function promotedPowers({ name, powers }) {
+  if (powers.length === 0) return undefined;
+  return html("p", { class: "notes" }, html("span", { class: "promoted" }, `As ${name}: `), powers.join(" "));
 }

@@ -4,24 +4,25 @@
 /** @import { Line } from "../game/line.js" */
 import { pieceIcon, sideIcon } from "../board/piece.js";
 import { kindOf, sideOf } from "../game/moves.js";
+import { nameLabel } from "../lib/controls.js";
 import { html } from "../lib/dom.js";
-import { SIDE_NAMES } from "../lib/words.js";
+import { joined, SIDE_NAMES } from "../lib/words.js";
 
-const MOST_TROPHIES = 7;
+const MAX_CAPTURES_SHOWN = 7;
 
 /**
  * @param {Line} line
  * @param {Side} side
  * @param {string | undefined} name
- * @param {number[]} fallen The pieces that have left the board.
+ * @param {number[]} captured The pieces that have left the board.
  * @param {boolean} isToMove
  */
-export function plate({ rules }, side, name, fallen, isToMove) {
-  const taken = fallen.filter((piece) => sideOf(piece) !== side);
+export function plate({ rules }, side, name, captured, isToMove) {
+  const taken = captured.filter((piece) => sideOf(piece) !== side);
   const best = [...new Set(taken)].sort((a, b) => kindOf(rules, b).worth - kindOf(rules, a).worth);
-  const trophies = best.slice(0, MOST_TROPHIES).map((piece) => {
-    const title = `${kindOf(rules, piece).name} ×${taken.filter((other) => other === piece).length}`;
-    return html("span", { title }, pieceIcon(rules, piece));
+  const captures = best.slice(0, MAX_CAPTURES_SHOWN).map((piece) => {
+    const count = taken.filter((other) => other === piece).length;
+    return html("span", { title: `${kindOf(rules, piece).name} ×${count}` }, pieceIcon(rules, piece));
   });
   return html(
     "div",
@@ -30,9 +31,9 @@ export function plate({ rules }, side, name, fallen, isToMove) {
       "div",
       { class: "who" },
       sideIcon(side),
-      html("strong", { title: name }, name || SIDE_NAMES[side]),
-      html("small", {}, [name && SIDE_NAMES[side], isToMove && "to move"].filter(Boolean).join(" ")),
+      html("strong", {}, nameLabel(name || SIDE_NAMES[side])),
+      html("small", {}, joined([name && SIDE_NAMES[side], isToMove && "to move"], " ")),
     ),
-    html("div", { class: "trophies" }, ...trophies, html("small", {}, `${taken.length || "nothing"} taken`)),
+    html("div", { class: "captures" }, ...captures, html("small", {}, `${taken.length || "nothing"} taken`)),
   );
 }

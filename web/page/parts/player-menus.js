@@ -1,19 +1,37 @@
 // Choosing a player, and how hard it searches.
 
-/** @import { PlayerEntry, Roster } from "../types.js" */
-import { menu } from "../lib/controls.js";
+/** @import { PlayerEntry, PlayerList } from "../types.js" */
+import { setOptions } from "../lib/controls.js";
 import { counted } from "../lib/words.js";
 
 const LEVEL_NAMES = ["Gentle", "Fair", "Strong", "Hardest"];
 export const USUAL_LEVEL = "2";
 
 /**
- * A player by its id, or a run's newest checkpoint by the run's; else the game's default.
- * @param {Roster} roster
+ * A player by its id, or a run's newest checkpoint by the run's.
+ * @param {PlayerList} list
  * @param {string | null} id
  */
 export function findPlayer({ players }, id) {
-  return players.find((player) => player.id === id || (player.run && `file:${player.run}` === id)) ?? players[0];
+  return players.find((player) => player.id === id || (player.run && `file:${player.run}` === id));
+}
+
+/**
+ * @param {string} id A player that an address names, but that is not on offer.
+ * @param {string} substitute
+ */
+export function substitutionWords(id, substitute) {
+  return `${id.replace(/^file:/, "")} is no longer on offer for this game, so ${substitute} takes its place.`;
+}
+
+/**
+ * The level that an address asks for, or else the usual one.
+ * @param {PlayerList} list
+ * @param {URLSearchParams} params
+ */
+export function levelIn({ levels }, params) {
+  const level = Number(params.get("level"));
+  return levels[level - 1] ? String(level) : USUAL_LEVEL;
 }
 
 /** @param {PlayerEntry[]} players */
@@ -22,17 +40,17 @@ export function playerOptions(players) {
 }
 
 /**
- * @param {Roster} roster
- * @param {PlayerEntry} player
- * @param {string} level
- * @param {(level: string) => void} change
+ * Fills a menu with the levels as they apply to a player.
+ * @param {HTMLSelectElement} select
+ * @param {PlayerList} list
+ * @param {PlayerEntry | undefined} player
+ * @param {string} chosen
  */
-export function levelMenu({ levels }, player, level, change) {
-  const options = levels.map(({ sims, depth }, index) => ({
-    value: String(index + 1),
-    label: `${LEVEL_NAMES[index]}: ${player.is_network ? counted(sims, "sim") : `depth ${depth}`}`,
-  }));
-  const select = menu("Strength", options, level, change);
-  select.disabled = player.id === "random";
-  return select;
+export function showLevels(select, { levels }, player, chosen) {
+  const options = levels.map(({ sims, depth }, index) => {
+    const effort = player?.id === "material" ? `depth ${depth}` : counted(sims, "sim");
+    return { value: String(index + 1), label: `${LEVEL_NAMES[index]}: ${effort}` };
+  });
+  setOptions(select, options, chosen);
+  select.disabled = !player || player.id === "random";
 }

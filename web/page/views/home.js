@@ -1,71 +1,78 @@
 // The front page: the games to play, and the files on show.
 
-/** @import { GameEntry, Item, Screen } from "../types.js" */
+/** @import { GameEntry, Item, Library, Screen } from "../types.js" */
+import { gridPath } from "../board/marks.js";
 import { api } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
 import { link } from "../lib/router.js";
 import { counted } from "../lib/words.js";
 
-/** @type {Record<string, [kanji: string, about: string]>} */
+/** @type {Record<string, {kanji: string, about: string}>} */
 const INTRODUCTIONS = {
-  chu: ["中将棋", "The classic. Its Lion moves twice in a turn."],
-  dai: ["大将棋", "Chu’s larger, slower elder."],
-  tenjiku: ["天竺将棋", "Fire Demons burn every enemy next to them."],
-  daidai: ["大大将棋", "Hook movers turn corners, and capturing promotes."],
-  tai: ["泰将棋", "The Emperor flies to any square."],
+  chu: { kanji: "中将棋", about: "The classic. Its Lion moves twice in a turn." },
+  dai: { kanji: "大将棋", about: "Chu’s larger, slower elder." },
+  tenjiku: { kanji: "天竺将棋", about: "Fire Demons burn every enemy next to them." },
+  daidai: { kanji: "大大将棋", about: "The armies are lopsided, and capturing promotes." },
+  tai: { kanji: "泰将棋", about: "The Emperor flies to any empty square." },
 };
 
-/** @type {[Item["kind"], string, (item: Item) => string][]} */
-const SHELVES = [
-  ["tournament", "Tournaments", ({ path }) => link("games", { path })],
-  ["run", "Training runs", ({ path }) => link("run", { path })],
-  ["checkpoint", "Checkpoints", ({ path, game }) => link("play", { game: game ?? "chu", player: `file:${path}` })],
-  ["records", "Records", ({ path }) => link("games", { path })],
+/** @type {{kind: Item["kind"], title: string, address: (item: Item) => string}[]} */
+const SECTIONS = [
+  { kind: "tournament", title: "Tournaments", address: ({ path }) => link("games", { path }) },
+  { kind: "run", title: "Training runs", address: ({ path }) => link("run", { path }) },
+  {
+    kind: "checkpoint",
+    title: "Checkpoints",
+    address: ({ path, game }) => link("play", { game, player: `file:${path}` }),
+  },
+  { kind: "records", title: "Records", address: ({ path }) => link("games", { path }) },
+  {
+    kind: "game-file",
+    title: "Game files",
+    address: ({ path, game }) => link("play", { game: game ?? `file:${path}` }),
+  },
 ];
 
-/** @param {GameEntry} game */
-function thumbnail({ files, ranks, board }) {
-  /** @type {(sign: number, shape: string) => string} */
-  const army = (sign, shape) =>
-    board
-      .map((piece, at) => (piece * sign > 0 ? `M${10 * (at % files)} ${10 * Math.floor(at / files)}${shape}` : ""))
-      .join("");
-  const columns = Array.from({ length: files + 1 }, (_, x) => `M${10 * x} 0V${10 * ranks}`);
-  const rows = Array.from({ length: ranks + 1 }, (_, y) => `M0 ${10 * y}H${10 * files}`);
-  return svg(
-    "svg",
-    { class: "thumbnail", viewBox: `0 0 ${10 * files} ${10 * ranks}`, "aria-hidden": "true" },
-    svg("path", { class: "lines", d: [...columns, ...rows].join("") }),
-    svg("path", { class: "b", d: army(1, "m5 1 3 1.2 .9 6.8h-7.8l.9-6.8z") }),
-    svg("path", { class: "w", d: army(-1, "m5 9 3-1.2 .9-6.8h-7.8l.9 6.8z") }),
-  );
+/** @returns {Promise<Screen>} */
+export async function homeView() {
+  const library = await api.library();
+  const { games } = library;
+  const cards = [];
+  for (const game of games) {
+    const standard = games.find(({ id }) => id === `${game.id}-standard`);
+    const isVariant = games.some(({ id }) => game.id === `${id}-standard`);
+    if (!isVariant) cards.push(gameCard(game, standard));
+  }
+
+  const title = "The large shogi games";
+  const welcome = html("small", {}, "You need not know the pieces: point at one, and it shows you how it moves.");
+  const sections = SECTIONS.map((section) => fileSection(section, library));
+  const nodes = [
+    html("h1", {}, title, welcome),
+    html("div", { class: "game-cards" }, ...cards),
+    html("div", { class: "file-lists" }, ...sections, dropZone()),
+  ];
+  return { title, nodes };
 }
 
 /**
  * @param {GameEntry} game
- * @param {GameEntry | undefined} twin The same game under its other rule set.
+ * @param {GameEntry | undefined} standard The same game under its other rule set.
  */
-function gameCard(game, twin) {
-  const [kanji, about] = INTRODUCTIONS[game.id] ?? ["", game.id.replace(/^file:/, "From ")];
+function gameCard(game, standard) {
+  const { kanji, about } = INTRODUCTIONS[game.id] ?? { kanji: "", about: game.id.replace(/^file:/, "From ") };
   const army = game.board.filter((piece) => piece > 0);
+  const size = `${game.files}×${game.ranks} · ${counted(army.length, "piece")} of ${counted(new Set(army).size, "kind")}`;
   const href = link("play", { game: game.id });
+  const variant =
+    standard && html("a", { href: link("play", { game: standard.id }), title: standard.title }, "Standard variant");
   return html(
     "article",
     { class: "card game-card" },
     html("a", { href, tabindex: -1, "aria-hidden": "true" }, thumbnail(game)),
     html("h2", {}, game.title, html("span", { class: "kanji", lang: "ja" }, kanji)),
-    html(
-      "small",
-      {},
-      `${game.files}×${game.ranks} · ${counted(army.length, "piece")} of ${counted(new Set(army).size, "kind")}`,
-    ),
-    html(
-      "p",
-      {},
-      about,
-      " ",
-      twin && html("a", { href: link("play", { game: twin.id }), title: twin.title }, "Standard variant"),
-    ),
+    html("small", {}, size),
+    html("p", {}, about, " ", variant),
     html(
       "div",
       { class: "row" },
@@ -75,42 +82,45 @@ function gameCard(game, twin) {
   );
 }
 
-/** @returns {Promise<Screen>} */
-export async function homeView() {
-  const { games, items } = await api.library();
-  const cards = games
-    .filter(({ id }) => !id.endsWith("-standard") || id.startsWith("file:"))
-    .map((game) =>
-      gameCard(
-        game,
-        games.find(({ id }) => id === `${game.id}-standard`),
-      ),
-    );
-  const shelves = SHELVES.map(([kind, title, address]) => {
-    const rows = items
-      .filter((item) => item.kind === kind)
-      .map((item) => {
-        const about = item.fault ?? games.find(({ id }) => id === item.game)?.title;
-        return html("li", {}, html("a", { href: address(item) }, item.path), html("small", {}, about));
-      });
-    return rows.length > 0 && html("section", { class: "card shelf" }, html("h2", {}, title), html("ul", {}, ...rows));
-  });
-  const dropZone = html(
+/** @param {GameEntry} game */
+function thumbnail({ files, ranks, board }) {
+  let black = "";
+  let white = "";
+  for (const [square, piece] of board.entries()) {
+    const corner = `M${10 * (square % files)} ${10 * Math.floor(square / files)}`;
+    if (piece > 0) black += `${corner}m5 1 3 1.2 .9 6.8h-7.8l.9-6.8z`;
+    if (piece < 0) white += `${corner}m5 9 3-1.2 .9-6.8h-7.8l.9 6.8z`;
+  }
+  return svg(
+    "svg",
+    { class: "thumbnail", viewBox: `0 0 ${10 * files} ${10 * ranks}`, "aria-hidden": "true" },
+    svg("path", { class: "lines", d: gridPath(files, ranks, 10) }),
+    svg("path", { class: "b", d: black }),
+    svg("path", { class: "w", d: white }),
+  );
+}
+
+/**
+ * The files of one kind, each with its game or its fault.
+ * @param {(typeof SECTIONS)[number]} section
+ * @param {Library} library
+ */
+function fileSection({ kind, title, address }, { games, items }) {
+  const rows = [];
+  for (const item of items.filter((item) => item.kind === kind)) {
+    const game = games.find(({ id }) => id === item.game);
+    const about = html("small", { class: item.fault && "fault" }, item.fault ?? game?.title);
+    rows.push(html("li", {}, html("a", { href: address(item) }, item.path), about));
+  }
+  if (rows.length === 0) return undefined;
+  return html("section", { class: "card file-list" }, html("h2", {}, title), html("ul", {}, ...rows));
+}
+
+function dropZone() {
+  return html(
     "label",
     { class: "drop-zone", for: "file" },
-    html("strong", {}, "Drop a KIF, USI or funjin record here"),
+    html("strong", {}, "Drop a game record here"),
     html("span", {}, "To see runs and tournaments, name their folders: ", html("code", {}, "funjin serve runs ladder")),
   );
-  const title = "The large shogi games";
-  const nodes = [
-    html(
-      "h1",
-      {},
-      title,
-      html("small", {}, "You need not know the pieces: point at one, and it shows you how it moves."),
-    ),
-    html("div", { class: "game-cards" }, ...cards),
-    html("div", { class: "shelves" }, ...shelves, dropZone),
-  ];
-  return { title, nodes };
 }

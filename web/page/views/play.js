@@ -1,202 +1,285 @@
 // Playing against an agent, or both sides of a game.
 
-/** @import { GameEntry, Move, OpenGame, Roster, Screen, Visit } from "../types.js" */
+/** @import { Library, Move, OpenGame, PlayerEntry, PlayerList, Screen, Visit } from "../types.js" */
+import { gameOf } from "../game/library.js";
 import { Line } from "../game/line.js";
 import { Match } from "../game/match.js";
-import { moveWords } from "../game/moves.js";
+import { isPass, moveWords } from "../game/moves.js";
 import { api } from "../lib/api.js";
-import { bindKeys, button, field, menu } from "../lib/controls.js";
+import { button, faultLine, field, menu } from "../lib/controls.js";
 import { fill, html } from "../lib/dom.js";
-import { go, keptRecord, link, messageOf, remember } from "../lib/router.js";
-import { opponent, reasonWords, resultWords, SIDE_NAMES } from "../lib/words.js";
+import { bindKeys } from "../lib/keys.js";
+import { current, go, historyState, link, remember } from "../lib/router.js";
+import { endingWords, messageOf, opponent, SIDE_NAMES } from "../lib/words.js";
 import { downloadButtons } from "../parts/download.js";
-import { Hand } from "../parts/hand.js";
-import { freshRecord, newGameDialog } from "../parts/new-game.js";
-import { findPlayer, levelMenu, playerOptions, USUAL_LEVEL } from "../parts/player-menus.js";
-import { Table } from "../parts/table.js";
+import { GameView } from "../parts/game-view.js";
+import { MoveInput } from "../parts/move-input.js";
+import { NewGameDialog, startingRecord } from "../parts/new-game.js";
+import {
+  findPlayer,
+  levelIn,
+  playerOptions,
+  showLevels,
+  substitutionWords,
+  USUAL_LEVEL,
+} from "../parts/player-menus.js";
+
+const HINT_MOVES = 3;
 
 /**
  * @param {Visit} visit
  * @returns {Promise<Screen>}
  */
 export async function playView(visit) {
-  const { games } = await api.library();
-  const record = keptRecord() ?? freshRecord(games, visit.params);
-  const [game, roster] = await Promise.all([api.open(record), api.players({ ...record, moves: [], ending: null })]);
+  const record = historyState().record ?? (await startingRecord(visit.params));
+  const [library, game, players] = await Promise.all([api.library(), api.open(record), api.players(record)]);
   visit.signal.throwIfAborted();
-  return new Play(game, roster, visit).screen(games, visit.params);
+  return new PlayView(game, players, visit).screen(library, game.formats ?? []);
 }
 
-class Play {
+class PlayView {
   #status = html("div", { class: "status", role: "status" });
-  #strength = html("div");
+  #notice = faultLine();
+  #strength = menu("Strength", [], "", (level) => this.#changeLevel(level));
+  #typed = html("input", { placeholder: "such as 7i7h", "aria-label": "Type a move", spellcheck: "false" });
+  #confirmation = html("dialog", { class: "card" });
   #buttons = {
-    undo: button("Undo", () => this.match.undo(), { title: "Take back your last move (U)" }),
-    pass: button("Pass", () => this.#playText("pass"), { title: "Step to an empty square and back (P)" }),
-    hint: button("Hint", () => this.#hint().catch((error) => this.#complain(error)), { title: "Show good moves (H)" }),
-    resign: button("Resign", () => this.match.resign()),
+    undo: button("Undo", () => this.#match.undo(), { title: "Take back your last move (U)" }),
+    pass: button("Pass", () => this.#pass(), { title: "Step to an empty square and back (P)" }),
+    hint: button("Hint", () => this.#hint(), { title: "Show good moves (H)" }),
+    resign: button("Resign", () => this.#askToResign()),
   };
+  #players;
+  #line;
+  #view;
+  #input;
+  /** @type {Match} */
+  #match;
 
   /**
    * @param {OpenGame} game
-   * @param {Roster} roster
+   * @param {PlayerList} players
    * @param {Visit} visit
    */
-  constructor(game, roster, { params, signal }) {
-    const asked = params.get("side");
-    const human = asked === "w" || asked === "both" ? asked : "b";
-    const level = roster.levels[Number(params.get("level")) - 1] ? String(params.get("level")) : USUAL_LEVEL;
-    this.roster = roster;
-    this.line = new Line(game);
-    this.table = new Table(this.line, signal);
-    this.hand = new Hand(this.table, signal);
+  constructor(game, players, visit) {
+    const { params, signal } = visit;
+    this.#players = players;
+    this.#line = new Line(game);
+    this.#view = new GameView(this.#line, visit);
+    this.#input = new MoveInput(this.#view, signal);
+
+    const side = params.get("side");
+    const human = side === "w" || side === "both" ? side : "b";
+    const agent = { player: "", level: levelIn(players, params) };
     const listener = {
       moved: (/** @type {Move | undefined} */ move) => this.#moved(move),
       informed: () => this.#informed(),
-      failed: (/** @type {unknown} */ error) => this.#complain(error),
+      failed: (/** @type {unknown} */ error) => this.#showFailure(error),
     };
-    /** @type {Match} */
-    this.match = new Match(this.line, human, { player: "", level }, listener, signal);
-    if (human === "w") this.table.turnTo("w");
-    this.#seat(params.get("player"));
-    this.match.resume();
-    if (game.replay.record.ending?.reason === "resignation") this.match.resign();
+    this.#match = new Match(this.#line, human, agent, listener, signal);
+    this.#seatRequested(params.get("player"));
+
     const { undo, pass, hint } = this.#buttons;
     bindKeys({ u: () => undo.click(), p: () => pass.click(), h: () => hint.click() }, signal);
+    this.#typed.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter") this.#playTyped();
+    });
+
+    const { ending } = game.replay.record;
+    this.#view.show();
+    if (ending) this.#match.end(ending);
+    else this.#match.resume();
   }
 
   /**
-   * @param {GameEntry[]} games
-   * @param {URLSearchParams} params
+   * @param {Library} library
+   * @param {string[]} formats
    */
-  screen(games, params) {
-    const { line, match, roster, table } = this;
-    const dialog = newGameDialog(games, () => match.agent, params);
-    /** @param {string} player */
-    const changePlayer = (player) => {
-      this.#seat(player);
-      remember({ player });
-      if (match.state !== "over") match.resume();
-    };
-    const typed = html("input", { placeholder: "such as 7i7h", "aria-label": "Type a move", spellcheck: "false" });
-    typed.addEventListener("keydown", ({ key }) => {
-      if (key === "Enter" && this.#playText(typed.value.trim().toLowerCase())) typed.value = "";
-    });
-    return table.screen(
-      line.rules.title,
-      html("h1", {}, line.rules.title, html("small", {}, line.heading.rules?.join(", "))),
-      table.plates,
-      html("section", { class: "card turn" }, this.#status, this.hand.element),
-      html("div", { class: "row" }, ...Object.values(this.#buttons)),
-      html(
-        "section",
-        { class: "settings" },
-        field(
-          match.human === "both" ? "Hints by" : "Opponent",
-          menu("Opponent", playerOptions(roster.players), match.agent.player, changePlayer),
-        ),
-        field("Strength", this.#strength),
-        field("Type a move", typed),
-        downloadButtons(
-          line.rules,
-          () => this.#record(),
-          (error) => this.#complain(error),
-        ),
-      ),
-      html(
-        "div",
-        { class: "row" },
-        button("New game…", () => dialog.showModal(), { class: "primary" }),
-        button("Review", () => go(link("replay", { side: table.board.bottom }), this.#record())),
-      ),
-      dialog,
+  screen(library, formats) {
+    const { rules, heading } = this.#line;
+    const { human, agent } = this.#match;
+    const present = { game: gameOf(library, heading).id, side: human, rules: heading.rules ?? [], opponent: agent };
+    const dialog = new NewGameDialog(library, present).element;
+
+    const opponents = menu("Opponent", playerOptions(this.#players.players), agent.player, (id) =>
+      this.#changePlayer(id),
     );
+    const settings = html(
+      "section",
+      { class: "settings" },
+      field(human === "both" ? "Hints by" : "Opponent", opponents),
+      field("Strength", this.#strength),
+      field("Type a move", this.#typed),
+      ...downloadButtons(formats, () => this.#record()),
+    );
+    const onward = html(
+      "div",
+      { class: "row" },
+      button("New game…", () => dialog.showModal(), { class: "primary" }),
+      button("Review", () => this.#review()),
+    );
+    return this.#view.screen(rules.title, [
+      html("h1", {}, rules.title, html("small", {}, heading.rules?.join(", "))),
+      this.#view.plates,
+      this.#notice,
+      html("section", { class: "card turn" }, this.#status, this.#input.element),
+      html("div", { class: "row actions" }, ...Object.values(this.#buttons)),
+      settings,
+      onward,
+      dialog,
+      this.#confirmation,
+    ]);
   }
 
-  /** @param {string | null} id */
-  #seat(id) {
-    const [{ agent, human }, player] = [this.match, findPlayer(this.roster, id)];
+  /** @param {string | null} id The player that the address names, if any. */
+  #seatRequested(id) {
+    const found = findPlayer(this.#players, id);
+    const player = found ?? this.#players.players[0];
+    this.#seat(player);
+    if (id && !found) fill(this.#notice, substitutionWords(id, player.name));
+  }
+
+  /** @param {PlayerEntry} player */
+  #seat(player) {
+    const { agent, human } = this.#match;
     agent.player = player.id;
-    if (human !== "both") this.table.names = { [human]: "You", [opponent(human)]: player.name };
-    /** @param {string} level */
-    const changeLevel = (level) => {
-      agent.level = level;
-      remember({ level });
-    };
-    fill(this.#strength, levelMenu(this.roster, player, agent.level, changeLevel));
-    this.table.showPlates();
+    if (human !== "both") this.#view.names = { [human]: "You", [opponent(human)]: player.name };
+    showLevels(this.#strength, this.#players, player, agent.level);
+    this.#view.showPlates();
+  }
+
+  /** @param {string} player */
+  #changePlayer(player) {
+    fill(this.#notice);
+    this.#seatRequested(player);
+    remember({ player });
+    if (this.#match.state !== "over") this.#match.resume();
+  }
+
+  /** @param {string} level */
+  #changeLevel(level) {
+    this.#match.agent.level = level;
+    remember({ level });
   }
 
   #record() {
-    const { b = "", w = "" } = this.table.names;
-    return { ...this.line.record(), black: { name: b }, white: { name: w }, ending: this.match.ending };
+    const { b = "", w = "" } = this.#view.names;
+    return { ...this.#line.record(), black: { name: b }, white: { name: w }, ending: this.#match.ending };
   }
 
   /** @param {Move} [move] */
   #moved(move) {
-    this.table.isOver = false;
-    this.hand.clear();
-    this.table.show(move);
-    this.#refresh(false);
+    this.#view.isOver = false;
+    this.#input.clear();
+    this.#view.show(move);
+    this.#refresh({ isInCheck: false });
   }
 
   #informed() {
-    const { match, table } = this;
-    table.isOver = match.state === "over";
-    table.showPlates();
-    this.hand.offer(
-      [...match.legal, ...match.threats],
-      match.state === "human" ? (move) => match.play(move) : undefined,
-    );
-    this.#refresh(table.showChecks(match.threats));
+    const match = this.#match;
+    this.#view.isOver = match.state === "over";
+    this.#view.showPlates();
+
+    const play = match.state === "human" ? (/** @type {Move} */ move) => match.play(move) : undefined;
+    this.#input.offer([...match.legal, ...match.threats], play);
+    this.#refresh({ isInCheck: this.#view.showChecks(match.threats) });
   }
 
-  /** @param {boolean} isInCheck */
-  #refresh(isInCheck) {
-    const { line, match } = this;
+  /** @param {{isInCheck: boolean}} position */
+  #refresh({ isInCheck }) {
+    const line = this.#line;
+    const match = this.#match;
     const { undo, pass, hint, resign } = this.#buttons;
     undo.disabled = match.undoPly() < 0;
     hint.disabled = match.state !== "human";
-    pass.disabled = hint.disabled || !match.legal.some((move) => !move.mover);
+    pass.disabled = match.state !== "human" || !match.legal.some(isPass);
     resign.disabled = match.state === "over";
-    const whose = match.human === "both" ? `${SIDE_NAMES[line.turn()]}’s move` : "Your move";
-    const headline = {
-      loading: match.human === "both" || match.human === line.turn() ? whose : "Thinking",
-      human: isInCheck ? `${whose}: check!` : whose,
-      agent: "Thinking",
-      over: `${resultWords(match.ending)}: ${reasonWords(match.ending)}`,
-    }[match.state];
+
     const last = line.lastMove();
-    const recap = last && moveWords(line.rules, last);
+    const recap = last ? moveWords(line.rules, last) : "Point at a piece to meet it, and click it to see its moves.";
     this.#status.dataset.state = match.state;
-    fill(
-      this.#status,
-      html("h2", {}, headline),
-      html("p", {}, recap ?? "Point at a piece to meet it, and click it to see its moves."),
-    );
-    if (line.ply > 0 || match.ending || keptRecord()) remember({}, this.#record());
+    fill(this.#status, html("h2", {}, this.#headline(isInCheck)), html("p", {}, recap));
+
+    // A game that has not begun is not kept, so that a reload takes up changes to its game file.
+    if (line.ply > 0 || match.ending || historyState().record) remember({}, { record: this.#record() });
   }
 
-  /** @param {string} text */
-  #playText(text) {
-    const { match } = this;
-    const move = match.state === "human" && match.legal.find((move) => move.text === text);
-    if (move) match.play(move);
-    else fill(this.hand.element, html("p", { class: "fault" }, `“${text}” is not one of your legal moves.`));
-    return Boolean(move);
+  /** @param {boolean} isInCheck */
+  #headline(isInCheck) {
+    const match = this.#match;
+    if (match.state === "over") return endingWords(match.ending);
+    if (!match.isHumansTurn()) return "Thinking";
+    const whose = match.human === "both" ? `${SIDE_NAMES[this.#line.turn()]}’s move` : "Your move";
+    return isInCheck ? `${whose}: check!` : whose;
+  }
+
+  #pass() {
+    const pass = this.#match.legal.find(isPass);
+    if (pass) this.#match.play(pass);
+  }
+
+  /** The server reads the text, so that every spelling that the command line takes will do. */
+  async #playTyped() {
+    const match = this.#match;
+    const text = this.#typed.value.trim();
+    if (!text) return;
+    if (match.state !== "human") return this.#showInputFault("It is not your move.");
+
+    const isCurrent = match.guard();
+    try {
+      const canonical = await api.move(this.#line.record(), text);
+      const move = match.legal.find((move) => move.text === canonical.move);
+      if (!move || !isCurrent()) return;
+      this.#typed.value = "";
+      match.play(move);
+    } catch (error) {
+      if (isCurrent()) this.#showInputFault(error);
+    }
   }
 
   async #hint() {
-    const [{ agent }, isCurrent] = [this.match, this.match.guard()];
-    const adviser = ["random", "untrained"].includes(agent.player) ? this.roster.players[0].id : agent.player;
-    const opinion = await api.think(this.line.record(), adviser, USUAL_LEVEL, 3);
-    if (isCurrent()) this.table.showOpinion(opinion);
+    const { player } = this.#match.agent;
+    const adviser = ["random", "untrained"].includes(player) ? this.#players.players[0].id : player;
+    const isCurrent = this.#match.guard();
+    try {
+      const opinion = await api.think(this.#line.record(), adviser, USUAL_LEVEL, HINT_MOVES);
+      if (isCurrent()) this.#view.showOpinion(opinion);
+    } catch (error) {
+      this.#showInputFault(error);
+    }
+  }
+
+  #askToResign() {
+    const dialog = this.#confirmation;
+    const winner = SIDE_NAMES[opponent(this.#match.resigner())];
+    const resign = () => {
+      dialog.close();
+      this.#match.resign();
+    };
+    const answers = [button("Play on", () => dialog.close()), button("Yes, resign", resign, { class: "primary" })];
+    fill(
+      dialog,
+      html("h2", {}, "Resign?"),
+      html("p", {}, `${winner} wins if you do.`),
+      html("div", { class: "row" }, ...answers),
+    );
+    dialog.showModal();
+  }
+
+  #review() {
+    const analyst = current().params.get("analyst");
+    go(link("replay", { bottom: this.#view.board.bottom, analyst }), { record: this.#record() });
   }
 
   /** @param {unknown} error */
-  #complain(error) {
+  #showInputFault(error) {
+    fill(this.#input.element, html("p", { class: "fault" }, messageOf(error)));
+  }
+
+  /** @param {unknown} error Why the game cannot go on. */
+  #showFailure(error) {
     this.#status.dataset.state = "failed";
-    const retry = this.match.state !== "over" && button("Try again", () => this.match.resume());
+    const retry = button("Try again", () => this.#match.resume());
     fill(this.#status, html("p", { class: "fault" }, messageOf(error)), retry);
   }
 }

@@ -1,50 +1,34 @@
 // Files of games, the server's or dropped on the page: their lists, and one game of them.
 
-/** @import { GameEntry, Screen, Shelf, Visit } from "../types.js" */
-import { api, shelfAt } from "../lib/api.js";
+/** @import { Library, OpenGame, Screen, Visit } from "../types.js" */
+/** @import { Origin } from "./replay.js" */
+import { gameOptions, USUAL_GAME } from "../game/library.js";
+import { api, gameFileAt } from "../lib/api.js";
 import { field, menu } from "../lib/controls.js";
 import { html } from "../lib/dom.js";
-import { faultScreen, go, keptRecord, link, messageOf } from "../lib/router.js";
-import { Analysis } from "../parts/analysis.js";
+import { findDropped, keepDropped } from "../lib/dropped.js";
+import { faultScreen, go, historyState, link } from "../lib/router.js";
+import { follow } from "../lib/timing.js";
 import { GameList } from "../parts/game-list.js";
-import { gameOptions } from "../parts/new-game.js";
+import { Analysis } from "./analysis.js";
 import { ReplayView } from "./replay.js";
-import { tournamentScreen } from "./tournament.js";
+import { TournamentView } from "./tournament.js";
 
-/** @type {Map<string, File>} */
-const dropped = new Map();
+/** @typedef {ReturnType<typeof gameFileAt>} ServedFile */
+
+const ADDRESS_KEYS = ["path", "dropped", "game"];
 
 /** @param {File} file */
-export function openFile(file) {
-  const key = Date.now().toString(36);
-  dropped.set(key, file);
-  go(link("games", { dropped: key }));
+export async function openFile(file) {
+  go(link("games", { dropped: await keepDropped(file) }));
 }
 
 /** @param {URLSearchParams} params */
-function shelfOf(params) {
-  const address = Object.fromEntries([...params].filter(([key]) => ["path", "dropped", "game"].includes(key)));
-  const file = dropped.get(address.dropped);
-  if (!file && !address.path) throw new Error("A dropped file is forgotten when the page is reloaded. Drop it again.");
-  return shelfAt(address, file);
-}
-
-/**
- * A list of moves does not say which game it is of, so the user is asked.
- * @param {unknown} error
- * @param {Shelf} shelf
- * @param {GameEntry[]} games
- */
-function unreadable(error, { address }, games) {
-  if (!/, line \d+: (move|bad position)/.test(messageOf(error))) return faultScreen(error);
-  const choice = menu("Read as", gameOptions(games), address.game ?? "chu", (game) =>
-    go(link("games", { ...address, game })),
-  );
-  return faultScreen(
-    error,
-    html("p", {}, "A plain list of moves does not name its game."),
-    field("Read it as", choice),
-  );
+async function fileIn(params) {
+  const address = Object.fromEntries([...params].filter(([key]) => ADDRESS_KEYS.includes(key)));
+  if (address.dropped) return gameFileAt(address, await findDropped(address.dropped));
+  if (!address.path) throw new Error("This address names no game. One that was played here stays in its own tab.");
+  return gameFileAt(address);
 }
 
 /**
@@ -53,15 +37,53 @@ function unreadable(error, { address }, games) {
  * @returns {Promise<Screen>}
  */
 export async function gamesView(visit) {
-  const [shelf, { games, items }] = [shelfOf(visit.params), await api.library()];
-  if (items.some(({ path, kind }) => path === shelf.address.path && kind === "tournament")) {
-    const index = await shelf.index();
-    return tournamentScreen(shelf, await api.tournament(shelf.name), index, visit);
+  const [file, library] = await Promise.all([fileIn(visit.params), api.library()]);
+  const item = library.items.find(({ path }) => path === file.address.path);
+  if (item?.kind === "tournament") return liveTournament(file, visit);
+
+  let index;
+  try {
+    index = await file.index();
+  } catch (error) {
+    return unreadable(error, file, library);
   }
-  const index = await shelf.index().catch((error) => unreadable(error, shelf, games));
-  if ("nodes" in index) return index;
-  if (index.games.length <= 1) return replayView(visit);
-  return { title: shelf.name, nodes: [html("h1", {}, shelf.name), new GameList(shelf, index, visit.params).element] };
+  visit.signal.throwIfAborted();
+  if (index.games.length <= 1 && !index.is_cut_short) return replayView(visit);
+  const list = new GameList(file, index, visit.params);
+  return { title: file.name, nodes: [html("h1", {}, file.name), list.element] };
+}
+
+/** @type {(file: ServedFile, visit: Visit) => Promise<Screen>} */
+async function liveTournament(file, visit) {
+  const load = () => api.tournament(file.name);
+  // The games come first, so that none of them is too new for the standings to count.
+  const index = await file.index();
+  const standings = await load();
+  visit.signal.throwIfAborted();
+
+  const view = new TournamentView(file, standings, index, visit);
+  const show = async () => {
+    const index = await file.index();
+    const standings = await load();
+    if (!visit.signal.aborted) view.update(standings, index);
+  };
+  follow({ shown: standings, load, show, fault: view.fault }, visit.signal);
+  return view.screen();
+}
+
+/**
+ * The cause. Some formats do not name their game, so any other as which the file can be read is offered.
+ * @type {(error: unknown, file: ServedFile, library: Library) => Promise<Screen>}
+ */
+async function unreadable(error, file, { games }) {
+  const others = await file.readableAs().catch(() => /** @type {string[]} */ ([]));
+  if (others.length === 0) return faultScreen(error);
+
+  const assumed = file.address.game ?? USUAL_GAME;
+  const options = gameOptions(games.filter(({ id }) => id === assumed || others.includes(id)));
+  const choice = menu("Read as", options, assumed, (game) => go(link("games", { ...file.address, game })));
+  const why = html("p", {}, "This file does not name its game, and its moves fit another.");
+  return faultScreen(error, why, field("Read it as", choice));
 }
 
 /**
@@ -69,16 +91,25 @@ export async function gamesView(visit) {
  * @returns {Promise<Screen>}
  */
 export async function replayView(visit) {
-  const record = keptRecord();
-  const origin = record ? undefined : { shelf: shelfOf(visit.params), number: Number(visit.params.get("number") ?? 1) };
-  const game = await (origin
-    ? origin.shelf.game(origin.number)
-    : api.open(/** @type {NonNullable<typeof record>} */ (record)));
-  const [roster, { games }] = await Promise.all([
-    api.players({ ...game.replay.record, moves: [], ending: null }),
-    api.library(),
-  ]);
+  const { game, origin } = await openGame(visit.params);
+  const [players, library] = await Promise.all([api.players(game.replay.record), api.library()]);
   visit.signal.throwIfAborted();
-  const view = new ReplayView(game, visit);
-  return view.screen(origin, new Analysis(view, roster, visit.signal).controls(games));
+
+  const replay = new ReplayView(game, visit);
+  const analysis = new Analysis(replay, players, visit);
+  return replay.screen(origin, analysis.controls(library, game.formats ?? []));
+}
+
+/**
+ * The game that the browser's history holds, or else the one in the file that the address names.
+ * @param {URLSearchParams} params
+ * @returns {Promise<{game: OpenGame, origin?: Origin}>}
+ */
+async function openGame(params) {
+  const { record } = historyState();
+  if (record) return { game: await api.open(record) };
+
+  const file = await fileIn(params);
+  const number = Number(params.get("number") ?? 1);
+  return { game: await file.game(number), origin: { file, number } };
 }

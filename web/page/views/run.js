@@ -1,35 +1,14 @@
 // A training run: how strong it has become, its self-play games and its checkpoints.
 
-/** @import { Metrics, Screen, Visit } from "../types.js" */
+/** @import { GameEntry, Metrics, Run, Screen, Visit } from "../types.js" */
+/** @import { Curve, Point } from "../parts/elo-curve.js" */
 import { api } from "../lib/api.js";
-import { html } from "../lib/dom.js";
+import { faultLine } from "../lib/controls.js";
+import { fill, html } from "../lib/dom.js";
 import { link } from "../lib/router.js";
-import { counted, grouped } from "../lib/words.js";
+import { follow, successiveSignals } from "../lib/timing.js";
+import { counted, grouped, joined } from "../lib/words.js";
 import { eloCurveCard } from "../parts/elo-curve.js";
-
-/** @param {Metrics[]} evaluated */
-function curvesOf(evaluated) {
-  const opponents = new Set(evaluated.flatMap(({ evaluation }) => Object.keys(evaluation ?? {})));
-  return [...opponents].map((opponent) => ({
-    name: `against ${opponent}`,
-    points: evaluated.flatMap(({ generation, total_cpu_seconds: seconds, evaluation }) => {
-      const elo = evaluation?.[opponent]?.elo;
-      return elo ? [{ generation, seconds, elo: elo.value, low: elo.low, high: elo.high }] : [];
-    }),
-  }));
-}
-
-/** @type {(title: string, about: string, links: HTMLElement[]) => HTMLElement} */
-function linkCard(title, about, links) {
-  const chips = html("div", { class: "chips" }, ...links.reverse());
-  return html(
-    "section",
-    { class: "card" },
-    html("h2", {}, title),
-    chips,
-    html("p", { class: "notes" }, links.length ? about : "None yet."),
-  );
-}
 
 /**
  * @param {Visit} visit
@@ -37,8 +16,26 @@ function linkCard(title, about, links) {
  */
 export async function runView({ params, signal }) {
   const path = params.get("path") ?? "";
-  const [{ latest, evaluated, checkpoints, games }, library] = await Promise.all([api.run(path), api.library()]);
-  const game = library.games.find(({ id }) => id === library.items.find((item) => item.path === path)?.game);
+  const [run, library] = await Promise.all([api.run(path), api.library()]);
+  const item = library.items.find((item) => item.path === path);
+  const game = library.games.find(({ id }) => id === item?.game);
+
+  const facts = html("small");
+  const cards = html("div", { class: "cards" });
+  const fault = faultLine();
+  const nextSignal = successiveSignals(signal);
+  /** @param {Run} latest */
+  const show = (latest) => {
+    fill(facts, factWords(latest, game));
+    fill(cards, evaluationCard(latest, nextSignal()), gamesCard(latest), checkpointsCard(latest, game));
+  };
+  show(run);
+  follow({ shown: run, load: () => api.run(path), show, fault }, signal);
+  return { title: path, nodes: [html("h1", {}, path, facts), fault, cards] };
+}
+
+/** @type {(run: Run, game: GameEntry | undefined) => string} */
+function factWords({ latest }, game) {
   const facts = [
     "Training run",
     game?.title,
@@ -46,23 +43,82 @@ export async function runView({ params, signal }) {
     latest?.total_games && counted(latest.total_games, "self-play game"),
     latest?.total_cpu_seconds && counted(Math.ceil(latest.total_cpu_seconds / 60), "CPU minute"),
   ];
-  const records = games.map((file) => {
-    const name = file.replace(/^.*\/0*(.+)\.jsonl$/s, "$1");
-    return html("a", { href: link("games", { path: file }) }, /^\d+$/.test(name) ? `Generation ${name}` : name);
-  });
-  const opponents = checkpoints.map(([generation, file]) =>
-    html("a", { href: link("play", { game: game?.id ?? "chu", player: `file:${file}` }) }, grouped(generation)),
-  );
+  return joined(facts, " · ");
+}
+
+/** @type {(run: Run, signal: AbortSignal) => HTMLElement} */
+function evaluationCard(run, signal) {
+  if (run.evaluated.length === 0) {
+    const why = html("p", { class: "notes" }, noCurveWords(run));
+    return html("section", { class: "card elo-curve" }, html("h2", {}, "Elo through training"), why);
+  }
   const about = "From the run’s own short, adjudicated matches. A tournament with --checkpoints gives a finer curve.";
-  const nodes = [
-    html("h1", {}, path, html("small", {}, facts.filter(Boolean).join(" · "))),
-    html(
-      "div",
-      { class: "cards" },
-      evaluated.length > 0 && eloCurveCard(curvesOf(evaluated), about, signal),
-      linkCard("Self-play games", "Each file has the agent’s chances and preferred moves.", records),
-      linkCard("Play a checkpoint", "By generation, newest first.", game ? opponents : []),
-    ),
-  ];
-  return { title: path, nodes };
+  return eloCurveCard(curvesOf(run.evaluated), about, signal);
+}
+
+/** @param {Run} run */
+function noCurveWords({ evaluation_every: every, latest }) {
+  if (every === null) return "There is no curve, since the folder has no record of evaluation matches.";
+  if (every === 0) return "There is no curve, since the run plays no evaluation matches: its evaluation.every is 0.";
+  const first = (Math.floor((latest?.generation ?? 0) / every) + 1) * every;
+  return `There is no curve yet. The first evaluation matches come after generation ${grouped(first)}.`;
+}
+
+/**
+ * A curve for each opponent.
+ * @param {Metrics[]} evaluated
+ */
+function curvesOf(evaluated) {
+  /** @type {Map<string, Curve>} */
+  const curves = new Map();
+  for (const { generation, total_cpu_seconds: seconds, evaluation = {} } of evaluated) {
+    for (const [opponent, { score, elo }] of Object.entries(evaluation)) {
+      if (!elo) continue;
+      const curve = curves.get(opponent) ?? { name: `against ${opponent}`, points: [] };
+      curve.points.push({
+        generation,
+        seconds,
+        elo: elo.value,
+        low: elo.low,
+        high: elo.high,
+        bound: boundOf(score.value),
+      });
+      curves.set(opponent, curve);
+    }
+  }
+  return [...curves.values()];
+}
+
+/** @type {(score: number) => Point["bound"]} */
+function boundOf(score) {
+  if (score === 1) return "lower";
+  return score === 0 ? "upper" : undefined;
+}
+
+/** @param {Run} run */
+function gamesCard({ games }) {
+  const links = games.map((path) => {
+    const name = path.replace(/^.*\/0*(.+)\.jsonl$/s, "$1");
+    return html("a", { href: link("games", { path }) }, /^\d+$/.test(name) ? `Generation ${name}` : name);
+  });
+  return linkCard("Self-play games", "Each file has the agent’s chances and preferred moves.", links);
+}
+
+/** @type {(run: Run, game: GameEntry | undefined) => HTMLElement} */
+function checkpointsCard({ checkpoints }, game) {
+  const links = checkpoints.map(([generation, path]) =>
+    html("a", { href: link("play", { game: game?.id, player: `file:${path}` }) }, grouped(generation)),
+  );
+  return linkCard("Play a checkpoint", "By generation, newest first.", game ? links : []);
+}
+
+/** @type {(title: string, about: string, oldestFirst: HTMLElement[]) => HTMLElement} */
+function linkCard(title, about, oldestFirst) {
+  return html(
+    "section",
+    { class: "card" },
+    html("h2", {}, title),
+    html("div", { class: "chips" }, ...oldestFirst.toReversed()),
+    html("p", { class: "notes" }, oldestFirst.length > 0 ? about : "None yet."),
+  );
 }

@@ -2,7 +2,7 @@
 
 /** @import { Move } from "../types.js" */
 
-export class Entry {
+export class PartialMove {
   /**
    * @param {Move[]} moves Any moves; those that do not begin with `path` are dropped.
    * @param {number[]} path The squares chosen so far, the origin first.
@@ -24,12 +24,13 @@ export class Entry {
 
   /** The squares that may be chosen next. */
   targets() {
-    return [...new Set(this.moves.flatMap((move) => move.path[this.path.length] ?? []))];
+    const longer = this.moves.filter((move) => move.path.length > this.path.length);
+    return [...new Set(longer.map((move) => move.path[this.path.length]))];
   }
 
   /** @param {number} square */
   extended(square) {
-    return new Entry(this.moves, [...this.path, square]);
+    return new PartialMove(this.moves, [...this.path, square]);
   }
 
   /** The move that best shows what the squares so far would do: the shortest, unpromoted unless promoting burns. */
