@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
@@ -14,15 +15,42 @@ from playwright.sync_api import expect
 # The installed package's command, so that its embedded page is what is tested; or a binary.
 COMMAND = [os.environ["FUNJIN_BINARY"]] if "FUNJIN_BINARY" in os.environ else [sys.executable, "-m", "funjin"]
 # It only turns a hang into a failure.
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 MARKUP = "</script><img src=x onerror=alert(1)>{{data}}"
+
+SHO = Path(__file__).parents[2] / "examples/sho.toml"
+CHU_RECORD = {"format": 1, "game": "chu", "start": "startpos", "moves": []}
+TINY_RUN = {
+    "selfplay.games": 2,
+    "selfplay.plies": 8,
+    "evaluation.every": 1,
+    "evaluation.games": 2,
+    "evaluation.max_plies": 20,
+    "evaluation.simulations": 2,
+}
 
 
 def funjin(*arguments, folder=None, status=0):
     command = [*COMMAND, *map(str, arguments), "--threads", "1"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
     assert done.returncode == status, done.stderr
     return done
+
+
+def train(folder, generations, settings=None):
+    """Trains a run of a few plies a generation, or resumes it."""
+    arguments = []
+    for key, value in {**TINY_RUN, **(settings or {})}.items():
+        arguments += ["--set", f"{key}={value}"]
+    funjin("train", "chu", "--out", folder, "--generations", generations, *arguments)
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def write_lines(path, values):
+    path.write_text("".join(json.dumps(value) + "\n" for value in values))
 
 
 class Server:
@@ -30,11 +58,12 @@ class Server:
         self.process = process
         self.url = process.stdout.readline().strip()
         self.host = urlsplit(self.url).netloc
+        self.port = urlsplit(self.url).port
 
     def ask(self, target, body=None, headers=None, **query):
         """The status and the JSON, or else the bytes, of an answer. With a body it is a POST."""
         body = json.dumps(body) if isinstance(body, dict) else body
-        with contextlib.closing(http.client.HTTPConnection(self.host, timeout=PATIENCE_SECONDS)) as connection:
+        with contextlib.closing(http.client.HTTPConnection(self.host, timeout=TIMEOUT_SECONDS)) as connection:
             connection.request("GET" if body is None else "POST", f"{target}?{urlencode(query)}", body, headers or {})
             response = connection.getresponse()
             is_json = response.getheader("content-type") == "application/json"
@@ -42,8 +71,8 @@ class Server:
 
 
 @contextlib.contextmanager
-def serving(*paths):
-    command = [*COMMAND, "serve", "--port", "0", *map(str, paths)]
+def serving(*paths, port=0):
+    command = [*COMMAND, "serve", "--port", str(port), *map(str, paths)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Server(process)
@@ -56,8 +85,11 @@ def position(edge, pieces):
 
     def rank(letter):
         cells = [pieces.get(f"{file}{letter}") for file in range(edge, 0, -1)]
-        runs = [list(run) if cell else [str(len(list(run)))] for cell, run in itertools.groupby(cells)]
-        return ("" if edge == 12 else ",").join(itertools.chain(*runs))
+        words = []
+        for piece, run in itertools.groupby(cells):
+            count = len(list(run))
+            words += [piece] * count if piece else [str(count)]
+        return ("" if edge == 12 else ",").join(words)
 
     return "/".join(rank(chr(ord("a") + row)) for row in range(edge)) + " b - 1"
 
@@ -66,11 +98,42 @@ class Viewer:
     """A browser tab."""
 
     def __init__(self, page, url):
-        self.page, self.url = page, url
+        self.page = page
+        self.url = url
+        self.complaints = []
+        page.on("console", self._note_console)
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("dialog", self._note_dialog)
+        page.on("request", self._note_request)
+
+    def _note_console(self, message):
+        # Chromium logs each request that fails. The page must say why itself, and tests look for that.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.complaints.append(message.text)
+
+    def _note_dialog(self, dialog):
+        self.complaints.append(f"dialog {dialog.message}")
+        dialog.dismiss()
+
+    def _note_request(self, request):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:", "about:")):
+            self.complaints.append(request.url)
+
+    @contextlib.contextmanager
+    def serving(self, *paths):
+        """Points the tab at a server of its own."""
+        with serving(*paths) as server:
+            self.url = server.url
+            yield server
+            self.page.goto("about:blank")
 
     def visit(self, view="", **params):
         self.page.goto("about:blank")
         self.page.goto(f"{self.url}#/{view}?{urlencode(params)}")
+        expect(self.page.locator("main h1")).to_be_visible()
+
+    def reload(self):
+        self.page.reload()
         expect(self.page.locator("main h1")).to_be_visible()
 
     def square(self, name):
@@ -82,6 +145,24 @@ class Viewer:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def type_move(self, text):
+        self.page.get_by_label("Type a move").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def resign(self):
+        self.button("Resign").click()
+        self.button("Yes, resign").click()
+
+    def download(self, label, folder):
+        with self.page.expect_download() as download:
+            self.button(label).click()
+        path = folder / download.value.suggested_filename
+        download.value.save_as(path)
+        return path
+
+    def is_black_at_the_bottom(self):
+        return self.square("1a").bounding_box()["y"] < self.square("1b").bounding_box()["y"]
 
     def pieces(self):
         script = "nodes => Object.fromEntries(nodes.map(node => [node.dataset.at, node.dataset.piece]))"

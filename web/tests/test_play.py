@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from driver import COMMAND, funjin, position
+from driver import COMMAND, SHO, funjin, position, serving
 from playwright.sync_api import expect
 
 # White's pieces are too far away to disturb what Black is about to do.
@@ -20,7 +20,7 @@ def without(pieces, *squares):
     return {square: piece for square, piece in pieces.items() if square not in squares}
 
 
-def test_a_lion_takes_two_and_a_pawn_promotes_and_the_agent_replies(viewer):
+def test_a_lion_takes_two_and_a_pawn_promotes_and_the_agent_replies(viewer, tmp_path):
     start(viewer, "chu", 12, CHU)
     viewer.click("7h")
     assert (viewer.marked("capture"), len(viewer.marked("step"))) == ({"7g", "6f"}, 22)
@@ -37,9 +37,7 @@ def test_a_lion_takes_two_and_a_pawn_promotes_and_the_agent_replies(viewer):
     pieces = viewer.pieces()
     assert (pieces["6f"], pieces["2d"], len(pieces)) == ("N", "+P", len(CHU) - 2)
     for label in ["KIF", "USI", "JSONL"]:
-        with viewer.page.expect_download() as download:
-            viewer.button(label).click()
-        game = json.loads(funjin("replay", download.value.path(), "--json").stdout)
+        game = json.loads(funjin("replay", viewer.download(label, tmp_path), "--json").stdout)
         assert game["moves"][::2] == ["7h7g6f", "2e2d+"]
         assert game["position"].split()[0] == position(12, pieces).split()[0]
 
@@ -118,15 +116,14 @@ def test_a_checkpoint_opens_against_white_and_a_reload_keeps_the_game(viewer):
     viewer.visit("play", game="chu", player="file:shown/run", side="w", level=1)
     viewer.wait_for_turn(1)
     expect(viewer.page.locator(".plate").first).to_contain_text("shown/run@2")
-    assert viewer.square("6a").bounding_box()["y"] > viewer.square("7l").bounding_box()["y"]
-    viewer.page.get_by_label("Type a move").fill("1d1e")
-    viewer.page.keyboard.press("Enter")
+    assert not viewer.is_black_at_the_bottom()
+    viewer.type_move("1d1e")
     viewer.wait_for_turn(3)
     pieces = viewer.pieces()
     viewer.page.reload()
     viewer.wait_for_turn(3)
     assert viewer.pieces() == pieces
-    viewer.button("Resign").click()
+    viewer.resign()
     viewer.button("Review").click()
     expect(viewer.page.locator(".result")).to_have_text("Black wins: resignation")
 
@@ -152,7 +149,8 @@ def test_a_piece_tells_its_moves_and_the_sides_differ_in_shape(viewer):
     expect(card).to_contain_text("Kirin")
     expect(card).to_contain_text("It promotes to Lion")
     assert [card.locator(".diagram").first.locator(sign).count() for sign in [".step", ".jump"]] == [4, 4]
-    black, white = (viewer.page.locator(f'[data-at="{square}"] .piece') for square in ["7j", "6c"])
+    black = viewer.page.locator('[data-at="7j"] .piece')
+    white = viewer.page.locator('[data-at="6c"] .piece')
     expect(black).to_have_text("獅子")
     viewer.button("Letters").click()
     expect(black).to_have_text("N")
@@ -170,3 +168,134 @@ def test_every_rule_set_has_the_shipped_agent_by_default_if_there_is_one(viewer,
     opponents = viewer.page.get_by_label("Opponent")
     expect(opponents).to_have_value("pretrained" if is_shipped else "material")
     assert ("pretrained" in opponents.locator("option").all_inner_texts()) == is_shipped
+
+
+@pytest.mark.parametrize(
+    ("game", "rule", "move", "labels"),
+    [("chu", "pawn-waits", "7i7h", ["KIF", "USI", "JSONL"]), ("dai", "", "8k8j", ["USI", "JSONL"])],
+)
+def test_a_download_dropped_back_has_its_game_its_options_and_its_result(viewer, tmp_path, game, rule, move, labels):
+    viewer.visit("play", game=game, side="both", **({"rule": rule} if rule else {}))
+    viewer.wait_for_turn(0)
+    viewer.type_move(move)
+    viewer.wait_for_turn(1)
+    viewer.resign()
+    heading = viewer.page.locator("h1").text_content()
+    expect(viewer.page.locator(".settings .row button")).to_have_text(labels)
+
+    for path in [viewer.download(label, tmp_path) for label in labels]:
+        viewer.drop(path.name, path.read_bytes())
+        expect(viewer.page.locator("h1")).to_have_text(f"{heading}{path.name}, game 1")
+        expect(viewer.page.locator(".result")).to_have_text("Black wins: resignation")
+        viewer.wait_for_ply(0, 1)
+
+
+def test_resigning_is_confirmed_and_outlasts_reloads(viewer):
+    start(viewer, "chu", 12, CHU)
+    viewer.button("Resign").click()
+    viewer.button("Play on").click()
+    viewer.wait_for_turn(0)
+    viewer.resign()
+    for _ in range(2):
+        viewer.reload()
+        expect(viewer.page.get_by_role("status")).to_contain_text("White wins: resignation")
+
+
+def test_the_question_whether_to_promote_waits_for_a_deliberate_answer(viewer):
+    pieces = {**CHU, "8e": "R"}
+    start(viewer, "chu", 12, pieces, side="both")
+    question = viewer.page.get_by_role("dialog", name="Promotion")
+    promote = question.get_by_role("button", name="Promote")
+    viewer.click("8e")
+    viewer.square("8d").dblclick()
+    expect(promote).to_be_enabled()
+
+    # However late the second click of a double click comes, and wherever a stray one falls.
+    promote.dispatch_event("click", {"detail": 2})
+    corner = viewer.square("12l").bounding_box()
+    viewer.page.mouse.click(corner["x"] + 5, corner["y"] + 5)
+    expect(question).to_be_visible()
+    viewer.wait_for_turn(0)
+
+    viewer.button("Cancel").click()
+    expect(question).to_have_count(0)
+    assert viewer.pieces() == pieces
+
+
+def test_a_game_goes_on_after_a_look_at_its_pieces(viewer):
+    viewer.visit("play", game="chu", side="both", rule="pawn-waits")
+    viewer.wait_for_turn(0)
+    viewer.click("7i", "7h")
+    viewer.wait_for_turn(1)
+    viewer.page.get_by_role("link", name="Pieces").click()
+    expect(viewer.page.locator(".gallery")).to_contain_text("after that only on the last rank")
+    viewer.reload()
+    viewer.page.get_by_role("link", name="Play").click()
+    viewer.wait_for_turn(1)
+    assert viewer.pieces()["7h"] == "P"
+
+
+def test_a_game_file_offers_its_options_and_tells_its_fault(viewer, tmp_path):
+    file = tmp_path / "sho.toml"
+    file.write_text(SHO.read_text() + '\n[options.deep]\nabout = "a zone of four ranks"\nset.promotion.zone = 4\n')
+    with viewer.serving(file):
+        viewer.visit("play", game="file:sho.toml")
+        viewer.button("New game…").click()
+        viewer.page.get_by_text("Position and rule options").click()
+        viewer.page.get_by_label("a zone of four ranks").check()
+        viewer.button("Start").click()
+        expect(viewer.page.locator("h1 small")).to_have_text("deep")
+        expect(viewer.page.locator(".piece-card")).to_contain_text("the far 4 ranks")
+        expect(viewer.page.locator(".settings .row button")).to_have_text(["JSONL"])
+
+        file.write_text("files = 'many'")
+        viewer.visit()
+        expect(viewer.page.locator(".file-list .fault")).to_contain_text("sho.toml, line 1")
+        viewer.page.get_by_role("link", name="sho.toml").click()
+        expect(viewer.page.locator("main").get_by_role("alert")).to_contain_text("sho.toml, line 1")
+
+
+def test_an_opponent_that_is_gone_is_named(viewer):
+    viewer.visit("play", game="chu", player="file:shown/run/checkpoints/000099.safetensors")
+    words = "000099.safetensors is no longer on offer for this game, so pretrained takes its place"
+    expect(viewer.page.get_by_role("alert")).to_contain_text(words)
+
+
+def test_moves_and_positions_are_read_as_the_command_line_reads_them(viewer):
+    viewer.visit("play", game="chu", side="both", position="startpos moves 7j7h 6c6e")
+    viewer.wait_for_turn(2)
+    viewer.type_move("7h1a")
+    expect(viewer.page.locator(".prompt .fault")).to_contain_text("Lion")
+    viewer.type_move("7H8G8F")
+    viewer.wait_for_turn(3)
+    assert viewer.pieces()["8f"] == "N"
+
+
+def test_a_pieces_card_is_in_sight_on_a_phone(viewer):
+    viewer.page.set_viewport_size({"width": 390, "height": 844})
+    viewer.visit("play", game="tai", side="both")
+    viewer.wait_for_turn(0)
+    viewer.click("13y")
+    expect(viewer.page.locator(".piece-card h3")).to_have_text("Emperor")
+    expect(viewer.page.locator(".board")).to_be_in_viewport(ratio=0.99)
+    expect(viewer.page.locator(".piece-card .diagram")).to_be_in_viewport(ratio=0.99)
+
+
+def test_cards_tell_the_powers_of_a_promoted_piece_and_promise_none_that_a_game_lacks(viewer):
+    viewer.visit("play", game="tenjiku")
+    viewer.square("11n").hover()
+    expect(viewer.page.locator(".piece-card")).to_contain_text("As Fire Demon: It may instead take up to 3 king steps")
+    viewer.visit()
+    expect(viewer.page.locator(".game-card", has_text="Dai Dai")).not_to_contain_text("Hook")
+
+
+def test_the_page_goes_on_when_its_server_is_back(viewer):
+    notice = viewer.page.locator("#offline")
+    with serving() as first:
+        viewer.url = first.url
+        start(viewer, "chu", 12, CHU)
+    viewer.click("7h", "5h")
+    expect(notice).to_contain_text("The server does not answer")
+    with serving(port=first.port):
+        viewer.wait_for_turn(2)
+        expect(notice).to_be_hidden()

@@ -2,7 +2,8 @@
 
 import json
 
-from driver import MARKUP, funjin, position
+import pytest
+from driver import CHU_RECORD, MARKUP, funjin, position
 from playwright.sync_api import expect
 
 KIF = f"""先手\uff1a{MARKUP}
@@ -22,7 +23,6 @@ def test_stepping_through_a_tai_record_shows_the_engines_positions(viewer, shown
     moves = json.loads((shown / "t.jsonl").read_text())["moves"]
     viewer.visit("games", path="shown/t.jsonl")
     viewer.page.get_by_label("Analyst").select_option("nobody")
-    viewer.page.locator("h1").click()
     end = len(moves)
     keys = {"ArrowRight": 1, "ArrowDown": 11, "PageDown": 111, "End": end, "ArrowLeft": end - 1, "PageUp": end - 101}
     for key, ply in {**keys, "Home": 0}.items():
@@ -85,11 +85,78 @@ def test_a_dropped_kif_keeps_names_as_text_and_an_agent_analyses_it(viewer):
     assert viewer.pieces()["7h"] == "P"
 
 
-def test_a_dropped_move_list_of_another_game_names_its_fault_and_can_be_read_as_that(viewer, complaints):
+def test_a_dropped_move_list_of_another_game_names_its_fault_and_can_be_read_as_that(viewer):
     viewer.visit()
     viewer.drop("two.usi", b"position startpos moves 8k8j\nposition startpos moves 7k7j 7e7f\n")
     expect(viewer.page.get_by_role("alert")).to_contain_text("two.usi, line 1: move 1, 8k8j")
     viewer.page.get_by_label("Read as").select_option("dai")
     viewer.page.get_by_role("link", name="Game 2").click()
     viewer.wait_for_ply(0, 2)
-    assert "400" in complaints.pop()
+
+
+@pytest.fixture(scope="module")
+def long_game(shown):
+    path = shown / "long.jsonl"
+    funjin("selfplay", "--game", "chu", "--player", "random", "--games", 1, "--max-plies", 120, "--out", path)
+    return path
+
+
+def test_a_file_that_is_no_move_list_gets_its_cause_and_no_advice_about_those(viewer):
+    files = {
+        "torn.kif": (KIF.replace("7五獅子", "1一獅子").encode(), "line 6"),
+        "chess.pgn": (b'[Event "Open"]\n\n1. e4 e5 2. Nf3 *\n', "chess.pgn"),
+        "letter.txt": (b"Dear Sir,\nthank you for the game.\n", "letter.txt"),
+    }
+    viewer.visit()
+    for name, (content, cause) in files.items():
+        viewer.drop(name, content)
+        expect(viewer.page.get_by_role("alert")).to_contain_text(cause)
+        expect(viewer.page.get_by_label("Read as")).to_have_count(0)
+
+
+@pytest.mark.parametrize("whole_games", [1, 2])
+def test_a_file_cut_short_says_so(viewer, whole_games):
+    line = json.dumps(CHU_RECORD) + "\n"
+    viewer.visit()
+    viewer.drop("cut.jsonl", (whole_games * line + line[:30]).encode())
+    expect(viewer.page.locator(".games tbody tr")).to_have_count(whole_games)
+    expect(viewer.page.locator(".games .fault")).to_contain_text(f"Game {whole_games + 1} is cut short")
+
+
+def test_a_dropped_record_keeps_its_ply_its_analyst_and_its_side(viewer, long_game):
+    def expect_the_same_view():
+        viewer.wait_for_ply(100, 120)
+        expect(viewer.page.get_by_label("Analyst")).to_have_value("material")
+        expect(viewer.page.get_by_label("Strength")).to_have_value("1")
+        assert not viewer.is_black_at_the_bottom()
+
+    viewer.visit()
+    viewer.drop("long.jsonl", long_game.read_bytes())
+    viewer.page.get_by_label("Analyst").select_option("material")
+    viewer.page.get_by_label("Strength").select_option("1")
+    viewer.page.keyboard.press("f")
+    viewer.page.keyboard.press("PageDown")
+    viewer.reload()
+    expect_the_same_view()
+
+    viewer.button("Play on").click()
+    expect(viewer.page.get_by_label("Opponent")).to_have_value("material")
+    assert not viewer.is_black_at_the_bottom()
+    viewer.page.go_back()
+    expect_the_same_view()
+
+
+def test_the_keys_work_whichever_control_has_the_focus(viewer, long_game):
+    viewer.visit("replay", path="shown/long.jsonl", analyst="nobody")
+    analyst = viewer.page.get_by_label("Analyst")
+    analyst.focus()
+    for key, ply in [("ArrowDown", 10), ("ArrowUp", 0), ("ArrowRight", 1), ("Home", 0)]:
+        viewer.page.keyboard.press(key)
+        viewer.wait_for_ply(ply, 120)
+        expect(analyst).to_have_value("nobody")
+
+    viewer.button("End (End)").click()
+    viewer.button("Back (←)").click()
+    viewer.wait_for_ply(119, 120)
+    viewer.page.keyboard.press("Space")
+    viewer.wait_for_ply(120, 120)
