@@ -95,7 +95,7 @@ fn search(searcher: &mut dyn Searcher, player: &Player, turn: &Turn) -> Result<C
     match searcher.search(turn.episode, &mut control) {
         Some(analysis) if !is_stopped() => Ok(Choice {
             action: analysis.best_move(),
-            target: analysis.lines[0].value.map(|value| Target::new(value, analysis.policy)),
+            target: analysis.target.map(|value| Target::new(value, analysis.policy)),
         }),
         _ => Err(Failure::Stopped),
     }

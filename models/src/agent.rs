@@ -10,6 +10,7 @@ use crate::parameters::initial_weights;
 use crate::resnet::Batch;
 use crate::weights::Weights;
 use funjin_env::Game;
+use funjin_search::Calibration;
 use funjin_support::files::write_atomically;
 use funjin_support::{Error, Result};
 use std::fmt;
@@ -156,6 +157,22 @@ impl Agent {
         self.generation().saturating_add(self.checkpoint.metadata.inherited)
     }
 
+    /// What turns its values into real chances. Training fits it; a network from before that has a typical one,
+    /// and an untrained one has none.
+    pub fn calibration(&self) -> Option<Calibration> {
+        match self.checkpoint.metadata.calibration {
+            None if self.age() > 0 => Some(Calibration::TYPICAL),
+            fitted => fitted,
+        }
+    }
+
+    /// The same network with another calibration, which changes neither its play nor its fingerprint.
+    #[must_use]
+    pub fn with_calibration(mut self, calibration: Calibration) -> Agent {
+        Arc::make_mut(&mut self.checkpoint).metadata.calibration = Some(calibration);
+        self
+    }
+
     /// SHA-256 of the weights, in hex.
     pub fn fingerprint(&self) -> String {
         self.weights().digest()
@@ -168,7 +185,7 @@ impl Agent {
 
     /// An evaluator for positions of [`game`](Agent::game). Make one for each thread or game.
     pub fn evaluator(&self) -> AgentEvaluator {
-        AgentEvaluator::new(self.frozen.clone(), &self.game)
+        AgentEvaluator::new(self.frozen.clone(), &self.game, self.calibration())
     }
 
     /// An empty batch, if the network gains by evaluating many positions together, as a resnet does.

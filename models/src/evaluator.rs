@@ -4,12 +4,15 @@ use crate::network::Frozen;
 use crate::resnet::Batch;
 use crate::sparse::SparseEvaluator;
 use funjin_env::{Action, Game, Timeline};
-use funjin_search::{Evaluator, Expansion, Value};
+use funjin_search::{Calibration, Evaluator, Expansion, Value};
 
 /// Evaluates one position at a time with an [`Agent`](crate::Agent)'s network.
 ///
 /// It is quickest when kept for one game. What it has seen before never changes a result.
-pub struct AgentEvaluator(Inner);
+pub struct AgentEvaluator {
+    inner: Inner,
+    calibration: Option<Calibration>,
+}
 
 enum Inner {
     Sparse(Box<SparseEvaluator>),
@@ -17,18 +20,19 @@ enum Inner {
 }
 
 impl AgentEvaluator {
-    pub(crate) fn new(frozen: Frozen, game: &Game) -> AgentEvaluator {
-        AgentEvaluator(match frozen {
+    pub(crate) fn new(frozen: Frozen, game: &Game, calibration: Option<Calibration>) -> AgentEvaluator {
+        let inner = match frozen {
             Frozen::Sparse(frozen) => Inner::Sparse(Box::new(SparseEvaluator::new(frozen, game))),
             Frozen::Resnet(frozen) => Inner::Resnet(Box::new(Batch::new(frozen))),
-        })
+        };
+        AgentEvaluator { inner, calibration }
     }
 }
 
 impl Evaluator for AgentEvaluator {
     #[inline]
     fn value(&mut self, timeline: &Timeline) -> Value {
-        match &mut self.0 {
+        match &mut self.inner {
             Inner::Sparse(sparse) => sparse.value(timeline),
             Inner::Resnet(batch) => evaluate_alone(batch, timeline, &[], &mut []),
         }
@@ -36,7 +40,7 @@ impl Evaluator for AgentEvaluator {
 
     #[inline]
     fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) {
-        match &mut self.0 {
+        match &mut self.inner {
             Inner::Sparse(sparse) => sparse.policy(timeline, actions, logits),
             Inner::Resnet(batch) => {
                 evaluate_alone(batch, timeline, actions, logits);
@@ -45,17 +49,21 @@ impl Evaluator for AgentEvaluator {
     }
 
     fn value_and_policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) -> Value {
-        match &mut self.0 {
+        match &mut self.inner {
             Inner::Sparse(sparse) => sparse.value_and_policy(timeline, actions, logits),
             Inner::Resnet(batch) => evaluate_alone(batch, timeline, actions, logits),
         }
     }
 
     fn expansion(&self) -> Expansion {
-        match self.0 {
+        match self.inner {
             Inner::Sparse(_) => Expansion::Lazy,
             Inner::Resnet(_) => Expansion::Eager,
         }
+    }
+
+    fn calibration(&self) -> Option<Calibration> {
+        self.calibration
     }
 }
 

@@ -23,8 +23,8 @@
 //! # Ok::<(), funjin_env::Error>(())
 //! ```
 
-use crate::evaluator::Value;
 use crate::search::{Leaf, Search};
+use crate::value::Value;
 
 /// The next leaf of each search that is not done, with that search's index.
 pub fn leaves<'a>(searches: impl IntoIterator<Item = &'a mut Search>) -> impl Iterator<Item = (usize, Leaf<'a>)> {

@@ -58,6 +58,9 @@ pub struct SearchConfig {
     pub reuse_tree: bool,
     /// The search stops when its tree reaches this many megabytes.
     pub tree_mb: u32,
+    /// The most positions that the mate solver searches at one call; 0 turns it off. The root gets this many, and
+    /// other nodes get more as their visits grow.
+    pub mate_nodes: u32,
 }
 
 impl Default for SearchConfig {
@@ -78,6 +81,7 @@ impl Default for SearchConfig {
             noise: 0.0,
             reuse_tree: true,
             tree_mb: 1024,
+            mate_nodes: 0,
         }
     }
 }
@@ -98,6 +102,7 @@ impl SearchConfig {
             exploration: scale / 40.0,
             first_play_reduction: scale / 200.0,
             value_cutoff: scale / 2000.0,
+            mate_nodes: 1000,
             ..SearchConfig::default()
         }
     }
@@ -124,6 +129,7 @@ impl SearchConfig {
             ("value_cutoff", self.value_cutoff, 0.0, 2.0),
             ("noise", self.noise, 0.0, 1.0),
             ("tree_mb", self.tree_mb.into(), 1.0, 32768.0),
+            ("mate_nodes", self.mate_nodes.into(), 0.0, 1e9),
         ];
         for (key, value, least, most) in ranges {
             if !(least..=most).contains(&value) {

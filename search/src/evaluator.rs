@@ -1,78 +1,8 @@
 //! What a search asks of a network.
 
-use funjin_env::{Action, Ending, Side, Timeline};
-use serde::{Deserialize, Serialize};
-
-/// The prospects of the side to move.
-///
-/// ```
-/// let value = funjin_search::Value { score: 0.5, draw: 0.25 };
-/// assert_eq!(value.chances(), [0.625, 0.25, 0.125]);
-/// assert_eq!(value.flipped().chances(), [0.125, 0.25, 0.625]);
-/// ```
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Value {
-    /// The chance of winning less the chance of losing: -1 to 1.
-    pub score: f32,
-    /// The chance of a draw.
-    pub draw: f32,
-}
-
-impl Value {
-    /// A certain win.
-    pub const WIN: Value = Value { score: 1.0, draw: 0.0 };
-    /// A certain draw.
-    pub const DRAW: Value = Value { score: 0.0, draw: 1.0 };
-    /// A certain loss.
-    pub const LOSS: Value = Value { score: -1.0, draw: 0.0 };
-
-    /// What an ending is to one side; `None` for a truncation, which is no result.
-    pub fn of_ending(ending: Ending, side: Side) -> Option<Value> {
-        match ending {
-            Ending::Won { .. } => Some(Value {
-                score: ending.reward(side),
-                draw: 0.0,
-            }),
-            Ending::Drawn(_) => Some(Value::DRAW),
-            Ending::Truncated => None,
-        }
-    }
-
-    /// The chances of a win, a draw and a loss.
-    pub fn chances(self) -> [f32; 3] {
-        let decisive = 1.0 - self.draw;
-        let win = (decisive + self.score) / 2.0;
-        let loss = (decisive - self.score) / 2.0;
-        [win, self.draw, loss].map(|chance| chance.clamp(0.0, 1.0))
-    }
-
-    /// The same prospects as the other side sees them.
-    #[inline]
-    pub fn flipped(self) -> Value {
-        Value {
-            score: -self.score,
-            draw: self.draw,
-        }
-    }
-
-    /// Moves a share `weight` of the way to `other`.
-    pub fn blend(self, other: Value, weight: f32) -> Value {
-        Value {
-            score: self.score + weight * (other.score - self.score),
-            draw: self.draw + weight * (other.draw - self.draw),
-        }
-    }
-
-    /// The nearest value that is in range. Unlike `clamp`, `max` and `min` also turn a NaN into a number.
-    #[allow(clippy::manual_clamp)]
-    #[inline]
-    pub(crate) fn in_range(self) -> Value {
-        Value {
-            score: self.score.max(-1.0).min(1.0),
-            draw: self.draw.max(0.0).min(1.0),
-        }
-    }
-}
+use crate::calibration::Calibration;
+use crate::value::Value;
+use funjin_env::{Action, Timeline};
 
 /// When a position's policy is asked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -132,6 +62,11 @@ pub trait Evaluator {
     /// [`run_while`](crate::Search::run_while) asks whether to go on after every simulation.
     fn expansion(&self) -> Expansion {
         Expansion::Lazy
+    }
+
+    /// What turns its values into the chances that people are shown. `None` if they are chances already.
+    fn calibration(&self) -> Option<Calibration> {
+        None
     }
 }
 

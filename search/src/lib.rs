@@ -1,8 +1,8 @@
 //! Tree search for the large shogi games, apart from any network.
 //!
-//! [`Search`] is Gumbel search or PUCT, each with a solver for proven results. Give it an
-//! [`Evaluator`], or drive it leaf by leaf to evaluate many games together. [`Material`] is the
-//! alpha-beta baseline.
+//! [`Search`] is Gumbel search or PUCT. Give it an [`Evaluator`], or drive it leaf by leaf to evaluate many games
+//! together. [`Material`] is the alpha-beta baseline, and [`solve`] the mate solver, which a `Search` can call too.
+//! A [`Searcher`] is any of them as a player.
 //!
 //! ```
 //! use funjin_env::{Episode, Game};
@@ -19,10 +19,12 @@
 //! ```
 
 pub mod batch;
+mod calibration;
 mod config;
 mod evaluator;
 mod gumbel;
 mod lookahead;
+mod mate;
 mod material;
 mod math;
 mod proof;
@@ -33,9 +35,12 @@ mod search;
 mod searcher;
 mod settings;
 mod tree;
+mod value;
 
+pub use calibration::{Calibration, Outcomes};
 pub use config::{SearchConfig, SearchKind};
-pub use evaluator::{Evaluator, Expansion, Uniform, Value};
+pub use evaluator::{Evaluator, Expansion, Uniform};
+pub use mate::{Solution, Verdict, solve};
 pub use material::{Material, MaterialResult};
 pub use proof::Proof;
 pub use report::{Line, SearchResult};
@@ -45,3 +50,4 @@ pub use searcher::{
     Variation,
 };
 pub use settings::SettingError;
+pub use value::Value;

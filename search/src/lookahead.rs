@@ -1,8 +1,8 @@
 //! What the rules say of a new leaf, two plies ahead. These games have no check rule, so without this a search
 //! would spend most of its few simulations finding out that a royal can be taken.
 
-use crate::evaluator::Value;
 use crate::proof::Proof;
+use crate::value::Value;
 use funjin_env::inspect::{InspectPosition, InspectTimeline};
 use funjin_env::{Action, MoveList, Timeline};
 

@@ -1,6 +1,6 @@
 //! Results that are proven, not estimated.
 
-use crate::evaluator::Value;
+use crate::value::Value;
 use funjin_env::{Ending, Side};
 
 /// More than any number of plies.

@@ -1,8 +1,8 @@
 //! What a search found.
 
-use crate::evaluator::Value;
 use crate::proof::Proof;
 use crate::tree::{Edge, NodeId, ROOT, Tree};
+use crate::value::Value;
 use funjin_env::Action;
 
 /// The move to play, and the targets for learning.

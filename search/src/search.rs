@@ -1,12 +1,14 @@
 //! The search as a state machine: it yields a leaf, and resumes when given its evaluation.
 
 use crate::config::{SearchConfig, SearchKind};
-use crate::evaluator::{Evaluator, Expansion, Value};
+use crate::evaluator::{Evaluator, Expansion};
 use crate::gumbel::{self, Halving};
 use crate::lookahead::{Lookahead, no_moves_proof};
+use crate::mate::{Effort, MateSolver, Verdict, schedule};
 use crate::proof::Proof;
 use crate::report::{self, Line, SearchResult};
 use crate::tree::{Edge, NodeId, ROOT, Tree};
+use crate::value::Value;
 use crate::{puct, reuse};
 use funjin_env::{Action, Episode, MoveList, Timeline};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -16,6 +18,8 @@ use rand::{Rng, SeedableRng};
 const SIMULATIONS_PER_POLL: u32 = 32;
 /// It also asks after this many descents in a row that the rules have answered, as when every line repeats.
 const DESCENTS_PER_POLL: u32 = 256;
+/// The least work that goes into shortening a mate at the root, within `mate_nodes`.
+const ROOT_SHORTENING_NODES: u64 = 500;
 
 /// A position that the search is waiting to hear about.
 #[non_exhaustive]
@@ -63,6 +67,8 @@ enum Stop {
     Proven(Proof),
     /// The position repeats, which is taken to be worth this.
     Repeats(Value),
+    /// The mate solver is due, with this many nodes.
+    Solve(u32),
 }
 
 /// Gumbel search or PUCT over one game. It keeps its memory from one move to the next.
@@ -101,6 +107,9 @@ pub struct Search {
     /// What the leaf that was yielded is waiting for.
     pending: Option<Request>,
     lookahead: Lookahead,
+    solver: MateSolver,
+    /// Whether the solver has yet to try the root.
+    must_solve_root: bool,
     moves: MoveList,
     logits: Vec<f32>,
     simulations: u32,
@@ -123,6 +132,8 @@ impl Search {
             timeline: None,
             pending: None,
             lookahead: Lookahead::default(),
+            solver: MateSolver::default(),
+            must_solve_root: false,
             moves: MoveList::new(),
             logits: Vec::new(),
             simulations: 0,
@@ -135,6 +146,7 @@ impl Search {
         self.tree.clear();
         self.timeline = None;
         self.pending = None;
+        self.must_solve_root = false;
     }
 
     /// Searches an episode's position. `None` if the episode has ended.
@@ -205,6 +217,8 @@ impl Search {
         } else if let Some(action) = self.lookahead.winning_move(timeline) {
             self.tree.graft_win(ROOT, &[action], Proof::Loss(0));
         }
+        let may_gain = matches!(self.tree[ROOT].proof, None | Some(Proof::Win(4..)));
+        self.must_solve_root = may_gain && self.running.mate_nodes > 0;
     }
 
     fn node_to_keep(&mut self, episode: &Episode) -> Option<NodeId> {
@@ -247,6 +261,9 @@ impl Search {
 
     #[inline]
     fn next_leaf_while(&mut self, go_on: &mut impl FnMut(&Search) -> bool) -> Option<Leaf<'_>> {
+        if std::mem::take(&mut self.must_solve_root) {
+            self.solve(ROOT, self.running.mate_nodes, go_on);
+        }
         let mut descents = 0u32;
         while self.pending.is_none() {
             if self.is_done() {
@@ -257,6 +274,7 @@ impl Search {
                 Stop::Ask(request) => self.pending = Some(request),
                 Stop::Proven(proof) => self.finish_proven(id, proof),
                 Stop::Repeats(value) => self.finish_repeated(id, value),
+                Stop::Solve(nodes) => self.solve(id, nodes, go_on),
             }
             descents = descents.wrapping_add(1);
             if self.pending.is_none() && descents.is_multiple_of(DESCENTS_PER_POLL) {
@@ -317,9 +335,16 @@ impl Search {
             {
                 return Some(Stop::Repeats(value));
             }
-            if self.expansion == Expansion::Lazy {
-                return Some(Stop::Ask(Request::Value));
-            }
+        }
+        let wants_value_alone = is_new && id != ROOT && self.expansion == Expansion::Lazy;
+        if self.running.mate_nodes > 0
+            && let Some(nodes) =
+                schedule::nodes_due(&self.tree, &self.path, !wants_value_alone, self.running.mate_nodes)
+        {
+            return Some(Stop::Solve(nodes));
+        }
+        if wants_value_alone {
+            return Some(Stop::Ask(Request::Value));
         }
         if node.is_expanded() {
             return None;
@@ -349,6 +374,31 @@ impl Search {
             self.tree.line_up_next(id);
         }
         edge
+    }
+
+    /// Looks for a mate at the end of the path. One that it finds takes the place of all that was below the node.
+    fn solve(&mut self, id: NodeId, nodes: u32, go_on: &mut impl FnMut(&Search) -> bool) {
+        let Some(mut timeline) = self.timeline.take() else {
+            return;
+        };
+        let effort = Effort {
+            nodes: nodes.into(),
+            megabytes: self.running.tree_mb,
+            // The mate that is played must get shorter from move to move.
+            shortening: if id == ROOT { ROOT_SHORTENING_NODES } else { 0 },
+        };
+        let mut solver = std::mem::take(&mut self.solver);
+        let solution = solver.solve(&mut timeline, effort, &mut |_| self.poll(go_on));
+        self.solver = solver;
+        self.timeline = Some(timeline);
+        schedule::record(&mut self.tree, &self.path, nodes, self.running.mate_nodes, &solution);
+
+        // After the mating check come a vain reply and the capture.
+        let win = Proof::Win(solution.line.len() as u16 + 2);
+        let is_news = self.tree[id].proof.is_none_or(|known| win.merit() > known.merit());
+        if solution.verdict == Verdict::Mate && is_news {
+            self.tree.graft_win(id, &solution.line, Proof::Loss(2));
+        }
     }
 
     fn finish_proven(&mut self, id: NodeId, proof: Proof) {

@@ -1,8 +1,8 @@
 //! The search tree: two flat arrays that keep their memory from one search to the next.
 
-use crate::evaluator::Value;
 use crate::math::exp;
 use crate::proof::Proof;
+use crate::value::Value;
 use funjin_env::Action;
 
 pub(crate) type NodeId = u32;
@@ -23,10 +23,21 @@ pub(crate) struct Node {
     pub proof: Option<Proof>,
     /// It repeats a position, or its mover is glad to, so its value is fixed. That is a guess at what follows, not a proof.
     pub repeats: bool,
+    /// What the mate solver has done here.
+    pub solver: SolverMarks,
     first_edge: u32,
     edge_count: u32,
     /// The edges that have a child come first; then the untried one with the best prior.
     tried: u32,
+}
+
+/// Numbers of the solver's nodes, each as its bit length, so that a node stays small.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct SolverMarks {
+    /// Its longest search of this position.
+    pub searched: u8,
+    /// The search that last found a mate in reply to a move from here.
+    pub threat: u8,
 }
 
 impl Node {
@@ -180,6 +191,10 @@ impl Tree {
         node.repeats = true;
         node.estimate = value;
         node.value = value;
+    }
+
+    pub fn solver_marks(&mut self, id: NodeId) -> &mut SolverMarks {
+        &mut self.nodes[id as usize].solver
     }
 
     pub fn count_visit(&mut self, id: NodeId) {

@@ -28,6 +28,7 @@ pub(crate) fn play(agent: &Agent, config: &Config, stop: &AtomicBool) -> Result<
     let game = agent.game();
     let mut search = SearchConfig::for_matches(game);
     search.simulations = config.evaluation.simulations;
+    search.mate_nodes = config.search.mate_nodes;
     let untrained = Agent::untrained(game, &ModelConfig::default(), config.seed)?;
     let untrained = Player::from_agent("untrained", untrained, search.clone())?;
     let material = Player::parse("material,depth=1", game, config.seed)?;

@@ -40,6 +40,8 @@ pub struct Player {
     pub(crate) are_limits_chosen: bool,
     /// Whether a network moves as soon as searching on could not change its favourite.
     pub(crate) stops_early: bool,
+    /// Whether it has the mate solver only because that is the default.
+    pub(super) solves_by_default: bool,
     pub(super) warning: Option<String>,
     /// What it cost, if it was entered as one of a run's checkpoints.
     pub(crate) compute: Option<Compute>,
@@ -54,6 +56,7 @@ impl Player {
             limits: Limits::default(),
             are_limits_chosen: false,
             stops_early: true,
+            solves_by_default: false,
             warning: None,
             compute: None,
         }
@@ -125,6 +128,18 @@ impl Player {
         let clock = limits.clock.map(|clock| clock.to_string());
         let identity = json!([kind, limits.depth, limits.nodes, limits.milliseconds, clock]);
         format!("{:016x}", digest(&identity.to_string()))
+    }
+
+    /// The player that 0.1.0 made of the same spelling, if that is another. Work that was begun with that one goes on
+    /// with it.
+    pub fn as_first_released(&self) -> Option<Player> {
+        let mut player = self.clone();
+        match &mut player.kind {
+            Kind::Network(_, search) if self.solves_by_default => search.mate_nodes = 0,
+            _ => return None,
+        }
+        player.solves_by_default = false;
+        Some(player)
     }
 
     /// How to run it, if it is an outside engine.

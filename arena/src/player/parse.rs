@@ -80,6 +80,7 @@ pub(super) fn build(default_name: &str, spelling: Spelling, game: &Game, seed: u
     let name = keys.take("name").filter(|name| !name.is_empty());
     let name = name.as_deref().unwrap_or(default_name);
     let are_limits_chosen = LIMIT_KEYS.iter().any(|key| keys.contains(key));
+    let solves_by_default = !keys.contains("mate_nodes");
 
     let mut player = if let Some((protocol, command)) = engine_command(&kind) {
         engine_player(name, protocol, command, keys, game)?
@@ -92,6 +93,7 @@ pub(super) fn build(default_name: &str, spelling: Spelling, game: &Game, seed: u
         network_player(name, &kind, keys, game, seed)?
     };
     player.are_limits_chosen = are_limits_chosen;
+    player.solves_by_default = solves_by_default;
     Ok(player)
 }
 

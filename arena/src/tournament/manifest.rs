@@ -93,6 +93,11 @@ impl Manifest {
         Ok(manifest)
     }
 
+    pub fn knows(&self, id: &str) -> bool {
+        let scheduled = self.schedule.iter().flat_map(|schedule| &schedule.players);
+        scheduled.chain(&self.other_players).any(|entrant| entrant.id == id)
+    }
+
     /// Every player that it knows.
     pub fn into_players(self) -> Vec<Entrant> {
         let mut players = self.schedule.map(|schedule| schedule.players).unwrap_or_default();

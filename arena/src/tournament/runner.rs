@@ -126,6 +126,9 @@ impl Tournament {
         let locked = LockedFolder::lock(folder)?;
         self.warnings.extend(locked.warning().map(str::to_owned));
         let saved = locked.resumable_manifest(&conditions)?;
+        if let Some(saved) = &saved {
+            self.keep_earlier_defaults(saved)?;
+        }
 
         let mut others = 0;
         let mut ids_with_games = HashSet::new();
@@ -143,6 +146,26 @@ impl Tournament {
         open.write_manifest(&Manifest::new(conditions, self.schedule.clone(), known))?;
         self.folder = Some(open);
         Ok(others)
+    }
+
+    /// Lets the players whose saved games were played without the mate solver go on without it.
+    fn keep_earlier_defaults(&mut self, saved: &Manifest) -> Result<()> {
+        let entered: HashSet<String> = self.players.iter().map(Player::id).collect();
+        for player in &mut self.players {
+            let Some(earlier) = player.as_first_released() else {
+                continue;
+            };
+            let has_played = saved.schedule.is_none() || (saved.knows(&earlier.id()) && !saved.knows(&player.id()));
+            if has_played && !entered.contains(&earlier.id()) {
+                let name = player.name();
+                self.warnings.push(format!(
+                    "`{name}` goes on without the mate solver, as the saved games were played; set `mate_nodes` to enter it anew"
+                ));
+                *player = earlier;
+            }
+        }
+        self.schedule = Schedule::new(&self.players, &self.config)?;
+        Ok(())
     }
 
     /// Counts a saved game if it is in the schedule, and says whether it is.

@@ -13,6 +13,7 @@
 //! # Ok::<(), funjin_env::Error>(())
 //! ```
 
+mod checks;
 mod piece;
 mod position;
 mod repetition;
@@ -21,6 +22,7 @@ pub use crate::geometry::DIRECTIONS;
 pub use crate::lanes::differences;
 pub use crate::rules::attack_map::{AttackMap, Attackers};
 pub use crate::staged::{toggle_chosen_board, toggle_chosen_planes};
+pub use checks::Checks;
 pub use piece::InspectKind;
 pub use position::InspectPosition;
 pub use repetition::InspectTimeline;

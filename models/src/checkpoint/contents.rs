@@ -2,6 +2,7 @@
 
 use crate::architecture::Architecture;
 use crate::weights::Weights;
+use funjin_search::Calibration;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone)]
@@ -19,10 +20,17 @@ pub(crate) struct Metadata {
     pub generation: u32,
     /// The generations that the network had had before its run began.
     pub inherited: u32,
+    /// What its values are worth in real games, if those have been counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<Calibration>,
 }
 
 impl Metadata {
     pub fn new(generation: u32, inherited: u32) -> Metadata {
-        Metadata { generation, inherited }
+        Metadata {
+            generation,
+            inherited,
+            calibration: None,
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! What a searcher makes of a position: its best moves, with their prospects and lines.
 
-use crate::evaluator::Value;
+use crate::calibration::Calibration;
 use crate::proof::Proof;
 use crate::report::Line;
-use funjin_env::{Action, Episode, Position};
+use crate::value::Value;
+use funjin_env::{Action, Ending, Episode, Position, Side};
 use std::time::Duration;
 
 /// The lead of a certain win.
@@ -15,7 +16,7 @@ pub(super) const MAX_LEAD: i32 = 3000;
 pub struct Variation {
     /// The move, then the best replies. It is never empty.
     pub moves: Vec<Action>,
-    /// A network's view of the mover's prospects after the move.
+    /// The mover's chances after the move, if a network gives them. See [`Calibration`].
     pub value: Option<Value>,
     /// The mover's lead: for `material` in piece worth, and for a network the Elo difference that
     /// would give the same expected score.
@@ -38,16 +39,52 @@ impl Variation {
         }
     }
 
-    pub(super) fn of_line(line: Line) -> Variation {
-        let odds = (1.0 + line.value.score) / (1.0 - line.value.score);
-        let elo = (400.0 * odds.log10()).round() as i32;
+    /// A move that ends the game.
+    pub fn ending_with(action: Action, ending: Ending, mover: Side) -> Variation {
+        let proof = Proof::of_ending(ending, mover.opponent()).before();
+        Variation {
+            value: Some(proof.value()),
+            lead: elo(proof.value()),
+            proof: Some(proof),
+            ..Variation::of_move(action)
+        }
+    }
+
+    /// A tree's line, with its value made a chance.
+    pub(super) fn of_line(line: Line, calibration: Option<Calibration>) -> Variation {
+        let value = match calibration {
+            Some(calibration) if line.proof.is_none() => calibration.apply(line.value),
+            _ => line.value,
+        };
         Variation {
             moves: line.actions,
-            value: Some(line.value),
-            lead: elo.clamp(-MAX_LEAD, MAX_LEAD),
+            value: Some(value),
+            lead: elo(value),
             proof: line.proof,
             visits: line.visits,
         }
+    }
+
+    /// The line of the move that led to this one's position, for the side that made it.
+    pub fn preceded_by(&self, action: Action) -> Variation {
+        Variation {
+            moves: [&[action], &self.moves[..]].concat(),
+            value: self.value.map(Value::flipped),
+            lead: -self.lead,
+            proof: self.proof.map(Proof::before),
+            visits: 0,
+        }
+    }
+
+    /// The mover's expected score from 0 to 1, a draw being a half. Without a network or a proof, it is a rough
+    /// guess from the lead in material.
+    pub fn chance(&self, position: &Position) -> f32 {
+        let value = match (self.proof, self.value) {
+            (Some(proof), _) => proof.value(),
+            (None, Some(value)) => value,
+            (None, None) => Value::of_lead(self.lead as f32, position),
+        };
+        (1.0 + value.score) / 2.0
     }
 
     /// The canonical text of the moves, when played from `episode`.
@@ -79,6 +116,13 @@ impl Variation {
     }
 }
 
+/// The Elo difference that would give the same expected score.
+fn elo(value: Value) -> i32 {
+    let odds = (1.0 + value.score) / (1.0 - value.score);
+    let elo = (400.0 * odds.log10()).round() as i32;
+    elo.clamp(-MAX_LEAD, MAX_LEAD)
+}
+
 /// The state of a search.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -93,6 +137,8 @@ pub struct Analysis {
     pub elapsed: Duration,
     /// Once a network has finished, its [improved policy](crate::SearchResult::policy). Otherwise empty.
     pub policy: Vec<(Action, f32)>,
+    /// Once a network has finished, the first line's value on the network's own scale, which is what it learns from.
+    pub target: Option<Value>,
 }
 
 impl Analysis {
@@ -105,6 +151,7 @@ impl Analysis {
             nodes,
             elapsed,
             policy: Vec::new(),
+            target: None,
         })
     }
 

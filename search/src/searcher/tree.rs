@@ -4,6 +4,7 @@
 use super::analysis::{Analysis, Variation};
 use super::control::{Budget, Control, Purpose};
 use super::interface::{Resources, Searcher};
+use crate::calibration::Calibration;
 use crate::config::{SearchConfig, SearchKind};
 use crate::evaluator::Evaluator;
 use crate::proof::Proof;
@@ -113,7 +114,8 @@ impl<E: Evaluator + Send> TreeSearcher<E> {
                 scope.spawn(move || search.run_while(episode, evaluator, rng, |_| !is_done.load(Ordering::Relaxed)));
             }
             let mut next_report = REPORT_EVERY;
-            let go_on = |search: &Search| poll(search, control, &mut next_report);
+            let calibration = first.evaluator.calibration();
+            let go_on = |search: &Search| poll(search, calibration, control, &mut next_report);
             let found = first
                 .search
                 .run_while(episode, &mut first.evaluator, &mut first.rng, go_on);
@@ -149,9 +151,12 @@ impl<E: Evaluator + Send> Searcher for TreeSearcher<E> {
             .iter()
             .map(|worker| u64::from(worker.search.simulations()))
             .sum();
-        let analysis = summarize(self.ranked_lines(&found), nodes, control)?;
+        let lines = self.ranked_lines(&found);
+        let target = lines.first().map(|line| line.value);
+        let analysis = summarize(lines, self.workers[0].evaluator.calibration(), nodes, control)?;
         Some(Analysis {
             policy: found.policy,
+            target,
             ..analysis
         })
     }
@@ -175,13 +180,13 @@ impl<E: Evaluator + Send> Searcher for TreeSearcher<E> {
 }
 
 /// Whether the first tree should grow on. An analysis is reported twice a second.
-fn poll(search: &Search, control: &mut Control, next_report: &mut Duration) -> bool {
+fn poll(search: &Search, calibration: Option<Calibration>, control: &mut Control, next_report: &mut Duration) -> bool {
     let nodes = search.simulations().into();
     match control.purpose() {
         Purpose::Play { stop_early } => control.go_on(nodes) && !(stop_early && is_settled(search, control)),
         Purpose::Analyze { lines } if control.elapsed() >= *next_report => {
             *next_report += REPORT_EVERY;
-            match summarize(search.lines(lines), nodes, control) {
+            match summarize(search.lines(lines), calibration, nodes, control) {
                 Some(analysis) => control.report(&analysis),
                 None => control.go_on(nodes),
             }
@@ -201,9 +206,10 @@ fn is_settled(search: &Search, control: &Control) -> bool {
     search.is_settled(allowed.saturating_sub(done))
 }
 
-fn summarize(lines: Vec<Line>, nodes: u64, control: &Control) -> Option<Analysis> {
+fn summarize(lines: Vec<Line>, calibration: Option<Calibration>, nodes: u64, control: &Control) -> Option<Analysis> {
     let wanted = lines.into_iter().take(control.purpose().lines());
-    Analysis::new(wanted.map(Variation::of_line).collect(), nodes, control.elapsed())
+    let variations = wanted.map(|line| Variation::of_line(line, calibration));
+    Analysis::new(variations.collect(), nodes, control.elapsed())
 }
 
 /// Adds another tree's view of a move to the lines.

@@ -1,6 +1,8 @@
 //! Both kinds of search and the material baseline, tested through the crate's public face.
 
+mod calibration;
 mod material;
+mod mates;
 mod proofs;
 mod repetitions;
 mod robustness;

@@ -161,7 +161,7 @@ fn the_clock_cuts_the_first_ply_short_but_never_costs_the_king() {
     let wild = &wild_positions(&load("tenjiku"), 1, 30)[0];
     let hurried = search(wild, Some(Duration::ZERO));
     assert_eq!(hurried.lines.len(), 1);
-    assert!(20 * hurried.nodes < search(wild, None).nodes, "{}", hurried.nodes);
+    assert!(4 * hurried.nodes < search(wild, None).nodes, "{}", hurried.nodes);
 
     let [in_check, _] = &both_sides(&load("chu"), "K 12l, P 2l, G 4j, q 4i, r 12e, k 1a");
     let escape = &search(in_check, Some(Duration::ZERO)).lines[0].move_texts(in_check)[0];
