@@ -13,6 +13,7 @@ mod replay;
 mod selfplay;
 mod serve;
 mod show;
+mod solve;
 mod standings;
 mod tournament;
 mod train;
@@ -44,8 +45,10 @@ pub enum Command {
     Rate(rate::Rate),
     /// Check game records, and convert them between formats
     Replay(replay::Replay),
-    /// Give the best moves and win chances for a position, or for each move of a record
+    /// Give the best moves and win chances for a position, or review each move of a record
     Analyze(analyze::Analyze),
+    /// Find a mate by checks
+    Solve(solve::Solve),
     /// Play, replay games and read results in a browser
     Serve(serve::Serve),
     /// Play as a USI engine
@@ -73,6 +76,7 @@ impl Command {
             Command::Rate(command) => command.run(global),
             Command::Replay(command) => command.run(global),
             Command::Analyze(command) => command.run(global),
+            Command::Solve(command) => command.run(global),
             Command::Serve(command) => command.run(global),
             Command::Usi(command) => command.run(global),
             Command::Xboard(command) => command.run(global),

@@ -7,7 +7,7 @@ use crate::serve::console::Console;
 use crate::serve::profile::EngineProfile;
 use funjin_env::Episode;
 use funjin_records::notation::usi_move;
-use funjin_search::{Analysis, Budget, Searcher};
+use funjin_search::{Analysis, Budget, Searcher, Verdict, solve};
 use funjin_support::excerpt;
 use funjin_support::lines::command_of;
 use std::io::{self, Read, Write};
@@ -71,7 +71,7 @@ impl<W: Write> Server<'_, W> {
             "setoption" => self.set_option(arguments)?,
             "usinewgame" => self.backend.searcher.new_game(),
             "position" => self.set_position(arguments)?,
-            "go" if arguments.starts_with("mate") => self.console.say("checkmate notimplemented"),
+            "go" if arguments.starts_with("mate") => self.go_mate(&Go::new(arguments)),
             "go" => self.go(&Go::new(arguments)),
             "stop" | "ponderhit" | "gameover" | "debug" => {}
             _ => self.report_unknown(command),
@@ -182,6 +182,32 @@ impl<W: Write> Server<'_, W> {
             }
             _ => self.console.say("bestmove resign"),
         }
+    }
+
+    /// `go mate MILLISECONDS` or `go mate infinite`.
+    fn go_mate(&mut self, go: &Go) {
+        let episode = match self.episode_to_search() {
+            Ok(episode) => episode,
+            Err(complaint) => {
+                self.complain(&complaint);
+                self.console.say("checkmate timeout");
+                return;
+            }
+        };
+
+        // Even without a time it ends by itself, when its memory is full.
+        let mut watcher = Watcher::limited();
+        let budget = Budget::new(None, None, go.time("mate"));
+        let megabytes = self.backend.resources.megabytes;
+        let solution = solve(&episode, budget, megabytes, |_| watcher.go_on(&mut self.console));
+
+        self.console.say(format_args!("info nodes {}", solution.nodes));
+        let answer = match solution.verdict {
+            Verdict::Mate => solution.spell(&episode, usi_move).join(" "),
+            Verdict::NoMate => "nomate".to_owned(),
+            Verdict::Unknown => "timeout".to_owned(),
+        };
+        self.console.say(format_args!("checkmate {answer}"));
     }
 
     /// Searches without a limit until the GUI speaks, and then within `budget` if it said `ponderhit`.
