@@ -23,6 +23,7 @@ mod openings;
 mod player;
 mod rating;
 mod referee;
+pub mod review;
 mod tournament;
 
 pub use analysis::{Analyst, serve_usi, serve_xboard};
