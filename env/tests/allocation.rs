@@ -40,9 +40,12 @@ fn steps_and_restarts_allocate_nothing() {
     for game in games {
         for auto_reset in [AutoReset::SameStep, AutoReset::NextStep] {
             let mut config = BatchConfig::new(4);
-            (config.auto_reset, config.max_plies) = (auto_reset, Some(700));
+            config.auto_reset = auto_reset;
+            config.max_plies = Some(700);
             let mut batch = BatchEnv::new(&game, config).unwrap();
-            let (mut actions, mut endings) = ([Action::PASS; 4], 0);
+            let mut actions = [Action::PASS; 4];
+            let mut endings = 0;
+
             let before = ALLOCATIONS.load(Ordering::Relaxed);
             for _ in 0..1500 {
                 batch.sample_legal(&mut actions);

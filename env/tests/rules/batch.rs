@@ -34,10 +34,9 @@ fn assert_shows(batch: &BatchEnv, env: usize, episode: &Episode) {
     }
     if batch.masks().ncols() > 0 {
         let mut mask = vec![0; episode.game().action_count()];
-        episode
-            .legal_actions()
-            .iter()
-            .for_each(|action| mask[action.index()] = 1);
+        for action in episode.legal_actions() {
+            mask[action.index()] = 1;
+        }
         assert!(batch.masks().row(env).as_slice() == Some(&mask[..]), "{episode:?}");
     }
 }
@@ -51,7 +50,8 @@ fn shadow(game: &Game, config: BatchConfig, steps: usize) -> Vec<(Action, Option
         Episode::with_max_plies(start.clone(), config.max_plies.unwrap())
     };
     let mut episodes: Vec<Episode> = (0..config.envs).map(|env| restarted(&batch, env)).collect();
-    let (mut actions, mut log) = (vec![Action::PASS; config.envs], Vec::new());
+    let mut actions = vec![Action::PASS; config.envs];
+    let mut log = Vec::new();
     for _ in 0..steps {
         batch.sample_legal(&mut actions);
         batch.step(&actions).unwrap();
@@ -94,7 +94,9 @@ fn shadow(game: &Game, config: BatchConfig, steps: usize) -> Vec<(Action, Option
 
 fn skirmish_config(game: &Game, auto_reset: AutoReset) -> BatchConfig {
     config(5, |config| {
-        (config.auto_reset, config.max_plies, config.starts) = (auto_reset, Some(9), skirmishes(game))
+        config.auto_reset = auto_reset;
+        config.max_plies = Some(9);
+        config.starts = skirmishes(game);
     })
 }
 
@@ -153,10 +155,11 @@ fn threads_and_the_form_of_the_arrays_change_nothing() {
         let plain = run(|_| {});
         assert_eq!(run(|config| config.threads = 2), plain);
         assert_eq!(run(|config| config.threads = 7), plain);
-        assert_eq!(
-            run(|config| (config.observation, config.masks) = (Observation::Board, false)),
-            plain
-        );
+        let smallest = run(|config| {
+            config.observation = Observation::Board;
+            config.masks = false;
+        });
+        assert_eq!(smallest, plain);
         assert_ne!(run(|config| config.seed = 100), plain);
     }
 }
@@ -170,7 +173,8 @@ fn an_environment_behaves_as_a_batch_of_one_with_its_own_seed() {
         .skip(3)
         .step_by(5)
         .collect();
-    (config.envs, config.seed) = (1, 3);
+    config.envs = 1;
+    config.seed = 3;
     assert_eq!(shadow(&chu, config, 30), fourth);
 }
 
@@ -178,13 +182,15 @@ fn an_environment_behaves_as_a_batch_of_one_with_its_own_seed() {
 fn a_win_on_the_last_ply_is_no_truncation() {
     let chu = game("chu");
     let start = position(&chu, "K 12l, R 1h, k 1a, p 5b");
-    let mut batch = BatchEnv::new(&chu, config(2, |c| (c.max_plies, c.starts) = (Some(1), vec![start]))).unwrap();
+    let mut config = BatchConfig::new(2);
+    config.max_plies = Some(1);
+    config.starts = vec![start];
+    let mut batch = BatchEnv::new(&chu, config).unwrap();
+
     let actions = ["1h1a", "1h2h"].map(|text| batch.episode(0).parse_move(text).unwrap());
     batch.step(&actions).unwrap();
-    assert_eq!(
-        (batch.terminated().to_vec(), batch.truncated().to_vec()),
-        (vec![true, false], vec![false, true])
-    );
+    assert_eq!(batch.terminated().to_vec(), [true, false]);
+    assert_eq!(batch.truncated().to_vec(), [false, true]);
     assert_eq!(batch.rewards().to_vec(), [1.0, 0.0]);
     assert_eq!(batch.finished(1).unwrap().outcome(), "truncated ply-cap");
 }
@@ -220,7 +226,9 @@ fn an_illegal_action_changes_no_game() {
             &batch.step(&[legal; 2]).unwrap_err().to_string(),
             "got 2 actions for 3 environments",
         );
-        (0..3).for_each(|env| assert_shows(&batch, env, &episode));
+        for env in 0..3 {
+            assert_shows(&batch, env, &episode);
+        }
     }
 }
 
@@ -228,7 +236,8 @@ fn an_illegal_action_changes_no_game() {
 fn chosen_environments_restart_from_given_positions() {
     let chu = game("chu");
     let mut batch = BatchEnv::new(&chu, BatchConfig::new(2)).unwrap();
-    let (given, over) = (skirmishes(&chu).remove(1), position(&chu, "K 12l, k 1a"));
+    let given = skirmishes(&chu).remove(1);
+    let over = position(&chu, "K 12l, k 1a");
     let refused = batch.reset_to(&[Some(given.clone()), Some(over)]).unwrap_err();
     assert_mentions(&refused.to_string(), "environment 1: the game is over already");
     batch.reset_to(&[None, Some(given.clone())]).unwrap();

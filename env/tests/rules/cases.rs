@@ -40,7 +40,8 @@ fn check_moves(case: &Value, position: Position) {
     );
     let mut after = BTreeMap::new();
     for &action in episode.legal_actions() {
-        let (written, mut next) = (episode.position().move_text(action), episode.clone());
+        let written = episode.position().move_text(action);
+        let mut next = episode.clone();
         assert_eq!(next.play_text(&written), Ok(action), "{name}");
         assert_eq!(after.insert(written, next.position().to_string()), None, "{name}");
     }

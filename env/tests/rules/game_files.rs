@@ -325,20 +325,24 @@ fn boards_of_odd_sizes_play() {
 #[test]
 fn no_odd_value_in_a_file_causes_a_panic() {
     let file = include_str!("games/mixed.toml").split("[options").next().unwrap();
-    let mut edits: Vec<(usize, usize, &str)> = Vec::new();
+    let with = |start: usize, end: usize, odd: &str| [&file[..start], odd, &file[end..]].concat();
+    let mut edited = Vec::new();
+
     let quotes: Vec<usize> = file.match_indices('"').map(|(at, _)| at).collect();
     for (pair, turn) in quotes.chunks(2).zip(0..) {
         let words = ["", "K", "Q36", "fW", "+P", "G", "W255", "歩", "frbl", "vsN"];
-        edits.extend((0..3).map(|step| (pair[0] + 1, pair[1], words[(3 * turn + step) % words.len()])));
+        edited.extend((0..3).map(|step| with(pair[0] + 1, pair[1], words[(3 * turn + step) % words.len()])));
     }
-    for (at, _) in file
-        .match_indices("= ")
-        .filter(|(at, _)| file[at + 2..].starts_with(char::is_numeric))
-    {
-        let end = at + 2 + file[at + 2..].find(|c: char| !c.is_numeric()).unwrap();
-        edits.extend(["0", "1", "-1", "8", "36", "255", "1.5", "9223372036854775807"].map(|odd| (at + 2, end, odd)));
+    for (at, _) in file.match_indices("= ") {
+        let start = at + 2;
+        let end = start + file[start..].find(|c: char| !c.is_numeric()).unwrap();
+        if end > start {
+            let numbers = ["0", "1", "-1", "8", "36", "255", "1.5", "9223372036854775807"];
+            edited.extend(numbers.map(|odd| with(start, end, odd)));
+        }
     }
-    edits.extend(file.match_indices('\n').map(|(at, _)| (at, file.len(), "")));
-    let loads = |&&(start, end, odd): &&(usize, usize, &str)| exercise(&[&file[..start], odd, &file[end..]].concat());
-    assert!((50..edits.len() - 50).contains(&edits.iter().filter(loads).count()));
+    edited.extend(file.match_indices('\n').map(|(at, _)| file[..at].to_owned()));
+
+    let loaded = edited.iter().filter(|text| exercise(text)).count();
+    assert!((50..edited.len() - 50).contains(&loaded));
 }

@@ -18,7 +18,8 @@ fn cell(position: &Position, square: &str) -> usize {
 
 #[test]
 fn a_lion_takes_in_passing_only_next_to_itself() {
-    let (position, mut map) = (position(), AttackMap::default());
+    let position = position();
+    let mut map = AttackMap::default();
     map.map_all(&position, Side::Black);
     let found = ["7e", "8f", "7d", "7i"].map(|square| map.squares()[cell(&position, square)]);
     assert_eq!(
@@ -31,7 +32,8 @@ fn a_lion_takes_in_passing_only_next_to_itself() {
 #[test]
 fn a_piece_sees_up_to_the_nearest_piece_or_the_edge() {
     let position = position();
-    let (rook, kind) = (cell(&position, "7j"), position.game().kind_index("R").unwrap());
+    let rook = cell(&position, "7j");
+    let kind = position.game().kind_index("R").unwrap();
     assert_eq!(position.horizon(Side::Black, rook), [4, 6, 3, 2, 2, 2, 5, 5]);
     assert_eq!(
         position.slide_count(Side::Black, rook, position.game().kinds()[kind].ranges()),

@@ -80,7 +80,9 @@ fn extends_goes_sixteen_deep() {
     let folder = tempfile::tempdir().unwrap();
     let path = |level: u32| folder.path().join(format!("{level}.toml")).to_str().unwrap().to_owned();
     std::fs::write(path(1), "extends = 'chu'").unwrap();
-    (2..=17).for_each(|level| std::fs::write(path(level), format!("extends = '{}.toml'", level - 1)).unwrap());
+    for level in 2..=17 {
+        std::fs::write(path(level), format!("extends = '{}.toml'", level - 1)).unwrap();
+    }
     assert_eq!(Game::load(&path(16)).unwrap().files(), 12);
     assert_mentions(&Game::load(&path(17)).unwrap_err().to_string(), "nested over 16 deep");
 }
@@ -98,7 +100,8 @@ fn position_text_has_a_size() {
 #[test]
 fn a_batch_counts_its_games_as_well_as_its_arrays() {
     let mut config = BatchConfig::new(1 << 20);
-    (config.observation, config.masks) = (Observation::Board, false);
+    config.observation = Observation::Board;
+    config.masks = false;
     assert_mentions(
         &BatchEnv::new(&game("tai"), config).err().unwrap().to_string(),
         "environments, not 1048576",

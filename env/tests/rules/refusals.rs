@@ -105,11 +105,9 @@ fn lishogi_spellings_are_read() {
 fn every_illegal_action_is_refused_and_changes_nothing() {
     let mixed = game("games/mixed.toml");
     let mut episode = Episode::new(mixed.start());
-    let illegal = (0..mixed.action_count() as u32 + 2).chain([u32::MAX]).map(Action);
-    for action in illegal
-        .filter(|action| !Episode::legal_actions(&episode).contains(action))
-        .collect::<Vec<_>>()
-    {
+    let legal = episode.legal_actions().to_vec();
+    let actions = (0..mixed.action_count() as u32 + 2).chain([u32::MAX]).map(Action);
+    for action in actions.filter(|action| !legal.contains(action)) {
         assert_mentions(
             &episode.play(action).unwrap_err().to_string(),
             &format!("action {}", action.0),

@@ -20,13 +20,8 @@ pub fn position(game: &Game, pieces: &str) -> Position {
         } else {
             Side::White
         };
-        (
-            game.parse_square(square).unwrap(),
-            Piece {
-                side,
-                kind: game.kind_index(id).unwrap(),
-            },
-        )
+        let kind = game.kind_index(id).unwrap();
+        (game.parse_square(square).unwrap(), Piece { side, kind })
     };
     Position::from_pieces(game, pieces.split(", ").map(place), Side::Black).unwrap()
 }

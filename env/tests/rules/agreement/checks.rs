@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 
 /// Checks the position, the ending and the legal moves, and returns those.
 pub fn same_state(episode: &Episode, record: &Record) -> Vec<Move> {
-    let (position, (moves, ending)) = (episode.position(), record.state());
+    let position = episode.position();
+    let (moves, ending) = record.state();
     assert_eq!(position.to_string(), record.board.text());
     assert_eq!(episode.ending(), ending, "{position}");
     assert_eq!(
@@ -25,10 +26,8 @@ pub fn same_state(episode: &Episode, record: &Record) -> Vec<Move> {
         .iter()
         .map(|chosen| record.board.rules.move_text(chosen))
         .collect();
-    let (extra, missing) = (
-        Vec::from_iter(fast.difference(&simple)),
-        Vec::from_iter(simple.difference(&fast)),
-    );
+    let extra = Vec::from_iter(fast.difference(&simple));
+    let missing = Vec::from_iter(simple.difference(&fast));
     assert!(
         extra.is_empty() && missing.is_empty(),
         "extra {extra:?}, missing {missing:?} in {position}"
@@ -51,12 +50,17 @@ pub fn everything(episode: &Episode, board: &Board, moves: &[Move]) {
 }
 
 fn moves_have_the_same_effects(episode: &Episode, board: &Board, moves: &[Move]) {
-    let (position, mover) = (episode.position(), board.side);
-    let (mut timeline, mut scratch) = (episode.timeline().clone(), MoveList::new());
+    let position = episode.position();
+    let mover = board.side;
+    let mut timeline = episode.timeline().clone();
+    let mut scratch = MoveList::new();
     let enemies = |board: &Board| board.cells.iter().flatten().filter(|man| man.side != mover).count();
-    let (mut winners, mut takes_last_royal) = (Vec::new(), false);
+    let mut winners = Vec::new();
+    let mut takes_last_royal = false;
+
     for chosen in moves {
-        let (text, next) = (board.rules.move_text(chosen), board.after(chosen));
+        let text = board.rules.move_text(chosen);
+        let next = board.after(chosen);
         let action = episode.parse_move(&text).unwrap();
         assert_eq!(position.move_text(action), text);
         let removes = enemies(&next) < enemies(board);
@@ -121,7 +125,8 @@ fn shows(position: &Position, board: &Board) -> bool {
 }
 
 fn text_and_planes_give_the_position_back(episode: &Episode) {
-    let (game, position) = (episode.game(), episode.position());
+    let game = episode.game();
+    let position = episode.position();
     let read = Position::parse(game, &position.to_string()).unwrap();
     assert_eq!(
         (&read, read.key(), read.ply()),
@@ -154,11 +159,12 @@ fn attackers(position: &Position, board: &Board, side: Side, target: Square) -> 
     let commoner = board.rules.kinds.iter().position(|kind| !kind.royal).unwrap();
     let baited = |square: Square| {
         let mut baited = board.clone();
+        let kind = board.at(square).map_or(commoner, |man| man.kind);
         baited.set(
             square,
             Some(Man {
                 side: side.opponent(),
-                kind: board.at(square).map_or(commoner, |man| man.kind),
+                kind,
             }),
         );
         baited
@@ -173,7 +179,9 @@ fn attackers(position: &Position, board: &Board, side: Side, target: Square) -> 
                 .into_iter()
                 .chain([target])
                 .filter(|&at| !board.holds(at, side));
-            tiers.extend(stops.any(|stop| baited(stop).strikes(from, stop)).then_some(0));
+            if stops.any(|stop| baited(stop).strikes(from, stop)) {
+                tiers.push(0);
+            }
         } else if on_target.strikes(from, target) {
             tiers.push(position.game().kinds()[man.kind].tier());
         }
@@ -186,7 +194,8 @@ fn attackers(position: &Position, board: &Board, side: Side, target: Square) -> 
 }
 
 fn attack_maps_are_right(position: &Position, board: &Board, side: Side) {
-    let (mut all, mut pieces) = (AttackMap::default(), AttackMap::default());
+    let mut all = AttackMap::default();
+    let mut pieces = AttackMap::default();
     all.map_all(position, side);
     pieces.map_pieces(position, side);
     let squares: Vec<(usize, Square)> = board.squares().enumerate().collect();
@@ -202,7 +211,8 @@ fn attack_maps_are_right(position: &Position, board: &Board, side: Side) {
             } else {
                 squares.len() - 1 - number
             };
-            let (tiers, found) = (attackers(position, board, side, target), all.squares()[cell]);
+            let tiers = attackers(position, board, side, target);
+            let found = all.squares()[cell];
             assert_eq!(
                 (found.any(), found.several(), found.cheapest()),
                 (!tiers.is_empty(), tiers.len() > 1, tiers.into_iter().min().unwrap_or(8)),

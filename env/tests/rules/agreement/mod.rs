@@ -1,15 +1,16 @@
 //! The fast engine against the simple one, on random positions and in random games.
 
 mod checks;
+mod scatter;
 
-use crate::simple::{Board, Man, Move, Record, Rules, Square};
+use crate::simple::{Board, Move, Record, Rules};
 use crate::support::{SHO, game};
-use funjin_env::inspect::InspectKind;
-use funjin_env::{Episode, Game, Position, Side};
+use funjin_env::{Episode, Game, Position};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner};
+use scatter::scatter;
 
 fn for_cases<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     let config = Config {
@@ -23,91 +24,9 @@ fn for_cases<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
         test(value);
         Ok(())
     });
-    if let Err(proptest::test_runner::TestError::Fail(reason, _) | proptest::test_runner::TestError::Abort(reason)) =
-        outcome
-    {
+    if let Err(TestError::Fail(reason, _) | TestError::Abort(reason)) = outcome {
         panic!("{reason}");
     }
-}
-
-/// Pieces strewn over a window of the board, so that even a few of them meet.
-#[derive(Debug)]
-struct Scatter {
-    window: (usize, Index, Index),
-    /// Row, column, kind, whether it must have a power, and whether it is Black's.
-    men: Vec<(Index, Index, Index, bool, bool)>,
-    /// Which sides are sure of a royal.
-    royals: [bool; 2],
-    white_to_move: bool,
-    mark: Option<(Index, bool)>,
-}
-
-fn scatter(men: std::ops::Range<usize>) -> impl Strategy<Value = Scatter> {
-    let window = (prop_oneof![3..9usize, Just(36)], any::<Index>(), any::<Index>());
-    let royals = [prop::bool::weighted(0.97), prop::bool::weighted(0.97)];
-    (
-        window,
-        vec(any::<(Index, Index, Index, bool, bool)>(), men),
-        royals,
-        any::<(bool, Option<(Index, bool)>)>(),
-    )
-        .prop_map(|(window, men, royals, (white_to_move, mark))| Scatter {
-            window,
-            men,
-            royals,
-            white_to_move,
-            mark,
-        })
-}
-
-impl Scatter {
-    fn board<'a>(&self, game: &Game, rules: &'a Rules) -> Board<'a> {
-        let mut board = rules.empty_board();
-        let kinds = |wanted: &dyn Fn(usize) -> bool| (0..rules.kinds.len()).filter(|&k| wanted(k)).collect::<Vec<_>>();
-        let (all, royal) = (kinds(&|_| true), kinds(&|kind| rules.kinds[kind].royal));
-        let powerful = kinds(&|kind| game.kinds()[kind].powers()[1..].contains(&true) || rules.kinds[kind].royal);
-        let place = |length: usize, corner: Index, within: Index| {
-            let size = self.window.0.min(length);
-            (corner.index(length - size + 1) + within.index(size)) as i32
-        };
-        for (number, &(row, column, kind, has_power, is_black)) in self.men.iter().enumerate() {
-            let square = (
-                place(game.ranks(), self.window.1, row),
-                place(game.files(), self.window.2, column),
-            );
-            let (side, kinds) = match self.royals.get(number) {
-                Some(true) => (Side::BOTH[number], &royal),
-                _ => (
-                    Side::BOTH[usize::from(!is_black)],
-                    if has_power { &powerful } else { &all },
-                ),
-            };
-            let man = Man {
-                side,
-                kind: *kind.get(kinds),
-            };
-            if could_stand(&board, square, man) {
-                board.set(square, Some(man));
-            }
-        }
-        board.side = Side::BOTH[usize::from(self.white_to_move)];
-        let rule = rules.word("lions", "counter_strike");
-        let marks: Vec<Square> = board.men(board.side.opponent()).map(|(square, _)| square).collect();
-        let mark = self.mark.filter(|_| rule != "off" && !marks.is_empty());
-        board.mark = mark.map(|(square, by_lion)| (*square.get(&marks), by_lion && rule == "any"));
-        board
-    }
-}
-
-fn could_stand(board: &Board, square: Square, man: Man) -> bool {
-    let clashes = |other: Man| other.side != man.side && (board.kind(man).burns || board.kind(other).burns);
-    board.at(square).is_none()
-        && (!board.kind(man).armed || board.rules.in_zone(man.side, square))
-        && !board
-            .around(square)
-            .into_iter()
-            .filter_map(|next| board.at(next))
-            .any(clashes)
 }
 
 /// Uniform play hardly ever captures in a large game, or repeats in any.
@@ -115,6 +34,24 @@ fn could_stand(board: &Board, square: Square, man: Man) -> bool {
 enum Style {
     Capturing,
     Shuffling,
+}
+
+fn captures(board: &Board, chosen: &Move) -> bool {
+    matches!(chosen, Move::Piece { via, to, .. } if !via.is_empty() || board.at(*to).is_some())
+}
+
+/// Whether a move takes back the mover's `last` one or, if it is the first, can be taken back.
+fn starts_a_cycle(board: &Board, chosen: &Move, last: Option<&Move>) -> bool {
+    let Move::Piece { from, to, .. } = chosen else {
+        return last.is_none_or(|last| *last == Move::Pass);
+    };
+    match last {
+        Some(Move::Piece {
+            from: home, to: away, ..
+        }) => from == away && to == home,
+        Some(Move::Pass) => false,
+        None => !captures(board, chosen),
+    }
 }
 
 /// Plays in both engines, checking moves and endings at each ply and everything at some.
@@ -131,21 +68,10 @@ fn play_both(game: &Game, start: Board, style: Style, choices: &[(Index, u8)]) {
             checks::everything(&episode, &record.board, &moves);
         }
         let board = &record.board;
-        let is_liked = |chosen: &&Move| match (style, chosen, played.iter().rev().nth(1)) {
-            (Style::Capturing, Move::Piece { via, to, .. }, _) => {
-                mood < 128 && (!via.is_empty() || board.at(*to).is_some())
-            }
-            (Style::Shuffling, _, _) if played.len() >= 4 => mood < 250 && **chosen == played[played.len() - 4],
-            (
-                Style::Shuffling,
-                Move::Piece { from, to, .. },
-                Some(Move::Piece {
-                    from: home, to: away, ..
-                }),
-            ) => (from, to) == (away, home),
-            (Style::Shuffling, Move::Piece { via, to, .. }, None) => via.is_empty() && board.at(*to).is_none(),
-            (Style::Shuffling, Move::Pass, last) => last.is_none_or(|last| *last == Move::Pass),
-            _ => false,
+        let is_liked = |chosen: &&Move| match style {
+            Style::Capturing => mood < 128 && captures(board, chosen),
+            Style::Shuffling if played.len() >= 4 => mood < 250 && **chosen == played[played.len() - 4],
+            Style::Shuffling => starts_a_cycle(board, chosen, played.iter().rev().nth(1)),
         };
         let liked: Vec<&Move> = moves.iter().filter(is_liked).collect();
         let chosen = if liked.is_empty() {

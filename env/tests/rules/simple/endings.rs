@@ -1,6 +1,7 @@
 //! The endings, in the order in which the rules test them.
 
-use super::{Board, Man, Move, Square, distance};
+use super::board::{Board, distance};
+use super::rules::{Man, Move, Square};
 use funjin_env::{DrawReason, Ending, Side, WinReason};
 use std::collections::BTreeSet;
 
@@ -90,7 +91,8 @@ impl Board<'_> {
 
     /// How hard a move presses the other side.
     fn level(&self, chosen: &Move) -> u8 {
-        let (again, enemy) = (self.after(chosen).after(&Move::Pass), self.side.opponent());
+        let again = self.after(chosen).after(&Move::Pass);
+        let enemy = self.side.opponent();
         let checks = || {
             again
                 .moves()
@@ -156,7 +158,8 @@ impl<'a> Record<'a> {
 
     /// The legal moves and the ending. A finished game has no moves.
     pub fn state(&self) -> (Vec<Move>, Option<Ending>) {
-        let (board, rules) = (&self.board, self.board.rules);
+        let board = &self.board;
+        let rules = board.rules;
         let count = rules.number("repetition", "count");
         let mut moves = board.moves();
         if rules.flag("repetition", "forbidden") {
@@ -168,15 +171,18 @@ impl<'a> Record<'a> {
             && Side::BOTH
                 .into_iter()
                 .all(|side| board.lone_royal(side).is_some() && !board.in_check(side));
-        let ending = (board.material_ending())
-            .or_else(|| {
-                moves
-                    .is_empty()
-                    .then(|| board.win(board.side.opponent(), WinReason::NoMoves))
-            })
-            .or_else(|| repeated.then(|| self.judge_repetition()))
-            .or_else(|| lone_royals.then_some(Ending::Drawn(DrawReason::LoneRoyals)));
-        (if ending.is_some() { Vec::new() } else { moves }, ending)
+        let ending = if let Some(ending) = board.material_ending() {
+            ending
+        } else if moves.is_empty() {
+            board.win(board.side.opponent(), WinReason::NoMoves)
+        } else if repeated {
+            self.judge_repetition()
+        } else if lone_royals {
+            Ending::Drawn(DrawReason::LoneRoyals)
+        } else {
+            return (moves, None);
+        };
+        (Vec::new(), Some(ending))
     }
 
     fn judge_repetition(&self) -> Ending {

@@ -1,7 +1,8 @@
 //! The moves of a position, one power at a time.
 
 use super::betza::Ray;
-use super::{Board, Man, Move, Square, distance};
+use super::board::{Board, distance};
+use super::rules::{Man, Move, Square};
 use funjin_env::Side;
 
 /// The squares captured in passing, and the last square.
@@ -31,7 +32,8 @@ impl Board<'_> {
     /// Every way in which a piece can move, but for passes and an Emperor's flights.
     fn paths(&self, from: Square) -> Vec<Path> {
         let man = self.at(from).unwrap();
-        let (kind, enemy) = (self.kind(man), man.side.opponent());
+        let kind = self.kind(man);
+        let enemy = man.side.opponent();
         let steps = |rays| facing(man.side, rays).map(|(step, _)| step);
         let mut ends = Vec::new();
         let mut paths: Vec<Path> = Vec::new();

@@ -1,6 +1,7 @@
 //! Making a move: capture, passive burn, promotion, active burn.
 
-use super::{Board, Man, Move, Square};
+use super::board::Board;
+use super::rules::{Man, Move, Square};
 
 impl Board<'_> {
     pub(super) fn captures(&self, via: &[Square], to: Square) -> bool {
@@ -16,11 +17,13 @@ impl Board<'_> {
 
     /// Whether the mover has the choice.
     pub(super) fn may_promote(&self, from: Square, via: &[Square], to: Square) -> bool {
-        let (rules, man) = (self.rules, self.at(from).unwrap());
+        let rules = self.rules;
+        let man = self.at(from).unwrap();
         if !self.kind(man).promotes {
             return false;
         }
-        let (starts_inside, ends_inside) = (rules.in_zone(man.side, from), rules.in_zone(man.side, to));
+        let starts_inside = rules.in_zone(man.side, from);
+        let ends_inside = rules.in_zone(man.side, to);
         let on_last_rank = rules.ranks_ahead(man.side, to) == 0;
         let allowed = match rules.word("promotion", "when") {
             "zone" => starts_inside || ends_inside,
@@ -37,7 +40,9 @@ impl Board<'_> {
     }
 
     fn kind_after(&self, from: Square, via: &[Square], to: Square, promotes: bool) -> usize {
-        let (rules, man, captures) = (self.rules, self.at(from).unwrap(), self.captures(via, to));
+        let rules = self.rules;
+        let man = self.at(from).unwrap();
+        let captures = self.captures(via, to);
         let kind = self.kind(man);
         if promotes || captures && kind.promotes && rules.word("promotion", "when") == "capture" {
             return rules.kind_called(&format!("+{}", kind.id), false);
