@@ -32,7 +32,9 @@ fn along_a_game(bencher: Bencher, game: &Game, mut work: impl FnMut(&mut Timelin
             work(&mut timeline, legal);
             timeline.push(*action);
         }
-        plies.iter().for_each(|_| timeline.pop());
+        for _ in &plies {
+            timeline.pop();
+        }
     });
 }
 
@@ -77,7 +79,8 @@ fn network_value(bencher: Bencher, name: &str) {
 #[divan::bench(args = GAMES)]
 fn network_policy(bencher: Bencher, name: &str) {
     let game = load(name);
-    let (mut evaluator, mut logits) = (evaluator(&game), vec![0.0; game.action_count()]);
+    let mut evaluator = evaluator(&game);
+    let mut logits = vec![0.0; game.action_count()];
     along_a_game(bencher, &game, |timeline, legal| {
         evaluator.policy(timeline, legal, &mut logits[..legal.len()])
     });
@@ -88,7 +91,8 @@ fn network_policy(bencher: Bencher, name: &str) {
 fn simulations_without_a_network(bencher: Bencher, simulations: u32) {
     let mut config = SearchConfig::default();
     config.simulations = simulations;
-    let (mut search, episode) = (Search::new(config), Episode::new(load("chu").start()));
+    let mut search = Search::new(config);
+    let episode = Episode::new(load("chu").start());
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     bencher
         .counter(ItemsCount::new(simulations))

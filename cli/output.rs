@@ -28,7 +28,8 @@ pub fn name_stdout(error: io::Error) -> io::Error {
 
 /// Writes a value to standard output as one line of JSON.
 pub fn say_json(value: &impl Serialize) -> anyhow::Result<()> {
-    Ok(say!("{}", serde_json::to_string(value)?)?)
+    say!("{}", serde_json::to_string(value)?)?;
+    Ok(())
 }
 
 /// Whether a path is such as /dev/stdout, which must be written to and not replaced.

@@ -23,50 +23,54 @@ impl Moves {
         let game = self.game.load()?;
         let mut first_fault = None;
         for (line, number) in command_lines(std::io::stdin().lock()).zip(1u64..) {
-            let is_unreadable = line.is_err();
-            let request = match line {
+            let line = match line {
                 Ok(line) if line.is_empty() => continue,
-                Ok(line) => Episode::parse(&game, &line).map_err(|error| error.to_string()),
-                Err(error) => Err(error.to_string()),
+                Ok(line) => line,
+                // A line that is too long may never end, so nothing after it is read.
+                Err(error) => return Err(refuse(number, &error.to_string(), global)?.into()),
             };
-            let error = match request {
-                Ok(episode) => {
-                    answer(&episode, global.json)?;
-                    continue;
+            match Episode::parse(&game, &line) {
+                Ok(episode) => answer(&episode, global)?,
+                Err(error) => {
+                    let fault = refuse(number, &error.to_string(), global)?;
+                    first_fault.get_or_insert(fault);
                 }
-                Err(error) => error,
-            };
-            if global.json {
-                say_json(&json!({"error": error}))?;
-            } else {
-                say!("error: {error}")?;
             }
-            let fault = BadInput(format!("line {number}: {error}"));
-            // A line that is too long may never end.
-            if is_unreadable {
-                return Err(fault.into());
-            }
-            first_fault.get_or_insert(fault);
         }
-        first_fault.map_or(Ok(()), |fault| Err(fault.into()))
+        match first_fault {
+            Some(fault) => Err(fault.into()),
+            None => Ok(()),
+        }
     }
 }
 
-fn answer(episode: &Episode, json: bool) -> anyhow::Result<()> {
+/// Answers a line with its error, and gives the fault to exit with.
+fn refuse(number: u64, error: &str, global: &Global) -> anyhow::Result<BadInput> {
+    if global.json {
+        say_json(&json!({"error": error}))?;
+    } else {
+        say!("error: {error}")?;
+    }
+    Ok(BadInput(format!("line {number}: {error}")))
+}
+
+fn answer(episode: &Episode, global: &Global) -> anyhow::Result<()> {
+    let position = episode.position();
     let mut timeline = episode.timeline().clone();
     let mut moves = BTreeMap::new();
     for &action in episode.legal_actions() {
         timeline.push(action);
-        moves.insert(episode.position().move_text(action), timeline.position().to_string());
+        moves.insert(position.move_text(action), timeline.position().to_string());
         timeline.pop();
     }
-    if json {
-        return say_json(
-            &json!({"position": episode.position().to_string(), "ending": episode.ending(), "moves": moves}),
-        );
+
+    if global.json {
+        say_json(&json!({"position": position.to_string(), "ending": episode.ending(), "moves": moves}))?;
+    } else if let Some(ending) = episode.ending() {
+        say!("{ending}")?;
+    } else {
+        let texts: Vec<String> = moves.into_keys().collect();
+        say!("{}", texts.join(" "))?;
     }
-    Ok(match episode.ending() {
-        Some(ending) => say!("{ending}"),
-        None => say!("{}", moves.into_keys().collect::<Vec<_>>().join(" ")),
-    }?)
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crate::args::{GameArgs, Global};
 use crate::output::say_json;
-use funjin_env::{Episode, Timeline};
+use funjin_env::{Action, Episode, Position, Timeline};
 use rayon::prelude::*;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -25,27 +25,37 @@ pub struct Perft {
 
 impl Perft {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let position = Episode::parse(&self.game.load()?, &self.position)?.position().clone();
-        // Perft ignores repetition, so the history that led here is dropped.
-        let episode = Episode::new(position.clone());
-        let first_moves = if self.depth == 0 { &[] } else { episode.legal_actions() };
-        let count_below = |&action| {
-            let mut timeline = Timeline::new(position.clone());
-            timeline.push(action);
-            (position.move_text(action), timeline.position().perft(self.depth - 1))
-        };
-        let counts: BTreeMap<String, u64> = first_moves.par_iter().map(count_below).collect();
+        let game = self.game.load()?;
+        let episode = Episode::parse(&game, &self.position)?;
+        let counts = count_by_first_move(episode.position(), self.depth);
         let total = if self.depth == 0 { 1 } else { counts.values().sum() };
+        if global.json && self.divide {
+            return say_json(&json!({"count": total, "moves": counts}));
+        }
         if global.json {
-            return if self.divide {
-                say_json(&json!({"count": total, "moves": counts}))
-            } else {
-                say_json(&total)
-            };
+            return say_json(&total);
         }
-        for (text, count) in counts.iter().filter(|_| self.divide) {
-            say!("{text} {count}")?;
+
+        if self.divide {
+            for (text, count) in counts {
+                say!("{text} {count}")?;
+            }
         }
-        Ok(say!("{total}")?)
+        say!("{total}")?;
+        Ok(())
     }
+}
+
+fn count_by_first_move(position: &Position, depth: u8) -> BTreeMap<String, u64> {
+    if depth == 0 {
+        return BTreeMap::new();
+    }
+    let count_below = |&action: &Action| {
+        let mut timeline = Timeline::new(position.clone());
+        timeline.push(action);
+        (position.move_text(action), timeline.position().perft(depth - 1))
+    };
+    // Perft ignores repetition, so the history that led here is dropped.
+    let episode = Episode::new(position.clone());
+    episode.legal_actions().par_iter().map(count_below).collect()
 }

@@ -33,12 +33,16 @@ impl Show {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let game = self.game.load()?;
         if let Some(id) = &self.piece {
-            return show_piece(&game, find_piece(&game, id.trim())?, global.json);
+            return show_piece(&game, find_piece(&game, id.trim())?, global);
         }
         if self.pieces {
-            return list_pieces(&game, global.json);
+            return list_pieces(&game, global);
         }
         let episode = Episode::parse(&game, &self.position)?;
+        self.show_position(&episode, global)
+    }
+
+    fn show_position(&self, episode: &Episode, global: &Global) -> anyhow::Result<()> {
         let position = episode.position();
         let script = if self.kanji { Script::Kanji } else { Script::Letters };
         let board = if self.svg {
@@ -49,31 +53,35 @@ impl Show {
         if global.json {
             return say_json(&json!({"position": position.to_string(), "ending": episode.ending(), "board": board}));
         }
-        if self.svg {
-            return Ok(say!("{board}")?);
+
+        say!("{board}")?;
+        if !self.svg {
+            say!("\n{position}\n{}", status(episode))?;
         }
-        say!("{board}\n\n{position}")?;
-        Ok(match episode.ending() {
-            Some(ending) => say!("The game is over: {ending}."),
-            None => say!(
-                "{} to move, with {} legal moves.",
-                position.side_to_move(),
-                episode.legal_actions().len()
-            ),
-        }?)
+        Ok(())
     }
 }
 
+fn status(episode: &Episode) -> String {
+    if let Some(ending) = episode.ending() {
+        return format!("The game is over: {ending}.");
+    }
+    let moves = episode.legal_actions().len();
+    format!("{} to move, with {moves} legal moves.", episode.side_to_move())
+}
+
 fn find_piece<'a>(game: &'a Game, text: &str) -> Result<&'a PieceKind, BadInput> {
-    let by_name = || {
-        game.kinds()
-            .iter()
-            .find(|kind| kind.name().eq_ignore_ascii_case(text) || kind.kanji() == text)
-    };
-    game.kind_index(text)
-        .map(|index| &game.kinds()[index])
-        .or_else(by_name)
-        .ok_or_else(|| BadInput(format!("{} has no piece `{text}`; `--pieces` lists them", game.name())))
+    if let Some(index) = game.kind_index(text) {
+        return Ok(&game.kinds()[index]);
+    }
+    let is_named = |kind: &&PieceKind| kind.name().eq_ignore_ascii_case(text) || kind.kanji() == text;
+    match game.kinds().iter().find(is_named) {
+        Some(kind) => Ok(kind),
+        None => Err(BadInput(format!(
+            "{} has no piece `{text}`; `--pieces` lists them",
+            game.name()
+        ))),
+    }
 }
 
 fn promotion<'a>(game: &'a Game, kind: &PieceKind) -> Option<&'a PieceKind> {
@@ -91,53 +99,52 @@ fn describe(game: &Game, kind: &PieceKind) -> Value {
     })
 }
 
-fn show_piece(game: &Game, kind: &PieceKind, json: bool) -> anyhow::Result<()> {
-    if json {
+fn show_piece(game: &Game, kind: &PieceKind, global: &Global) -> anyhow::Result<()> {
+    if global.json {
         return say_json(&describe(game, kind));
     }
-    let card = |kind: &PieceKind| {
-        format!(
-            "{}  {} {}  ({})\n\n{}",
-            kind.id(),
-            kind.name(),
-            kind.kanji(),
-            kind.notation(),
-            game.move_diagram(kind)
-        )
-    };
-    say!("{}\n", card(kind))?;
-    Ok(match promotion(game, kind) {
-        Some(promoted) => say!("It promotes to {}", card(promoted)),
-        None => say!("It does not promote."),
-    }?)
-}
-
-fn list_pieces(game: &Game, json: bool) -> anyhow::Result<()> {
-    if json {
-        return say_json(&game.kinds().iter().map(|kind| describe(game, kind)).collect::<Vec<_>>());
-    }
-    say!(
-        "{:<6}{:<22}{:<10}{:>5}  {:<34}promotes to",
-        "id",
-        "name",
-        "kanji",
-        "worth",
-        "moves"
-    )?;
-    for kind in game.kinds() {
-        let kanji = kind.kanji().to_owned() + &" ".repeat(10usize.saturating_sub(kind.kanji().width()));
-        let becomes = promotion(game, kind).map_or("", PieceKind::name);
-        let row = format!(
-            "{:<6}{:<22}{kanji}{:>5}  {:<34}{becomes}",
-            kind.id(),
-            kind.name(),
-            kind.worth(),
-            kind.notation()
-        );
-        say!("{}", row.trim_end())?;
-    }
-    for (index, (name, about)) in game.options().enumerate() {
-        say!("{}--rule {name:<22}{about}", if index == 0 { "\n" } else { "" })?;
+    say!("{}\n", card(game, kind))?;
+    match promotion(game, kind) {
+        Some(promoted) => say!("It promotes to {}", card(game, promoted))?,
+        None => say!("It does not promote.")?,
     }
     Ok(())
+}
+
+/// A piece's names and moves, above its diagram.
+fn card(game: &Game, kind: &PieceKind) -> String {
+    let heading = format!("{}  {} {}  ({})", kind.id(), kind.name(), kind.kanji(), kind.notation());
+    format!("{heading}\n\n{}", game.move_diagram(kind))
+}
+
+fn list_pieces(game: &Game, global: &Global) -> anyhow::Result<()> {
+    if global.json {
+        let pieces: Vec<Value> = game.kinds().iter().map(|kind| describe(game, kind)).collect();
+        return say_json(&pieces);
+    }
+
+    say!("{}", row(["id", "name", "kanji", "worth", "moves", "promotes to"]))?;
+    for kind in game.kinds() {
+        let worth = kind.worth().to_string();
+        let becomes = promotion(game, kind).map_or("", PieceKind::name);
+        say!(
+            "{}",
+            row([kind.id(), kind.name(), kind.kanji(), &worth, &kind.notation(), becomes])
+        )?;
+    }
+
+    if game.options().next().is_some() {
+        say!()?;
+    }
+    for (name, about) in game.options() {
+        say!("--rule {name:<22}{about}")?;
+    }
+    Ok(())
+}
+
+fn row([id, name, kanji, worth, moves, becomes]: [&str; 6]) -> String {
+    // A kanji is two columns wide, which `format!` does not know.
+    let padding = " ".repeat(10usize.saturating_sub(kanji.width()));
+    let row = format!("{id:<6}{name:<22}{kanji}{padding}{worth:>5}  {moves:<34}{becomes}");
+    row.trim_end().to_owned()
 }

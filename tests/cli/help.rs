@@ -5,10 +5,11 @@ use clap::Command;
 
 /// Every command and subcommand, each with the words that call it.
 fn tree(words: &str, command: &Command) -> Vec<(String, Command)> {
-    let below = command
-        .get_subcommands()
-        .flat_map(|below| tree(&format!("{words} {}", below.get_name()), below));
-    [(words.to_owned(), command.clone())].into_iter().chain(below).collect()
+    let mut commands = vec![(words.to_owned(), command.clone())];
+    for below in command.get_subcommands() {
+        commands.extend(tree(&format!("{words} {}", below.get_name()), below));
+    }
+    commands
 }
 
 /// The call of funjin in a line for a shell, which may be within a pipe or another program's argument.
@@ -57,9 +58,9 @@ fn completions_name_every_command_and_option() {
         let script = scratch.ok(&format!("completions {shell}"));
         for (_, command) in tree("funjin", &funjin_cli::command()) {
             let options = command.get_arguments().filter_map(|argument| argument.get_long());
-            options
-                .chain([command.get_name()])
-                .for_each(|word| assert!(script.contains(word), "{shell}: {word}"));
+            for word in options.chain([command.get_name()]) {
+                assert!(script.contains(word), "{shell}: {word}");
+            }
         }
     }
     scratch.refused("completions basic", "bash");

@@ -1,19 +1,15 @@
 //! `games`, `show`, `moves`, `perft` and `bench`.
 
-use crate::Scratch;
+use crate::{Scratch, TINY};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 #[test]
 fn games_lists_all_eight_with_their_sizes() {
     let games = Scratch::new().json("games");
-    assert_eq!(games.as_array().unwrap().len(), 8);
-    let tai = games
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|game| game["name"] == "tai")
-        .unwrap();
+    let games = games.as_array().unwrap();
+    assert_eq!(games.len(), 8);
+    let tai = games.iter().find(|game| game["name"] == "tai").unwrap();
     assert_eq!(
         [&tai["files"], &tai["ranks"], &tai["actions"], &tai["planes"]],
         [25, 25, 412_369, 257]
@@ -29,12 +25,48 @@ fn moves_answers_each_line_and_goes_on_after_an_error() {
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    assert_eq!((ran.status, answers.len()), (Some(2), 3));
+    assert_eq!(ran.status, Some(2));
+    assert_eq!(answers.len(), 3);
     assert_eq!(answers[0]["moves"].as_object().unwrap().len(), 36);
     assert!(answers[0]["moves"]["7i7h"].as_str().unwrap().ends_with(" w - 2"));
     assert!(answers[1]["error"].as_str().unwrap().starts_with("move 3, 6c6a: "));
     assert_eq!(answers[2]["ending"], json!({"result": "draw", "reason": "lone-royals"}));
     assert!(ran.stderr.contains("line 3"));
+}
+
+#[test]
+fn a_position_without_a_king_is_lost() {
+    let ran = Scratch::new().run_with("moves", "k11/12/12/12/12/12/12/12/12/12/12/1R10 b\n");
+    assert_eq!(ran.stdout, "White wins (royals-lost)\n");
+}
+
+#[test]
+fn betza_that_format_2_reads_otherwise_is_warned_of_once_on_standard_error() {
+    let scratch = Scratch::new();
+    let knight = "extends = 'sho.toml'\npieces.N.moves = 'fN'";
+    std::fs::write(scratch.path("old.toml"), knight).unwrap();
+    std::fs::write(scratch.path("new.toml"), format!("format = 2\n{knight}")).unwrap();
+    for command in [
+        "moves --game FILE",
+        "show --game FILE",
+        "export spec --game FILE",
+        "tournament random random --games 2 --max-plies 2 --game FILE",
+        "bench selfplay --seconds 0.01 --width 16 --sims 2 --game FILE",
+        &format!("train FILE --generations 1 {TINY} --set selfplay.plies=2"),
+    ] {
+        for (file, warnings) in [("old.toml", 1), ("new.toml", 0)] {
+            let ran = scratch.run(&format!("{} --json", command.replace("FILE", file)));
+            assert_eq!(ran.status, Some(0), "{command}: {}", ran.stderr);
+            let warning = "old.toml, line 2: piece N: format 1 reads `fN` as standard Betza's `fhN`";
+            assert_eq!(
+                ran.stderr.matches(warning).count(),
+                warnings,
+                "{command}: {}",
+                ran.stderr
+            );
+            assert!(!ran.stdout.contains("Betza"));
+        }
+    }
 }
 
 #[test]
@@ -82,12 +114,8 @@ fn benchmarks_give_their_figures_and_stages_that_sum_to_one() {
     ] {
         let report = scratch.json(&format!("bench {what} --game sho.toml --seconds 0.1 --threads 2"));
         assert!(report[figure].as_f64().unwrap() > 0.0);
-        let stages: f64 = report["stages"]
-            .as_object()
-            .unwrap()
-            .values()
-            .map(|share| share.as_f64().unwrap())
-            .sum();
+        let shares = report["stages"].as_object().unwrap().values();
+        let stages: f64 = shares.map(|share| share.as_f64().unwrap()).sum();
         assert!((stages - 1.0).abs() < 1e-9);
     }
 }

@@ -34,7 +34,8 @@ fn a_position_needs_no_move_number_and_a_request_any_line_end() {
 
 #[test]
 fn files_from_windows_work_under_paths_with_spaces_commas_and_kanji() {
-    let (scratch, folder) = (Scratch::new(), "将棋,__a=b");
+    let scratch = Scratch::new();
+    let folder = "将棋,__a=b";
     let path = |name: &str| scratch.path(&format!("{}/{name}", folder.replace("__", " ")));
     let save =
         |name: &str, text: &str| fs::write(path(name), format!("\u{feff}{}", text.replace('\n', " \r\n\r\n"))).unwrap();

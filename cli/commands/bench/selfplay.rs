@@ -1,11 +1,12 @@
 //! `funjin bench selfplay`
 
-use super::{Common, Report, STAGE_SHARE, timed};
-use crate::args::Global;
-use funjin_env::inspect::AttackMap;
-use funjin_env::{Action, Episode, MoveList, Side, Timeline};
-use funjin_models::{Agent, AgentEvaluator, Learner, Sample, StepSettings};
-use funjin_search::{Evaluator, Search, Value};
+use super::measure::{BenchArgs, STAGE_SHARE, timed};
+use super::report::Report;
+use super::stopwatch::{StageTimes, Stopwatch};
+use crate::args::{Global, warn_about};
+use funjin_env::Episode;
+use funjin_models::{Agent, Learner, Sample, StepSettings};
+use funjin_search::{Evaluator, Search};
 use funjin_train::{Config, Overrides, Setup};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -14,7 +15,7 @@ use std::time::{Duration, Instant};
 #[derive(clap::Args)]
 pub struct SelfPlay {
     #[command(flatten)]
-    common: Common,
+    common: BenchArgs,
     /// The width of the sparse network [default: the preset's]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
@@ -23,6 +24,7 @@ pub struct SelfPlay {
     sims: Option<u32>,
 }
 
+/// What one thread's self-play did.
 #[derive(Default)]
 struct Played {
     simulations: f64,
@@ -35,39 +37,43 @@ struct Played {
 impl SelfPlay {
     pub(super) fn run(self, global: &Global) -> anyhow::Result<Report> {
         let duration = self.common.duration()?;
-        let mut overrides = Overrides::default();
-        overrides.rules = self.common.game.rules.clone();
-        overrides
-            .sets
-            .extend(self.width.map(|width| format!("model.width={width}")));
-        overrides
-            .sets
-            .extend(self.sims.map(|sims| format!("search.simulations={sims}")));
-        let (game, mut config) = Setup::preset(&self.common.game.game, &overrides)?;
+        let (game, mut config) = Setup::preset(&self.common.game.game, &self.overrides())?;
+        warn_about(&game);
         config.max_plies = self.common.cap.for_game(&game);
         let agent = Agent::untrained(&game, &config.model, global.seed())?;
 
-        let seed = |thread: usize| global.seed().wrapping_add(thread as u64);
-        let (played, cpu, wall) = timed(|| {
-            rayon::broadcast(|thread| play(&agent, &config, &mut agent.evaluator(), seed(thread.index()), duration))
-        });
-        let played = played.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let total = |part: fn(&Played) -> f64| played.iter().map(part).sum::<f64>();
-        let (simulations, plies) = (total(|played| played.simulations), total(|played| played.plies));
+        let run = timed(|| play_on_every_thread(&agent, &config, global.seed(), duration))?;
+        let threads = &run.value;
+        let simulations: f64 = threads.iter().map(|played| played.simulations).sum();
+        let evaluations: f64 = threads.iter().map(|played| played.evaluations).sum();
+        let plies: f64 = threads.iter().map(|played| played.plies).sum();
+        let sample_seconds = time_learner(&agent, &threads[0].samples, duration.mul_f64(STAGE_SHARE / 2.0))?;
 
-        let sample_seconds = time_learner(&agent, &played[0].samples, duration.mul_f64(STAGE_SHARE / 2.0))?;
-        let mut watch = Stopwatch::new(&agent);
-        let (watched, _, whole) = timed(|| play(&agent, &config, &mut watch, seed(0), duration.mul_f64(STAGE_SHARE)));
-        watched?;
-        let [generating, encoding, evaluating, probing] =
-            [watch.generating, watch.encoding, watch.evaluating, watch.probing].map(|time| time.as_secs_f64());
-        let scale = cpu / (whole - probing);
+        // A shorter run on one thread gives the split, which is scaled up to the first run.
+        let mut stopwatch = Stopwatch::new(&agent);
+        let split = timed(|| {
+            play(
+                &agent,
+                &config,
+                &mut stopwatch,
+                global.seed(),
+                duration.mul_f64(STAGE_SHARE),
+            )
+        })?;
+        let StageTimes {
+            generating,
+            encoding,
+            evaluating,
+            overhead,
+        } = stopwatch.times;
+        let searching = split.wall_seconds - overhead;
+        let scale = run.cpu_seconds / searching;
         Ok(Report {
             game: game.to_string(),
             figures: vec![
-                ("simulations_per_cpu_second", simulations / cpu),
-                ("evaluations_per_cpu_second", total(|played| played.evaluations) / cpu),
-                ("simulations_per_second", simulations / wall),
+                ("simulations_per_cpu_second", simulations / run.cpu_seconds),
+                ("evaluations_per_cpu_second", evaluations / run.cpu_seconds),
+                ("simulations_per_second", simulations / run.wall_seconds),
                 ("plies", plies),
                 ("width", config.model.width as f64),
                 ("learner_samples_per_cpu_second", 1.0 / sample_seconds),
@@ -76,11 +82,36 @@ impl SelfPlay {
                 ("move_generation", scale * generating),
                 ("encoding", scale * encoding),
                 ("network", scale * (evaluating - encoding)),
-                ("tree", scale * (whole - probing - evaluating - generating)),
+                ("tree", scale * (searching - evaluating - generating)),
                 ("learner", plies * config.learner.reuse * sample_seconds),
             ],
         })
     }
+
+    fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        overrides.rules = self.common.game.rules.clone();
+        if let Some(width) = self.width {
+            overrides.sets.push(format!("model.width={width}"));
+        }
+        if let Some(sims) = self.sims {
+            overrides.sets.push(format!("search.simulations={sims}"));
+        }
+        overrides
+    }
+}
+
+fn play_on_every_thread(
+    agent: &Agent,
+    config: &Config,
+    seed: u64,
+    duration: Duration,
+) -> funjin_env::Result<Vec<Played>> {
+    let results = rayon::broadcast(|thread| {
+        let seed = seed.wrapping_add(thread.index() as u64);
+        play(agent, config, &mut agent.evaluator(), seed, duration)
+    });
+    results.into_iter().collect()
 }
 
 /// Plays whole games from the usual set-up, one after another, making samples as training does.
@@ -91,31 +122,28 @@ fn play(
     seed: u64,
     duration: Duration,
 ) -> funjin_env::Result<Played> {
-    let (began, start) = (Instant::now(), agent.game().start());
-    let (mut search, mut rng) = (
-        Search::new(config.search.clone()),
-        Xoshiro256PlusPlus::seed_from_u64(seed),
-    );
-    let (mut episode, mut played) = (
-        Episode::with_max_plies(start.clone(), config.max_plies),
-        Played::default(),
-    );
+    let began = Instant::now();
+    let start = agent.game().start();
+    let mut search = Search::new(config.search.clone());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut episode = Episode::with_max_plies(start.clone(), config.max_plies);
+    let mut played = Played::default();
     while let Some(found) = search.run_while(&episode, evaluator, &mut rng, |_| began.elapsed() < duration) {
         let sample = Sample::new(episode.timeline(), found.value, &found.policy);
-        match played
-            .samples
-            .get_mut(played.plies as usize % config.learner.batch as usize)
-        {
+        let place = played.plies as usize % config.learner.batch as usize;
+        match played.samples.get_mut(place) {
             Some(oldest) => *oldest = sample,
             None => played.samples.push(sample),
         }
         played.simulations += f64::from(found.simulations);
         played.evaluations += f64::from(found.evaluations);
         played.plies += 1.0;
+
         episode.play(found.action)?;
         if began.elapsed() >= duration {
             break;
-        } else if episode.ending().is_some() {
+        }
+        if episode.ending().is_some() {
             episode.restart(&start);
         }
     }
@@ -124,78 +152,19 @@ fn play(
 
 /// The CPU seconds that training on one sample takes.
 fn time_learner(agent: &Agent, samples: &[Sample], duration: Duration) -> anyhow::Result<f64> {
-    let (mut learner, batch) = (Learner::new(agent)?, samples.iter().collect::<Vec<_>>());
+    let mut learner = Learner::new(agent)?;
+    let batch: Vec<&Sample> = samples.iter().collect();
+    // The first step allocates, and is not timed.
     learner.step(&batch, &StepSettings::default())?;
-    let (began, mut trained) = (Instant::now(), 0);
-    let (result, cpu, _) = timed(|| {
+
+    let began = Instant::now();
+    let training = timed(|| {
+        let mut trained = 0;
         while trained == 0 || began.elapsed() < duration {
             learner.step(&batch, &StepSettings::default())?;
             trained += batch.len();
         }
-        anyhow::Ok(())
-    });
-    result.map(|()| cpu / trained as f64)
-}
-
-/// Times an evaluator. Move lists and attack maps are made deep inside the search and the network,
-/// where a clock would cost every user, so it makes them once more and times that.
-struct Stopwatch {
-    evaluator: AgentEvaluator,
-    timeline: Timeline,
-    moves: MoveList,
-    attacks: AttackMap,
-    generating: Duration,
-    encoding: Duration,
-    evaluating: Duration,
-    /// All that the repeats added.
-    probing: Duration,
-}
-
-impl Stopwatch {
-    fn new(agent: &Agent) -> Stopwatch {
-        Stopwatch {
-            evaluator: agent.evaluator(),
-            timeline: Timeline::new(agent.game().start()),
-            moves: MoveList::new(),
-            attacks: AttackMap::default(),
-            generating: Duration::ZERO,
-            encoding: Duration::ZERO,
-            evaluating: Duration::ZERO,
-            probing: Duration::ZERO,
-        }
-    }
-
-    fn time<T>(&mut self, timeline: &Timeline, expands: bool, evaluate: impl FnOnce(&mut AgentEvaluator) -> T) -> T {
-        let began = Instant::now();
-        let result = evaluate(&mut self.evaluator);
-        let evaluated = Instant::now();
-        let map = if expands {
-            AttackMap::map_all
-        } else {
-            AttackMap::map_pieces
-        };
-        Side::BOTH
-            .into_iter()
-            .for_each(|side| map(&mut self.attacks, timeline.position(), side));
-        self.encoding += evaluated.elapsed();
-        if expands {
-            self.timeline.copy_from(timeline);
-            let copied = Instant::now();
-            self.timeline.legal_actions(&mut self.moves);
-            self.generating += copied.elapsed();
-        }
-        self.evaluating += evaluated - began;
-        self.probing += evaluated.elapsed();
-        result
-    }
-}
-
-impl Evaluator for Stopwatch {
-    fn value(&mut self, timeline: &Timeline) -> Value {
-        self.time(timeline, false, |evaluator| evaluator.value(timeline))
-    }
-
-    fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) {
-        self.time(timeline, true, |evaluator| evaluator.policy(timeline, actions, logits));
-    }
+        anyhow::Ok(trained)
+    })?;
+    Ok(training.cpu_seconds / training.value as f64)
 }

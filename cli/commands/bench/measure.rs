@@ -1,0 +1,48 @@
+//! What every benchmark is told, and how it is timed.
+
+use crate::args::{GameArgs, PlyCap};
+use crate::exit::BadInput;
+use cpu_time::ProcessTime;
+use std::time::{Duration, Instant};
+
+/// The split by stage takes this share of `--seconds` again, after the figures proper.
+pub const STAGE_SHARE: f64 = 0.2;
+const MAX_SECONDS: f64 = 86_400.0;
+
+#[derive(clap::Args)]
+pub struct BenchArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// How long to measure for
+    #[arg(long, value_name = "S", default_value_t = 5.0)]
+    seconds: f64,
+    #[command(flatten)]
+    pub cap: PlyCap,
+}
+
+impl BenchArgs {
+    pub fn duration(&self) -> Result<Duration, BadInput> {
+        if self.seconds > 0.0 && self.seconds <= MAX_SECONDS {
+            return Ok(Duration::from_secs_f64(self.seconds));
+        }
+        Err(BadInput("--seconds must be over 0, and at most a day".into()))
+    }
+}
+
+/// The result of some work, and how long it took.
+pub struct Timed<T> {
+    pub value: T,
+    pub cpu_seconds: f64,
+    pub wall_seconds: f64,
+}
+
+pub fn timed<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<Timed<T>, E> {
+    let cpu_start = ProcessTime::now();
+    let wall_start = Instant::now();
+    let value = work()?;
+    Ok(Timed {
+        value,
+        cpu_seconds: cpu_start.elapsed().as_secs_f64(),
+        wall_seconds: wall_start.elapsed().as_secs_f64(),
+    })
+}
