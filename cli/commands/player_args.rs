@@ -2,6 +2,7 @@
 
 use crate::advice::advice;
 use crate::args::Global;
+use crate::args::load_game;
 use funjin_arena::Player;
 use funjin_env::Game;
 
@@ -31,7 +32,7 @@ pub fn game_of_players<'a>(
     players: impl IntoIterator<Item = &'a String>,
 ) -> funjin_env::Result<Game> {
     if let Some(name) = named {
-        return Game::load_with_rules(name, rules);
+        return load_game(name, rules);
     }
     let usual = Game::load(USUAL_GAME)?;
     let trained = players.into_iter().find_map(|spec| Player::trained_game(spec));

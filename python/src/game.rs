@@ -1,7 +1,7 @@
 //! `funjin.Game`
 
 use crate::convert::json_to_python;
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, warn};
 use funjin_env::ndarray::Array2;
 use funjin_env::{Action, Game};
 use numpy::{IntoPyArray, PyArray2};
@@ -65,10 +65,13 @@ pub fn load(game: &Bound<PyAny>, rules: Option<&Bound<PyAny>>) -> PyResult<Game>
     };
     let name = path.to_string_lossy().into_owned();
     if Game::names().any(|known| known == name) {
-        load_cached(Source::BuiltIn { name, rules })
-    } else {
-        Game::load_with_rules(&name, &rules).or_raise()
+        return load_cached(Source::BuiltIn { name, rules });
     }
+    let loaded = Game::load_with_rules(&name, &rules).or_raise()?;
+    for warning in loaded.warnings() {
+        warn(game.py(), Some(&warning.to_string()))?;
+    }
+    Ok(loaded)
 }
 
 /// One row of `action_table`.
