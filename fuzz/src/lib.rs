@@ -1,7 +1,8 @@
 //! What the fuzz targets share: the games, and the checks on whatever a parser accepts.
 
-use funjin_arena::{Analyst, Player, Record, read_records_from};
+use funjin_arena::{Analyst, Player};
 use funjin_env::{Episode, Game, MoveList, Position};
+use funjin_records::{Record, read_records_from};
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -28,13 +29,15 @@ pub fn game_and_rest(input: &[u8]) -> (&'static Game, &[u8]) {
 
 /// The position reads back from its text, and some of its moves can be spelled, played and taken back.
 pub fn check_episode(episode: &Episode) {
-    let (position, mut timeline) = (episode.position(), episode.timeline().clone());
+    let position = episode.position();
     if position.ply() <= MAX_PLY {
         assert_eq!(
             Position::parse(episode.game(), &position.to_string()).as_ref(),
             Ok(position)
         );
     }
+
+    let mut timeline = episode.timeline().clone();
     let actions = episode.legal_actions();
     for &action in actions.iter().step_by(1 + actions.len() / 8) {
         assert_eq!(episode.parse_move(&position.move_text(action)), Ok(action));
@@ -49,12 +52,13 @@ pub fn check_episode(episode: &Episode) {
 pub fn check_definition(text: &str) {
     let Ok(game) = Game::from_definition(text) else { return };
     assert_eq!(Game::from_definition(&game.definition()).as_ref(), Ok(&game));
-    game.kinds()
-        .iter()
-        .for_each(|kind| assert!(game.move_diagram(kind).contains('@')));
+    for kind in game.kinds() {
+        assert!(game.move_diagram(kind).contains('@'));
+    }
     if let Some((option, _)) = game.options().next() {
         drop(game.with_rules(&[option.replace("=N", "=3")]));
     }
+
     let mut episode = Episode::new(game.start());
     for ply in 0..12 {
         let actions = episode.legal_actions();
@@ -67,22 +71,23 @@ pub fn check_definition(text: &str) {
     check_episode(&episode);
 }
 
-fn read(bytes: &[u8], game: &Game) -> Vec<funjin_arena::Result<Record>> {
-    let records = read_records_from(Path::new("input"), Cursor::new(bytes.to_vec()), game);
-    records.map_or_else(|error| vec![Err(error)], Iterator::collect)
+fn read(bytes: &[u8], game: &Game) -> Vec<funjin_records::Result<Record>> {
+    match read_records_from(Path::new("input"), Cursor::new(bytes.to_vec()), game) {
+        Ok(records) => records.collect(),
+        Err(error) => vec![Err(error)],
+    }
 }
 
 /// Each game that a file holds reads back from every format in which it can be written.
 pub fn check_records(bytes: &[u8], game: &Game) {
     for record in read(bytes, game).into_iter().flatten() {
-        for text in [record.to_json().unwrap(), record.to_usi().unwrap()]
-            .into_iter()
-            .chain(record.to_kif())
-        {
-            let again = read(text.as_bytes(), record.game())
-                .remove(0)
-                .unwrap_or_else(|error| panic!("{error}\n{text}"));
-            assert_eq!((&again.start, &again.moves), (&record.start, &record.moves), "{text}");
+        let mut texts = vec![record.to_json().unwrap(), record.to_move_list().unwrap()];
+        texts.extend(record.to_kif());
+        for text in texts {
+            let again = read(text.as_bytes(), record.game()).remove(0);
+            let again = again.unwrap_or_else(|error| panic!("{error}\n{text}"));
+            assert_eq!(again.start.to_string(), record.start.to_string(), "{text}");
+            assert_eq!(again.moves, record.moves, "{text}");
         }
     }
 }

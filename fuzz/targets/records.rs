@@ -1,4 +1,4 @@
-//! JSON Lines and move lists.
+//! JSON Lines.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
