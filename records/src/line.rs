@@ -21,6 +21,14 @@ impl Line {
         }
     }
 
+    /// A file that ends within a character has surely been cut, even if the line is only a comment.
+    pub fn check_last_character(&self) -> Result<(), Fault> {
+        if !self.is_ended && self.text.ends_with(char::REPLACEMENT_CHARACTER) {
+            return Err(self.fault("the file ends within a character; it is cut short"));
+        }
+        Ok(())
+    }
+
     /// What follows the key of a `key: value` header, as it was written.
     pub fn raw_value(&self) -> &str {
         self.raw.split_once([':', '：']).map_or("", |(_, value)| value.trim())

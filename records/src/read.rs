@@ -99,8 +99,8 @@ fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, layout: Layout) -
         return Err(Error::in_file(path, format!("this is not a text record, but {format}")));
     }
     // JSON Lines may be of any size, so in its usual encoding it is not read all at once.
-    if Encoding::for_bom(start).is_none_or(|(marked, _)| marked == UTF_8) && jsonl::is_json(&text::decode_lossy(start))
-    {
+    let is_utf_8 = Encoding::for_bom(start).is_none_or(|(marked, _)| marked == UTF_8);
+    if is_utf_8 && jsonl::is_json(&text::decode_lossy(start)) {
         return Ok(Box::new(RecordReader::over(path, input).assuming(game)));
     }
 

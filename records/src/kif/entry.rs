@@ -100,13 +100,14 @@ impl Entry {
         let is_move = is_numbered_as_move
             || before_colon.contains('←')
             || starts_as_move && (ply.is_some() || before_colon.contains('('));
-        is_move.then(|| {
-            Entry::Move(MoveLine {
-                ply,
-                part,
-                text: text.to_owned(),
-            })
-        })
+        if !is_move {
+            return None;
+        }
+        Some(Entry::Move(MoveLine {
+            ply,
+            part,
+            text: text.to_owned(),
+        }))
     }
 }
 
@@ -157,14 +158,9 @@ impl MoveLine {
 
     /// The piece's name says how it moves now, not what it is, so only its square is relied on.
     pub fn leg(&self) -> Option<Leg> {
-        let mut to = None;
-        let rest = match self.text.strip_prefix(SAME_SQUARE) {
-            Some(rest) => rest,
-            None => {
-                let (square, rest) = read_square(&self.text)?;
-                to = Some(square);
-                rest
-            }
+        let (to, rest) = match read_square(&self.text) {
+            Some((square, rest)) => (Some(square), rest),
+            None => (None, self.text.strip_prefix(SAME_SQUARE)?),
         };
 
         for (offset, mark) in rest.match_indices(['←', '(']) {

@@ -8,6 +8,9 @@ use crate::line::{Fault, Line, Lines, narrowed};
 use crate::record::Record;
 use funjin_env::Game;
 
+/// A game's lines are held together, and this bounds their memory.
+const MAX_GAME_LINES: usize = 1_000_000;
+
 pub(crate) fn is_kif(text: &str) -> bool {
     // The check spares long lists of moves the work.
     let japanese = text.split(['\n', '\r']).filter(|line| !line.is_ascii());
@@ -43,7 +46,12 @@ impl Iterator for Games {
     type Item = Result<Record, Fault>;
 
     fn next(&mut self) -> Option<Result<Record, Fault>> {
-        for line in self.lines.by_ref().filter(|line| !line.text.is_empty()) {
+        while let Some(line) = self.lines.find(|line| !line.text.is_empty()) {
+            if self.section.lines.len() == MAX_GAME_LINES {
+                *self = Games::new(String::new(), &self.assumed);
+                return Some(Err(line.fault(format!("this game has over {MAX_GAME_LINES} lines"))));
+            }
+
             let entry = Entry::of(&line.text);
             if self.section.is_ended_by(&entry) {
                 let finished = self.section.begin_next();
@@ -161,6 +169,9 @@ fn read_game(lines: &[(Entry, Line)], assumed: &Game) -> Result<Record, Fault> {
         }
         main_line.read(entry, line)?;
     }
+
+    let (_, last_line) = &lines[lines.len() - 1];
+    last_line.check_last_character()?;
     main_line.finish()
 }
 

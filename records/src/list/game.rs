@@ -83,7 +83,7 @@ impl ListedGame {
             None if says("agree") => Outcome::Agreed,
             Some(winner) if says("resign") => Outcome::Resigned { winner },
             Some(winner) if says("on time") => forfeit(winner, Forfeit::Time),
-            Some(winner) if says("illegal move") => forfeit(winner, Forfeit::IllegalMove),
+            Some(winner) if says("illegal move") || says("invalid move") => forfeit(winner, Forfeit::IllegalMove),
             Some(winner) if says(" mates") || says("checkmate") => Outcome::Mated { winner },
             _ => Outcome::Stated { winner },
         });

@@ -155,8 +155,8 @@ pub(super) fn split_tag(line: &str) -> Option<(&str, String)> {
 }
 
 pub(super) fn outcome_of_header(value: &str) -> Option<Outcome> {
-    match words(value).first() {
-        Some(Word::Result(outcome)) => Outcome::from_text(value).or(Some(*outcome)),
+    match words(value).next() {
+        Some(Word::Result(outcome)) => Outcome::from_text(value).or(Some(outcome)),
         _ => Outcome::from_text(value),
     }
 }

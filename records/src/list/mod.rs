@@ -4,6 +4,7 @@ mod game;
 mod headers;
 mod read;
 mod remarks;
+mod shape;
 mod word;
 mod write;
 

@@ -3,9 +3,10 @@
 use super::game::ListedGame;
 use super::headers::{Headers, game_of_variant, outcome_of_header, split_tag};
 use super::remarks::Remarks;
+use super::shape::{holds_play, is_prose, mentions_play, split_header, split_position};
 use super::word::{Word, words};
 use crate::line::{Fault, Line, Lines};
-use crate::notation::{Spelling, read_position};
+use crate::notation::read_position;
 use crate::record::Record;
 use funjin_env::{Game, Position};
 use funjin_support::excerpt;
@@ -84,6 +85,7 @@ impl Games {
     }
 
     fn read_line(&mut self, line: &Line) -> Result<(), Fault> {
+        line.check_last_character()?;
         let mut text = line.text.as_str();
         if !self.remarks.is_open() {
             if text.starts_with('[') {
@@ -159,14 +161,13 @@ impl Games {
 
     fn read_play(&mut self, play: &str, line: &Line) -> Result<(), Fault> {
         let (position, moves) = split_position(play, self.headers.game(&self.game));
-        let words = words(moves);
         if let Some(position) = position {
             self.close();
             let start = read_position(self.headers.game(&self.game), position);
             self.begin(start.map_err(|error| line.fault(error.to_string()))?);
-        } else if self.is_between_games() && is_prose(&words) {
-            return self.read_prose(&words, line);
-        } else if self.begins_game(&words) {
+        } else if self.is_between_games() && is_prose(moves) {
+            return self.read_prose(moves, line);
+        } else if self.begins_game(moves) {
             self.close();
             self.begin_from_headers()?;
         }
@@ -175,8 +176,8 @@ impl Games {
         let Some(open) = &mut self.open else {
             return Ok(());
         };
-        for word in &words {
-            open.read(word, &self.game).map_err(|cause| line.fault(cause))?;
+        for word in words(moves) {
+            open.read(&word, &self.game).map_err(|cause| line.fault(cause))?;
         }
         open.game.explain_result(&comment);
         self.follows_play = true;
@@ -187,9 +188,9 @@ impl Games {
         self.open.as_ref().is_none_or(|open| open.game.has_result())
     }
 
-    /// A title is passed over, but moves within prose must not be.
-    fn read_prose(&mut self, words: &[Word], line: &Line) -> Result<(), Fault> {
-        if words.iter().any(is_move) {
+    /// A title is passed over, but moves or positions within prose must not be.
+    fn read_prose(&mut self, text: &str, line: &Line) -> Result<(), Fault> {
+        if mentions_play(text) {
             return Err(line.fault(format!("expected moves or a position, not `{}`", excerpt(&line.text))));
         }
         if !self.has_found_game && self.title.is_none() {
@@ -199,13 +200,13 @@ impl Games {
     }
 
     /// Whether a line without a position is the first of a game.
-    fn begins_game(&self, words: &[Word]) -> bool {
-        let has_move = words.iter().any(|word| matches!(word, Word::Move(_)));
+    fn begins_game(&self, moves: &str) -> bool {
+        let has_move = words(moves).any(|word| matches!(word, Word::Move(_)));
         let Some(open) = &self.open else {
-            let is_empty_pgn = self.headers.is_pgn() && words.iter().any(|word| *word != Word::Filler);
-            return has_move || is_empty_pgn || words.contains(&Word::Resigns);
+            let is_empty_pgn = self.headers.is_pgn() && words(moves).any(|word| word != Word::Filler);
+            return has_move || is_empty_pgn || words(moves).any(|word| word == Word::Resigns);
         };
-        let numbers_start_again = words.first() == Some(&Word::FirstNumber) && open.game.plies() >= 2;
+        let numbers_start_again = words(moves).next() == Some(Word::FirstNumber) && open.game.plies() >= 2;
         has_move && (self.layout == Layout::GameALine || open.game.has_result() || numbers_start_again)
     }
 
@@ -269,56 +270,4 @@ impl OpenGame {
             _ => read,
         }
     }
-}
-
-/// The key and value of a line such as `Event: club night`.
-fn split_header(text: &str) -> Option<(&str, &str)> {
-    let (key, value) = text.split_once(':')?;
-    let is_in_comment = key.contains(['#', '{']) || key.contains("//");
-    if is_in_comment || key.starts_with(|c: char| c.is_ascii_digit() || c == '(') || starts_with_position(key) {
-        return None;
-    }
-    match words(key).first() {
-        Some(word) if is_move(word) => None,
-        _ => Some((key, value.trim())),
-    }
-}
-
-/// Whether a header is only a label before moves or a position, such as `Opening: 7i7h`.
-fn holds_play(key: &str, value: &str) -> bool {
-    let first = value.split_whitespace().next().unwrap_or_default();
-    let is_plain_move = first.starts_with(|c: char| c.is_ascii_digit()) && words(first).first().is_some_and(is_move);
-    ["moves", "sfen", "fen"].contains(&key) || is_plain_move || first == "pass" || starts_with_position(value)
-}
-
-fn starts_with_position(text: &str) -> bool {
-    let first = text.split_whitespace().next().unwrap_or_default();
-    let is_board = first.matches('/').count() > 3 && !first.starts_with('/') && !first.contains("//");
-    is_board || ["position", "startpos", "sfen"].contains(&first)
-}
-
-/// The position with which a line begins, if it does, and the rest of the line.
-fn split_position<'a>(play: &'a str, game: &Game) -> (Option<&'a str>, &'a str) {
-    let play = play.strip_prefix("position").unwrap_or(play).trim_start();
-    if let Some(moves) = play.strip_prefix("startpos") {
-        return (Some("startpos"), moves);
-    }
-
-    let first = play.split_whitespace().next().unwrap_or_default();
-    let has_games_ranks = first.split('/').count() == game.ranks() && first != "1/2-1/2";
-    if !has_games_ranks && !starts_with_position(play) {
-        return (None, play);
-    }
-    let (position, moves) = play.split_once("moves").unwrap_or((play, ""));
-    (Some(position), moves)
-}
-
-fn is_move(word: &Word) -> bool {
-    matches!(word, Word::Move(text) if Spelling::of(text).is_some())
-}
-
-/// Whether a line has an ordinary word before any move. A mistyped move has digits, and is none.
-fn is_prose(words: &[Word]) -> bool {
-    let is_ordinary = |word: &Word| matches!(word, Word::Move(text) if !text.contains(|c: char| c.is_ascii_digit()));
-    words.iter().take_while(|word| !is_move(word)).any(is_ordinary)
 }

@@ -4,6 +4,8 @@ use crate::line::{split_digits, split_while};
 use crate::outcome::Outcome;
 use funjin_env::Side;
 
+const NUMBER_MARKS: [char; 3] = ['.', ')', ':'];
+/// What stands between the squares of a move in Western notation.
 const JOINTS: [&str; 3] = ["-", "x", "x!"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -23,22 +25,34 @@ pub(crate) enum Word {
     Unfinished,
 }
 
-pub(crate) fn words(text: &str) -> Vec<Word> {
-    let text = text
-        .replace(['‐', '‑', '–', '−'], "-")
-        .replace('×', "x")
-        .replace('…', "...");
-    let mut words = Vec::new();
-    for part in text.split(|c: char| c.is_whitespace() || c == ';') {
-        for token in split_at_commas(part) {
-            let (number, rest) = split_number(token);
-            words.extend(number);
-            if !rest.is_empty() {
-                push_token(&mut words, rest);
-            }
+pub(crate) fn words(text: &str) -> impl Iterator<Item = Word> {
+    let parts = text
+        .split(|c: char| c.is_whitespace() || c == ';')
+        .flat_map(split_at_commas);
+    let tokens = parts.map(with_plain_signs).flat_map(split_number);
+    let mut tokens = tokens.filter(|token| !token.is_empty()).peekable();
+
+    std::iter::from_fn(move || {
+        let mut text = match word_of(tokens.next()?) {
+            Word::Move(text) => text,
+            other => return Some(other),
+        };
+        if let Some(outcome) = tokens.peek().and_then(|verb| outcome_of_phrase(&text, verb)) {
+            tokens.next();
+            return Some(Word::Result(outcome));
         }
-    }
-    words
+        while let Some(more) = tokens.next_if(|token| continues_move(&text, token)) {
+            text += &more;
+        }
+        Some(Word::Move(text))
+    })
+}
+
+/// Undoes what word processors do to hyphens and dots.
+fn with_plain_signs(text: &str) -> String {
+    text.replace(['‐', '‑', '–', '−'], "-")
+        .replace('×', "x")
+        .replace('…', "...")
 }
 
 /// A comma parts moves, except in XBoard's `f5g6,g6g7`, where a leg starts on the square before it.
@@ -58,33 +72,26 @@ fn split_at_commas(text: &str) -> Vec<&str> {
     parts
 }
 
-/// The move number with which a token starts, as in `12.`, `12...`, `12)` or `12:`, and the rest.
-fn split_number(token: &str) -> (Option<Word>, &str) {
-    let (digits, rest) = split_digits(token);
-    let (marks, rest) = split_while(rest, |c| ".):".contains(c));
-    if token.is_empty() || marks.is_empty() && !rest.is_empty() {
-        return (None, token);
-    }
-    let is_first = digits == "1" && marks.len() <= 1;
-    (Some(if is_first { Word::FirstNumber } else { Word::Filler }), rest)
+/// Parts a move from a number before it, as in `12.P-7h`, `12...h5`, `12)` or `12:`. Either may be empty.
+fn split_number(mut token: String) -> [String; 2] {
+    let (digits, rest) = split_digits(&token);
+    let (marks, _) = split_while(rest, |c| NUMBER_MARKS.contains(&c));
+    let length = if marks.is_empty() {
+        0
+    } else {
+        digits.len() + marks.len()
+    };
+    let rest = token.split_off(length);
+    [token, rest]
 }
 
-fn push_token(words: &mut Vec<Word>, token: &str) {
-    if let Some(Word::Move(before)) = words.last_mut() {
-        if let Some(outcome) = outcome_of_phrase(before, token) {
-            words.pop();
-            words.push(Word::Result(outcome));
-            return;
-        }
-        if continues_move(before, token) {
-            before.push_str(token);
-            return;
-        }
+fn word_of(token: String) -> Word {
+    let (digits, rest) = split_digits(&token);
+    if rest.trim_start_matches(NUMBER_MARKS).is_empty() {
+        let is_first = digits == "1" && rest.len() <= 1;
+        return if is_first { Word::FirstNumber } else { Word::Filler };
     }
-    words.push(word_of(token));
-}
 
-fn word_of(token: &str) -> Word {
     let stated = |winner| Word::Result(Outcome::Stated { winner });
     match token.trim_end_matches(['.', '!', '?']).to_lowercase().as_str() {
         "" | "moves" | "-" => Word::Filler,
@@ -94,8 +101,8 @@ fn word_of(token: &str) -> Word {
         "0-1" => stated(Some(Side::White)),
         "1/2-1/2" | "½-½" | "draw" | "drawn" => stated(None),
         "*" => Word::Unfinished,
-        glyph if glyph.starts_with('$') || split_digits(glyph).1.is_empty() => Word::Filler,
-        _ => Word::Move(token.to_owned()),
+        glyph if glyph.starts_with('$') => Word::Filler,
+        _ => Word::Move(token),
     }
 }
 

@@ -69,7 +69,7 @@ pub(crate) fn read_position(game: &Game, text: &str) -> Result<Position> {
     let [board, side @ ("w" | "b"), .., quiet_plies, move_number] = fields[..] else {
         return Position::parse(game, text);
     };
-    let (Ok(_), Ok(move_number)) = (quiet_plies.parse::<u32>(), move_number.parse::<u32>()) else {
+    let [Ok(_), Ok(move_number)] = [quiet_plies, move_number].map(str::parse::<u32>) else {
         return Position::parse(game, text);
     };
 
