@@ -15,3 +15,4 @@ mod scripted;
 mod signals;
 mod support;
 mod tournaments;
+mod xboard_gui;

@@ -45,6 +45,12 @@ impl Drop for Conversation {
     }
 }
 
+/// The number after a word in the last `info` line.
+fn last_number(output: &str, word: &str) -> u64 {
+    let (_, after) = output.rsplit_once(&format!(" {word} ")).unwrap();
+    after.split(' ').next().unwrap().parse().unwrap()
+}
+
 fn starting<'a>(output: &'a str, word: &str) -> Vec<&'a str> {
     output.lines().filter_map(|line| line.strip_prefix(word)).collect()
 }
@@ -154,11 +160,47 @@ fn usi_keeps_the_players_own_time_under_a_limit_on_depth() {
 }
 
 #[test]
+fn usi_answers_where_every_line_ends_in_a_repetition() {
+    let position = "position sfen k11/12/p5R5/12/11g/12/12/12/12/12/12/1R9K b - 1 moves 6c6a 12a12b 6a6b 12b12a 6b6a";
+    let scratch = Scratch::new();
+    for player in ["pretrained", "material"] {
+        let mut engine = Conversation::start(&scratch, &format!("usi --player {player}"));
+        assert_eq!(engine.best_move(&format!("{position}\ngo movetime 100")), "12a12b");
+        engine.ask("go infinite\nisready", "readyok");
+        assert_eq!(engine.best_move("stop"), "12a12b");
+    }
+}
+
+#[test]
+fn usi_can_stop_within_the_first_ply() {
+    let commands = "setoption name MultiPV value 500\ngo nodes 50\n";
+    let (output, _) = Scratch::new().talk("usi --game tenjiku --player material", commands);
+    assert!(last_number(&output, "nodes") < 1000, "{output}");
+    assert_ne!(starting(&output, "bestmove "), ["resign"]);
+}
+
+#[test]
+fn usi_keeps_its_time_with_more_threads_than_cores() {
+    let commands = "setoption name Threads value 256\ngo movetime 100\n";
+    let (output, _) = Scratch::new().talk("usi --game tai", commands);
+    // Far above the limit, for a busy machine, and far below what 256 trees take.
+    assert!(last_number(&output, "time") < 2000, "{output}");
+}
+
+#[test]
+fn usi_ends_a_search_whose_hash_is_full() {
+    let nodes_with = |megabytes: u32| {
+        let commands = format!("setoption name USI_Hash value {megabytes}\ngo nodes 1000000000\n");
+        let (output, _) = Scratch::new().talk("usi", &commands);
+        last_number(&output, "nodes")
+    };
+    assert!(2 * nodes_with(1) < nodes_with(4));
+}
+
+#[test]
 fn usi_spends_the_increment_of_an_empty_clock() {
     let (output, _) = Scratch::new().talk("usi --player untrained", "go btime 0 wtime 0 binc 300 winc 300\n");
-    let (_, after_time) = output.rsplit_once(" time ").unwrap();
-    let milliseconds: u32 = after_time.split(' ').next().unwrap().parse().unwrap();
-    assert!(milliseconds >= 270, "{output}");
+    assert!(last_number(&output, "time") >= 270, "{output}");
 }
 
 #[test]

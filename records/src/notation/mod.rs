@@ -13,4 +13,4 @@ pub(crate) use any::{Spelling, read_move, read_position};
 pub(crate) use path::at_ply;
 pub use path::{path, path_text};
 pub use usi::{uses_sfen, usi_move, usi_position};
-pub use xboard::{XboardView, read_xboard_position};
+pub use xboard::{XboardView, read_xboard_position, xboard_alphabet};

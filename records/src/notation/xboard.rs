@@ -128,14 +128,22 @@ impl XboardView {
 
     /// The board field of `setboard`. A game for which XBoard has no letters keeps its own text.
     pub fn write_board(self, position: &Position) -> String {
+        self.spell_board(position, xboard_letters(position.game()).as_deref())
+    }
+
+    /// The same, with this letter for each kind of piece.
+    pub fn write_board_in(self, position: &Position, letters: &[String]) -> String {
+        self.spell_board(position, Some(letters))
+    }
+
+    fn spell_board(self, position: &Position, letters: Option<&[String]>) -> String {
         let game = position.game();
-        let letters = xboard_letters(game);
         let joint = if letters.is_some() { "" } else { "," };
         let write_run = |run: &[Option<Piece>]| {
             let Some(Piece { side, kind }) = run[0] else {
                 return run.len().to_string();
             };
-            let letter = match &letters {
+            let letter = match letters {
                 Some(letters) => &letters[kind],
                 None => game.kinds()[kind].id(),
             };
@@ -181,6 +189,29 @@ fn unpromoted_id(kind: &PieceKind) -> &str {
     kind.id().trim_matches(['+', '*'])
 }
 
+/// A letter for each kind of piece, with which to describe a game to XBoard: its own if it has one for all, and else
+/// each piece's initial or another that is free. `None` if the 78 that it can tell apart are too few.
+pub fn xboard_alphabet(game: &Game) -> Option<Vec<String>> {
+    if let Some(letters) = xboard_letters(game) {
+        return Some(letters);
+    }
+    let mut given: Vec<(&str, String)> = Vec::new();
+    let mut letters = Vec::new();
+    for kind in game.kinds() {
+        let id = unpromoted_id(kind);
+        if given.iter().all(|(owner, _)| *owner != id) {
+            let initials = id.chars().filter(char::is_ascii_uppercase).chain('A'..='Z');
+            let mut candidates = initials.flat_map(|initial| ["", "'", "!"].map(|mark| format!("{initial}{mark}")));
+            let free = candidates.find(|candidate| given.iter().all(|(_, letter)| letter != candidate))?;
+            given.push((id, free));
+        }
+        let (_, letter) = given.iter().find(|(owner, _)| *owner == id)?;
+        let prefix = if kind.id().starts_with('+') { "+" } else { "" };
+        letters.push(format!("{prefix}{letter}"));
+    }
+    Some(letters)
+}
+
 /// Reads the argument of `setboard`: a board, then `w` or `b` for XBoard's side to move.
 pub fn read_xboard_position(game: &Game, text: &str) -> funjin_env::Result<Position> {
     let mut fields = text.split_whitespace();
@@ -192,7 +223,7 @@ pub fn read_xboard_position(game: &Game, text: &str) -> funjin_env::Result<Posit
     };
 
     let is_our_text = uses_sfen(game) || board.contains(',');
-    if !is_our_text && let Some(letters) = xboard_letters(game) {
+    if !is_our_text && let Some(letters) = xboard_alphabet(game) {
         let ranks: Vec<String> = board.split('/').map(|rank| our_rank(game, &letters, rank)).collect();
         board = ranks.join("/");
     }

@@ -2,6 +2,7 @@
 
 mod board;
 mod server;
+mod setup;
 mod time_control;
 
 pub use server::serve_xboard;

@@ -1,6 +1,7 @@
 //! Obeying XBoard's commands.
 
 use super::board::Board;
+use super::setup::describe;
 use super::time_control::TimeControl;
 use crate::serve::backend::{Backend, MAX_LINES, MAX_RESIGN_PERCENT};
 use crate::serve::console::{Console, Input};
@@ -147,6 +148,17 @@ impl<W: Write> Server<'_, W> {
         if let Err(complaint) = self.backend.check_variant(variant) {
             self.board = None;
             return Err(complaint);
+        }
+        match describe(&self.game) {
+            Ok(commands) => {
+                for command in commands {
+                    self.console.say(command);
+                }
+            }
+            // It plays all the same, for a referee that needs no picture.
+            Err(cause) => self
+                .console
+                .say(format_args!("tellusererror XBoard cannot show {variant}: {cause}")),
         }
         Ok(())
     }
