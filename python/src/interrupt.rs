@@ -21,6 +21,11 @@ pub fn receive<T: Send>(py: Python, receiver: &mut Receiver<T>) -> PyResult<Opti
     }
 }
 
+/// As [`interruptible`], for work that ends too soon to be worth a thread. Its flag is never set.
+pub fn brief<R: Send>(py: Python, work: impl FnOnce(&AtomicBool) -> PyResult<R> + Send) -> PyResult<R> {
+    py.detach(|| work(&AtomicBool::new(false)))
+}
+
 /// Runs `work` on a thread of its own. If a signal's handler raises, the flag is set, and `work` must return soon.
 pub fn interruptible<R: Send>(py: Python, work: impl FnOnce(&AtomicBool) -> PyResult<R> + Send) -> PyResult<R> {
     let stop = &AtomicBool::new(false);

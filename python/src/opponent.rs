@@ -3,7 +3,7 @@
 use crate::errors::{OrRaise, invalid, warn};
 use crate::fork::ProcessLocal;
 use crate::game::PyGame;
-use crate::interrupt::interruptible;
+use crate::interrupt::{brief, interruptible};
 use crate::state::State;
 use crate::workers::Workers;
 use funjin_arena::{Mover, Player};
@@ -128,10 +128,9 @@ impl PlayerOpponent {
             turns.push(self.turn(index, state)?);
         }
 
-        let mut play_all = |stop: &AtomicBool| self.workers.map(&mut turns, |_, turn| turn.play(&self.player, stop));
-        // A random move takes less time than starting a thread.
+        let play_all = |stop: &AtomicBool| self.workers.map(&mut turns, |_, turn| turn.play(&self.player, stop));
         let moves = if self.spec == "random" {
-            py.detach(|| play_all(&AtomicBool::new(false)))?
+            brief(py, play_all)?
         } else {
             interruptible(py, play_all)?
         };

@@ -4,7 +4,7 @@ use crate::callback::{self, Input};
 use crate::convert::{action_array, padded_actions, sorted_legal_actions};
 use crate::episodes::episodes_of;
 use crate::errors::invalid;
-use crate::interrupt::interruptible;
+use crate::interrupt::{brief, interruptible};
 use crate::network::Network;
 use crate::workers::Workers;
 use funjin_env::ndarray::Array2;
@@ -15,7 +15,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Where every line repeats, no leaf reaches Python, which would notice Ctrl-C. So many simulations still end soon.
+const MOST_BRIEF_SIMULATIONS: u64 = 1 << 18;
 
 /// Reads a JSON object of settings, named as in a config's `[search]`.
 fn read_settings(json: &str) -> PyResult<SearchConfig> {
@@ -70,10 +73,12 @@ impl BatchSearch {
     }
 
     /// Takes every search that is not done down to its next leaf.
-    fn next_inputs(&mut self, episodes: &[Episode]) -> PyResult<Vec<Input>> {
+    fn next_inputs(&mut self, episodes: &[Episode], stop: &AtomicBool) -> PyResult<Vec<Input>> {
         let slots = &mut self.slots[..episodes.len()];
         // A search keeps its leaf until it is answered, so the descents can be made first, on all the threads.
-        self.workers.map(slots, |_, slot| slot.search.next_leaf().is_some())?;
+        self.workers.map(slots, |_, slot| {
+            slot.search.next_leaf_while(&mut |_| !stop.load(Ordering::Relaxed));
+        })?;
 
         let mut leaves: Vec<_> = batch::leaves(searches(slots)).collect();
         self.workers.map(&mut leaves, |_, (index, leaf)| {
@@ -99,8 +104,14 @@ impl BatchSearch {
             })
         })?;
 
+        let is_brief = u64::from(self.config.simulations) * count as u64 <= MOST_BRIEF_SIMULATIONS;
         loop {
-            let inputs = py.detach(|| self.next_inputs(episodes))?;
+            let descend = |stop: &AtomicBool| self.next_inputs(episodes, stop);
+            let inputs = if is_brief {
+                brief(py, descend)?
+            } else {
+                interruptible(py, descend)?
+            };
             if inputs.is_empty() {
                 return Ok(searches(&mut self.slots[..count]).map(Search::result).collect());
             }

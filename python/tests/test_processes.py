@@ -19,6 +19,8 @@ pytestmark = [
 
 # Far longer than anything here takes, and far shorter than the searches that are interrupted.
 DEADLINE_SECONDS = 60
+# The search soon needs its network no more.
+EVERY_LINE_REPEATS = "k11/12/p5R5/12/11g/12/12/12/12/12/12/1R9K b - 1 moves 6c6a 12a12b 6a6b 12b12a 6b6a"
 
 
 def in_forked_child(work):
@@ -109,9 +111,10 @@ def assert_ctrl_c_stops(work):
 
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("network", [uniform, Agent.untrained("chu")])
-def test_ctrl_c_stops_a_search(network, threads):
+@pytest.mark.parametrize("position", ["startpos", EVERY_LINE_REPEATS])
+def test_ctrl_c_stops_a_search(position, network, threads):
     search = Search(network, threads=threads, simulations=10**9, tree_mb=4096)
-    assert_ctrl_c_stops(lambda: search.run([State("chu")] * 3))
+    assert_ctrl_c_stops(lambda: search.run([State("chu", position)] * 3))
 
 
 @pytest.mark.parametrize("threads", [1, 2])

@@ -259,8 +259,10 @@ impl Search {
         self.next_leaf_while(&mut |_| true)
     }
 
+    /// As [`next_leaf`](Search::next_leaf). The rules alone may answer very many simulations in a row, as when every
+    /// line repeats; `go_on` is then asked now and then, and ends the search if it says no.
     #[inline]
-    fn next_leaf_while(&mut self, go_on: &mut impl FnMut(&Search) -> bool) -> Option<Leaf<'_>> {
+    pub fn next_leaf_while(&mut self, go_on: &mut impl FnMut(&Search) -> bool) -> Option<Leaf<'_>> {
         if std::mem::take(&mut self.must_solve_root) {
             self.solve(ROOT, self.running.mate_nodes, go_on);
         }
