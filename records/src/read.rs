@@ -19,7 +19,7 @@ use std::path::Path;
 /// For a file that is read all at once: some ten million moves.
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_OPENINGS: usize = 100_000;
-/// Detection is slow, and a KIF is Japanese from its first lines.
+/// Detection is slow.
 const DETECTED_BYTES: usize = 64 << 10;
 
 type Records = Box<dyn Iterator<Item = Result<Record>>>;
@@ -150,9 +150,12 @@ fn read_text(input: impl Read) -> std::result::Result<String, String> {
 
 /// Records are UTF-8, but KIF began in Shift-JIS, and nothing in such a file says so.
 fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    // One line decides, so that a damaged byte further on cannot turn the whole file into nonsense.
+    let mut lines = bytes.split(|&byte| byte == b'\n' || byte == b'\r');
+    let line = lines.find(|line| !line.is_ascii()).unwrap_or_default();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The input is not declared ended, so that a character cut in half does not rule out its encoding.
-    detector.feed(&bytes[..bytes.len().min(DETECTED_BYTES)], false);
+    detector.feed(&line[..line.len().min(DETECTED_BYTES)], false);
     let is_shift_jis = detector.guess(Some(b"jp"), Utf8Detection::Allow) == SHIFT_JIS;
     if is_shift_jis { SHIFT_JIS } else { UTF_8 }
 }

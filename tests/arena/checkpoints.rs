@@ -38,7 +38,9 @@ fn of_players<const N: usize>(report: &Value, keys: [&str; N]) -> Value {
 }
 
 fn ladder(count: u32) -> String {
-    format!("{SHO_MATCH} random --gauntlet --checkpoints {RUN_ARGUMENT},count={count},sims=4,name=run --games 2")
+    format!(
+        "{SHO_MATCH} random --gauntlet --checkpoints {RUN_ARGUMENT},count={count},sims=4,mate_nodes=0,name=run --games 2"
+    )
 }
 
 #[test]

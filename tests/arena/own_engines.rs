@@ -173,9 +173,15 @@ fn usi_answers_where_every_line_ends_in_a_repetition() {
 
 #[test]
 fn usi_can_stop_within_the_first_ply() {
-    let commands = "setoption name MultiPV value 500\ngo nodes 50\n";
-    let (output, _) = Scratch::new().talk("usi --game tenjiku --player material", commands);
-    assert!(last_number(&output, "nodes") < 1000, "{output}");
+    let search = |limit: &str| {
+        let commands = format!("setoption name MultiPV value 500\ngo {limit}\n");
+        Scratch::new().talk("usi --game tenjiku --player material", &commands).0
+    };
+    let output = search("movetime 1");
+    assert!(
+        2 * last_number(&output, "nodes") < last_number(&search("depth 1"), "nodes"),
+        "{output}"
+    );
     assert_ne!(starting(&output, "bestmove "), ["resign"]);
 }
 

@@ -194,6 +194,15 @@ pub fn installed(program: &str) -> Option<PathBuf> {
     found
 }
 
+/// The folder of published games and problems, which is not part of this repository.
+pub fn collection() -> Option<PathBuf> {
+    let folder = std::env::var_os("FUNJIN_RECORDS").map(PathBuf::from);
+    if folder.is_none() {
+        skip("set FUNJIN_RECORDS to a folder of records");
+    }
+    folder
+}
+
 /// Says that a test is skipped, where the test harness does not hide it.
 pub fn skip(reason: &str) {
     let thread = std::thread::current();

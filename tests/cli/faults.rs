@@ -40,7 +40,8 @@ fn can_trace() -> bool {
 fn traced(scratch: &Scratch, line: &str, calls: &str, effect: &str) -> (Ran, String) {
     let log = tempfile::NamedTempFile::new().unwrap();
     let mut strace = Command::new("strace");
-    strace.args(["-f", "-e", &format!("trace={calls}")]);
+    // With a filter on the status, a call is logged on one line even if another thread interrupts it.
+    strace.args(["-f", "-e", "status=failed", "-e", &format!("trace={calls}")]);
     strace.args(["-e", &format!("inject={calls}:{effect}")]);
     strace.arg("-o").arg(log.path());
     strace.arg(env!("CARGO_BIN_EXE_funjin"));

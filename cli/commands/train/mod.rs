@@ -3,7 +3,7 @@
 mod progress;
 mod report;
 
-use crate::args::Global;
+use crate::args::{Global, warn_about};
 use crate::exit::BadInput;
 use crate::interrupt;
 use funjin_models::{Agent, Device, ModelKind};
@@ -139,6 +139,7 @@ impl Train {
     fn setup(&self, global: &Global) -> anyhow::Result<(Setup, Option<Agent>)> {
         let mut overrides = self.overrides(global)?;
         let mut setup = Setup::resolve(self.target(), self.out.as_deref(), &overrides)?;
+        warn_about(&setup.game);
         let init = match &self.init {
             None => None,
             Some(_) if setup.has_begun() => {

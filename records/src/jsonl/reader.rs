@@ -61,7 +61,7 @@ impl RecordReader {
     }
 
     fn read_line(&self, text: &str) -> std::result::Result<Record, String> {
-        if text.starts_with('[') || text == "{" {
+        if text.starts_with('[') || (text == "{" && self.line == 1) {
             return Err("expected JSON Lines: a whole game on each line, and no array; `jq -c` converts".into());
         }
         if text.contains('\0') {

@@ -29,6 +29,10 @@ impl<'a> SanMove<'a> {
         let piece = &word[..word.len() - body.len()];
 
         let (hint, mut rest) = split_hint(body);
+        // Pawns are told apart by their files, so this is a mistyped move such as `7i7`.
+        if piece.is_empty() && hint.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         let mut squares = Vec::new();
         while !rest.is_empty() {
             if let Some((square, after)) = split_square(rest) {

@@ -11,11 +11,8 @@ fn collection() -> Option<PathBuf> {
     if folder.is_none() {
         // The test harness would hide `eprintln!`.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED {test}: set FUNJIN_RECORDS to a folder of records"
-        )
-        .unwrap();
+        let notice = format!("SKIPPED {test}: set FUNJIN_RECORDS to a folder of records\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     folder.map(PathBuf::from)
 }
