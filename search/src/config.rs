@@ -58,8 +58,8 @@ pub struct SearchConfig {
     pub reuse_tree: bool,
     /// The search stops when its tree reaches this many megabytes.
     pub tree_mb: u32,
-    /// The most positions that the mate solver searches at one call; 0 turns it off. The root gets this many, and
-    /// other nodes get more as their visits grow.
+    /// The most positions that the mate solver searches at one call; 0 turns it off. Within that, a node gets
+    /// more as its visits grow.
     pub mate_nodes: u32,
 }
 
@@ -102,7 +102,7 @@ impl SearchConfig {
             exploration: scale / 40.0,
             first_play_reduction: scale / 200.0,
             value_cutoff: scale / 2000.0,
-            mate_nodes: 1000,
+            mate_nodes: 100_000,
             ..SearchConfig::default()
         }
     }

@@ -19,7 +19,7 @@ const SIMULATIONS_PER_POLL: u32 = 32;
 /// It also asks after this many descents in a row that the rules have answered, as when every line repeats.
 const DESCENTS_PER_POLL: u32 = 256;
 /// The least work that goes into shortening a mate at the root, within `mate_nodes`.
-const ROOT_SHORTENING_NODES: u64 = 500;
+const ROOT_SHORTENING_NODES: u32 = 500;
 
 /// A position that the search is waiting to hear about.
 #[non_exhaustive]
@@ -108,8 +108,8 @@ pub struct Search {
     pending: Option<Request>,
     lookahead: Lookahead,
     solver: MateSolver,
-    /// Whether the solver has yet to try the root.
-    must_solve_root: bool,
+    /// Whether the root has a long mate, kept from the last search, that the solver has yet to try to shorten.
+    must_shorten: bool,
     moves: MoveList,
     logits: Vec<f32>,
     simulations: u32,
@@ -133,7 +133,7 @@ impl Search {
             pending: None,
             lookahead: Lookahead::default(),
             solver: MateSolver::default(),
-            must_solve_root: false,
+            must_shorten: false,
             moves: MoveList::new(),
             logits: Vec::new(),
             simulations: 0,
@@ -146,7 +146,7 @@ impl Search {
         self.tree.clear();
         self.timeline = None;
         self.pending = None;
-        self.must_solve_root = false;
+        self.must_shorten = false;
     }
 
     /// Searches an episode's position. `None` if the episode has ended.
@@ -188,7 +188,7 @@ impl Search {
     fn poll(&mut self, go_on: &mut impl FnMut(&Search) -> bool) -> bool {
         let goes_on = go_on(self);
         if !goes_on {
-            self.running.simulations = self.running.simulations.min(self.simulations);
+            self.running.simulations = self.running.simulations.min(self.simulations.max(1));
         }
         goes_on
     }
@@ -217,8 +217,8 @@ impl Search {
         } else if let Some(action) = self.lookahead.winning_move(timeline) {
             self.tree.graft_win(ROOT, &[action], Proof::Loss(0));
         }
-        let may_gain = matches!(self.tree[ROOT].proof, None | Some(Proof::Win(4..)));
-        self.must_solve_root = may_gain && self.running.mate_nodes > 0;
+        let has_long_mate = matches!(self.tree[ROOT].proof, Some(Proof::Win(4..)));
+        self.must_shorten = has_long_mate && self.running.mate_nodes > 0;
     }
 
     fn node_to_keep(&mut self, episode: &Episode) -> Option<NodeId> {
@@ -263,8 +263,8 @@ impl Search {
     /// line repeats; `go_on` is then asked now and then, and ends the search if it says no.
     #[inline]
     pub fn next_leaf_while(&mut self, go_on: &mut impl FnMut(&Search) -> bool) -> Option<Leaf<'_>> {
-        if std::mem::take(&mut self.must_solve_root) {
-            self.solve(ROOT, self.running.mate_nodes, go_on);
+        if std::mem::take(&mut self.must_shorten) {
+            self.solve(ROOT, self.running.mate_nodes.min(ROOT_SHORTENING_NODES), go_on);
         }
         let mut descents = 0u32;
         while self.pending.is_none() {
@@ -384,10 +384,11 @@ impl Search {
             return;
         };
         let effort = Effort {
-            nodes: nodes.into(),
+            proof_nodes: nodes.into(),
+            most_nodes: self.running.mate_nodes.into(),
             megabytes: self.running.tree_mb,
             // The mate that is played must get shorter from move to move.
-            shortening: if id == ROOT { ROOT_SHORTENING_NODES } else { 0 },
+            shortening: if id == ROOT { ROOT_SHORTENING_NODES.into() } else { 0 },
         };
         let mut solver = std::mem::take(&mut self.solver);
         let solution = solver.solve(&mut timeline, effort, &mut |_| self.poll(go_on));

@@ -73,7 +73,7 @@ fn a_network_stops_early_on_an_obvious_move_unless_told_not_to() {
     // The Gold can take a Lion that would otherwise take it.
     let episode = Episode::parse(&game, "kpp9/12/12/12/12/6n5/6G5/12/12/12/9RR1/11K b").unwrap();
     let [early, full] = ["", ",stop_early=false"].map(|keys| {
-        let player = Player::parse(&format!("pretrained,sims=1000{keys}"), &game, 0).unwrap();
+        let player = Player::parse(&format!("pretrained,sims=1000,mate_nodes=0{keys}"), &game, 0).unwrap();
         player.mover(0).choose(&episode).unwrap()
     });
     assert_eq!(

@@ -21,6 +21,7 @@ fn no_command_minds_closed_pipes() {
         ("serve --port 0", ""),
         ("replay game --to kif", ""),
         ("analyze game --player material,depth=1", ""),
+        ("solve --position startpos", ""),
         ("selfplay --player random --games 1 --max-plies 9 --out games.jsonl", ""),
         (
             "tournament random random --games 3 --max-plies 9 --out t --csv table.csv",

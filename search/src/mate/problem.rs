@@ -30,8 +30,10 @@ pub fn solve(episode: &Episode, budget: Budget, megabytes: u32, mut go_on: impl 
             nodes: 0,
         };
     };
+    let nodes = budget.nodes.unwrap_or(u64::MAX);
     let effort = Effort {
-        nodes: budget.nodes.unwrap_or(u64::MAX),
+        proof_nodes: nodes,
+        most_nodes: nodes,
         megabytes,
         shortening: SHORTENING_NODES,
     };

@@ -38,7 +38,10 @@ pub struct Solution {
 /// The limits of one call of the solver.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Effort {
-    pub nodes: u64,
+    /// It gives up if it has no mate after this many nodes.
+    pub proof_nodes: u64,
+    /// With those for shortening.
+    pub most_nodes: u64,
     pub megabytes: u32,
     /// Once it has a mate, it looks for a shorter one for this many more nodes, or as many as the proof took.
     pub shortening: u64,
@@ -62,11 +65,11 @@ impl MateSolver {
         }
         let max_bytes = (effort.megabytes as usize) << 20;
         let mut search = Dfpn::new(&mut self.space, timeline, max_bytes, go_on);
-        let verdict = prove(&mut search, effort.nodes);
+        let verdict = prove(&mut search, effort.proof_nodes);
         let mut line = Vec::new();
         if verdict == Verdict::Mate {
             let extra = effort.shortening.max(search.nodes());
-            search.pause_at = effort.nodes.min(search.nodes() + extra);
+            search.pause_at = effort.most_nodes.min(search.nodes() + extra);
             if effort.shortening > 0 {
                 shorten(&mut search);
             }

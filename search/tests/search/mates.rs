@@ -260,7 +260,7 @@ fn a_check_that_would_end_the_game_by_repetition_is_no_mate() {
 fn a_tree_search_proves_a_mate_that_its_policy_would_never_try() {
     let episode = parse(MATE_IN_THREE);
     for kind in KINDS {
-        let mut search = search(kind, 8);
+        let mut search = search(kind, 40);
         assert_eq!(search.run(&episode, &mut Whimsical, &mut rng(0)).unwrap().proof, None);
         search.config.mate_nodes = 2000;
         let found = search.run(&episode, &mut Whimsical, &mut rng(0)).unwrap();
@@ -274,7 +274,7 @@ fn a_tree_search_proves_a_mate_that_its_policy_would_never_try() {
 #[test]
 fn a_proven_mate_is_played_out() {
     let mut episode = parse(MATE_IN_THREE);
-    let mut search = search(KINDS[1], 8);
+    let mut search = search(KINDS[1], 40);
     search.config.mate_nodes = 2000;
     while let Some(found) = search.run(&episode, &mut Whimsical, &mut rng(0)) {
         episode.play(found.action).unwrap();
@@ -287,7 +287,7 @@ fn a_proven_mate_is_played_out() {
 fn a_tree_search_keeps_clear_of_a_mate() {
     let episode = parse(&MATE_IN_THREE.replace(" b ", " w "));
     let allows_mate = |kind, mate_nodes, seed| {
-        let mut search = search(kind, 200);
+        let mut search = search(kind, 1000);
         search.config.mate_nodes = mate_nodes;
         let found = search.run(&episode, &mut Uniform, &mut rng(seed)).unwrap();
         mates_in(&mut after(&episode, found.action).timeline().clone(), 3)
@@ -309,5 +309,18 @@ fn the_solver_in_a_tree_search_can_be_stopped() {
         polls < 5
     };
     let found = Search::new(config).run_while(&episode, &mut Uniform, &mut rng(0), go_on);
-    assert_eq!(found.unwrap().simulations, 1);
+    assert!(found.unwrap().simulations < 100);
+}
+
+#[test]
+fn a_search_that_is_stopped_while_its_solver_runs_still_moves() {
+    let episode = parse("12/12/12/5k6/12/12/12/12/3q8/2r9/11K/Q7+G2B b");
+    for kind in KINDS {
+        let mut search = search(kind, 200);
+        search.config.mate_nodes = 1000;
+        let found = search
+            .run_while(&episode, &mut Uniform, &mut rng(0), |_| false)
+            .unwrap();
+        assert_sound(&search, &episode, &found);
+    }
 }
