@@ -95,8 +95,13 @@ fn search(searcher: &mut dyn Searcher, player: &Player, turn: &Turn) -> Result<C
     match searcher.search(turn.episode, &mut control) {
         Some(analysis) if !is_stopped() => Ok(Choice {
             action: analysis.best_move(),
-            target: analysis.target.map(|value| Target::new(value, analysis.policy)),
+            target: target_of(analysis),
         }),
         _ => Err(Failure::Stopped),
     }
+}
+
+fn target_of(analysis: Analysis) -> Option<Target> {
+    let chances = analysis.lines[0].value?;
+    Some(Target::new(analysis.target?, analysis.policy).with_chances(chances))
 }

@@ -53,7 +53,7 @@ impl Analyze {
     }
 
     fn analyze_position(&self, global: &Global) -> anyhow::Result<()> {
-        let game = self.records.game()?;
+        let game = self.records.game_of_player(self.player.spec())?;
         let episode = Episode::parse(&game, &self.position)?;
         let player = self.player.load(&game, global)?;
         let analysis = Analyst::new(&player, self.lines.unwrap_or(3).into(), global.seed())?.analyze(&episode);
@@ -80,11 +80,11 @@ impl Analyze {
     fn review(&self, number: u32, record: &Record, player: &Player, global: &Global) -> anyhow::Result<()> {
         let reviewer = Reviewer::new(player, self.lines.unwrap_or(1).into(), global.seed())?;
         let bar = progress_bar(record.moves.len() as u64);
-        let count_move = |_: &ReviewedMove| {
-            bar.inc(1);
-            true
-        };
-        let moves = reviewer.review(record, count_move)?.unwrap_or_default();
+        let mut review = reviewer.begin(record)?;
+        while !review.is_done() {
+            review.advance(&|| true)?;
+            bar.set_position(review.moves().len() as u64);
+        }
         bar.finish_and_clear();
 
         if !global.json {
@@ -92,7 +92,7 @@ impl Analyze {
         }
         let mut turning_points = Vec::new();
         let mut episode = record.first_episode();
-        for reviewed in &moves {
+        for reviewed in review.moves() {
             if global.json {
                 say_json(&move_as_json(number, &episode, reviewed))?;
             } else {

@@ -1,8 +1,7 @@
 //! The arguments of commands that take players.
 
 use crate::advice::advice;
-use crate::args::Global;
-use crate::args::load_game;
+use crate::args::{Global, load_game};
 use funjin_arena::Player;
 use funjin_env::Game;
 

@@ -1,5 +1,6 @@
 //! `funjin replay`, and the arguments of every command that reads a file of games.
 
+use super::player_args::game_of_players;
 use crate::args::Global;
 use crate::exit::BadInput;
 use crate::output::say_json;
@@ -40,7 +41,12 @@ pub struct RecordArgs {
 
 impl RecordArgs {
     pub fn game(&self) -> funjin_env::Result<Game> {
-        Game::load_with_rules(self.game.as_deref().unwrap_or("chu"), &self.rules)
+        self.game_of_player(None)
+    }
+
+    /// The game that is named, or else that of the player, if it is a checkpoint.
+    pub fn game_of_player(&self, player: Option<&String>) -> funjin_env::Result<Game> {
+        game_of_players(self.game.as_deref(), &self.rules, player)
     }
 
     /// Shows `visit` each of the chosen games, with its number.

@@ -98,7 +98,7 @@ impl Agent {
     /// the sparse network, whose inputs only funjin's engine can work out.
     pub fn save_onnx(&self, path: &Path) -> Result<()> {
         match &self.frozen {
-            Frozen::Resnet(resnet) => write_atomically(path, &resnet.to_onnx(self.generation())),
+            Frozen::Resnet(resnet) => write_atomically(path, &resnet.to_onnx(self.generation(), self.calibration())),
             Frozen::Sparse(_) => Err(Error::NotResnet),
         }
     }
@@ -157,13 +157,10 @@ impl Agent {
         self.generation().saturating_add(self.checkpoint.metadata.inherited)
     }
 
-    /// What turns its values into real chances. Training fits it; a network from before that has a typical one,
-    /// and an untrained one has none.
+    /// What turns its values into real chances, as fitted to its games. `None` if none of those were counted, as
+    /// in 0.1.0; its [`evaluator`](Agent::evaluator) then has a typical curve, unless it is untrained.
     pub fn calibration(&self) -> Option<Calibration> {
-        match self.checkpoint.metadata.calibration {
-            None if self.age() > 0 => Some(Calibration::TYPICAL),
-            fitted => fitted,
-        }
+        self.checkpoint.metadata.calibration
     }
 
     /// The same network with another calibration, which changes neither its play nor its fingerprint.
@@ -185,7 +182,8 @@ impl Agent {
 
     /// An evaluator for positions of [`game`](Agent::game). Make one for each thread or game.
     pub fn evaluator(&self) -> AgentEvaluator {
-        AgentEvaluator::new(self.frozen.clone(), &self.game, self.calibration())
+        let typical = (self.age() > 0).then_some(Calibration::TYPICAL);
+        AgentEvaluator::new(self.frozen.clone(), &self.game, self.calibration().or(typical))
     }
 
     /// An empty batch, if the network gains by evaluating many positions together, as a resnet does.

@@ -3,22 +3,46 @@
 use crate::agent::Agent;
 use crate::transfer::counterparts;
 use funjin_env::Game;
+use funjin_search::Calibration;
 use funjin_support::{Error, Result};
 
-const AGENTS: [(&str, &[u8]); 5] = [
-    ("chu", include_bytes!("../agents/chu.safetensors")),
-    ("dai", include_bytes!("../agents/dai.safetensors")),
-    ("tenjiku", include_bytes!("../agents/tenjiku.safetensors")),
-    ("daidai", include_bytes!("../agents/daidai.safetensors")),
-    ("tai", include_bytes!("../agents/tai.safetensors")),
+struct Shipped {
+    game: &'static str,
+    checkpoint: &'static [u8],
+    /// Their files are of version 1, which holds none.
+    calibration: Calibration,
+}
+
+macro_rules! shipped {
+    ($game:literal, $calibration:expr) => {
+        Shipped {
+            game: $game,
+            checkpoint: include_bytes!(concat!("../agents/", $game, ".safetensors")),
+            calibration: Calibration::new($calibration),
+        }
+    };
+}
+
+const AGENTS: [Shipped; 5] = [
+    shipped!("chu", [5.0, 1.0, 0.04, 0.01]),
+    shipped!("dai", [5.0, 1.0, 0.04, 0.01]),
+    shipped!("tenjiku", [5.0, 1.0, 0.04, 0.01]),
+    shipped!("daidai", [5.0, 1.0, 0.04, 0.01]),
+    shipped!("tai", [5.0, 1.0, 0.04, 0.01]),
 ];
+
+impl Shipped {
+    fn load(&self) -> Result<Agent> {
+        Ok(Agent::from_bytes(self.checkpoint)?.with_calibration(self.calibration))
+    }
+}
 
 impl Agent {
     /// The agent shipped for `chu`, `dai`, `tenjiku`, `daidai` or `tai`, as it was trained. It is an error for
     /// any other game.
     pub fn pretrained(game: &Game) -> Result<Agent> {
-        if let Some((_, bytes)) = AGENTS.iter().find(|(name, _)| *name == game.name()) {
-            let agent = Agent::from_bytes(bytes)?;
+        if let Some(shipped) = AGENTS.iter().find(|shipped| shipped.game == game.name()) {
+            let agent = shipped.load()?;
             if agent.game().same_encoding(game) {
                 return Ok(agent);
             }
@@ -36,11 +60,11 @@ impl Agent {
     pub fn nearest_pretrained(game: &Game) -> Result<Agent> {
         let nearest = AGENTS
             .iter()
-            .filter_map(|(name, bytes)| Some((Game::load(name).ok()?, bytes)))
+            .filter_map(|shipped| Some((Game::load(shipped.game).ok()?, shipped)))
             .filter(|(known, _)| knows_half_the_pieces(known, game))
             .min_by_key(|(known, _)| known.squares().abs_diff(game.squares()));
         match nearest {
-            Some((_, bytes)) => Agent::from_bytes(bytes),
+            Some((_, shipped)) => shipped.load(),
             None => Err(Error::NoRelatedAgent {
                 game: game.name().to_owned(),
             }),

@@ -15,6 +15,7 @@ from ._agent import Agent, Evaluation
 from ._batch import BatchEnv
 from ._funjin import ENCODING_VERSION, Game, IllegalActionError, State, __version__
 from ._search import Search, SearchResult
+from ._solve import solve
 from ._usi import serve_usi
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "aec_env",
     "sb3_env",
     "serve_usi",
+    "solve",
 ]
 
 register_with_gymnasium()

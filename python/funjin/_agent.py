@@ -26,7 +26,7 @@ class Evaluation(NamedTuple):
     logits: Floats
     """The policy before its softmax, padded with -inf."""
     values: Floats
-    """The mover's chance of winning less its chance of losing."""
+    """The mover's chance of winning less its chance of losing, calibrated to real results."""
     draws: Floats
     """The chance of a draw."""
 

@@ -18,6 +18,7 @@ __all__ = [
     "__version__",
     "run_command",
     "serve_usi",
+    "solve",
 ]
 
 __version__: str
@@ -172,3 +173,4 @@ class Worker:
 
 def run_command(arguments: Sequence[str]) -> int: ...
 def serve_usi(callback: Callable[..., Any], search: BatchSearch, game: Game, name: str, output: TextIO) -> None: ...
+def solve(state: State, seconds: float, megabytes: int) -> Any: ...

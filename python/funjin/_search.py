@@ -31,7 +31,7 @@ class SearchResult(NamedTuple):
     actions: NDArray[np.int64]
     """The chosen move."""
     values: Floats
-    """The mover's prospects after it, -1 to 1."""
+    """The mover's prospects after it, -1 to 1. An `Agent`'s are calibrated to real results."""
     legal_actions: NDArray[np.int64]
     """[games, most legal]: ascending, then padded with -1."""
     policy: Floats

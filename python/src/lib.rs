@@ -13,6 +13,7 @@ mod network;
 mod opponent;
 mod ray;
 mod search;
+mod solve;
 mod state;
 mod usi;
 mod view;
@@ -43,5 +44,6 @@ fn _funjin(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<state::State>()?;
 
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    module.add_function(wrap_pyfunction!(solve::solve, module)?)?;
     module.add_function(wrap_pyfunction!(usi::serve_usi, module)?)
 }

@@ -8,7 +8,7 @@ use funjin_arena::Player;
 use funjin_env::ndarray::Array2;
 use funjin_env::{Action, Episode, Game};
 use funjin_models::Agent;
-use funjin_search::{Evaluator, SearchConfig, Value};
+use funjin_search::{Calibration, Evaluator, SearchConfig, Value};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -29,14 +29,22 @@ impl Network {
     }
 }
 
-/// Writes the logits of `actions`. A game that the rules have ended has its result for a value.
-fn evaluate_one(evaluator: &mut impl Evaluator, episode: &Episode, actions: &[Action], logits: &mut [f32]) -> Value {
-    match episode.ending() {
+/// Writes the logits of `actions`, and gives the real chances. A game that the rules have ended has its result.
+fn evaluate_one(
+    evaluator: &mut impl Evaluator,
+    calibration: Option<Calibration>,
+    episode: &Episode,
+    actions: &[Action],
+    logits: &mut [f32],
+) -> Value {
+    let value = match episode.ending() {
         None => evaluator.value_and_policy(episode.timeline(), actions, &mut logits[..actions.len()]),
-        Some(ending) => {
-            Value::of_ending(ending, episode.side_to_move()).unwrap_or_else(|| evaluator.value(episode.timeline()))
-        }
-    }
+        Some(ending) => match Value::of_ending(ending, episode.side_to_move()) {
+            Some(result) => return result,
+            None => evaluator.value(episode.timeline()),
+        },
+    };
+    calibration.map_or(value, |calibration| calibration.apply(value))
 }
 
 #[pymethods]
@@ -105,7 +113,13 @@ impl Network {
                 for episode in chunk {
                     let row = values.len();
                     let logits = logits.row_mut(row).into_slice().expect("a new array is contiguous");
-                    values.push(evaluate_one(&mut evaluator, episode, &lists[row], logits));
+                    values.push(evaluate_one(
+                        &mut evaluator,
+                        self.0.calibration(),
+                        episode,
+                        &lists[row],
+                        logits,
+                    ));
                 }
             });
         }

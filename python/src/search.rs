@@ -104,7 +104,8 @@ impl BatchSearch {
             })
         })?;
 
-        let is_brief = u64::from(self.config.simulations) * count as u64 <= MOST_BRIEF_SIMULATIONS;
+        let work = u64::from(self.config.simulations) + u64::from(self.config.mate_nodes);
+        let is_brief = work * count as u64 <= MOST_BRIEF_SIMULATIONS;
         loop {
             let descend = |stop: &AtomicBool| self.next_inputs(episodes, stop);
             let inputs = if is_brief {
@@ -136,8 +137,11 @@ impl BatchSearch {
                     return None;
                 }
                 let mut evaluator = agent.evaluator();
-                slot.search
-                    .run_while(&episodes[index], &mut evaluator, &mut slot.rng, |_| is_wanted())
+                let mut found = slot
+                    .search
+                    .run_while(&episodes[index], &mut evaluator, &mut slot.rng, |_| is_wanted())?;
+                found.value = found.chances(agent.calibration());
+                Some(found)
             })
         })
     }

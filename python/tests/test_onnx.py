@@ -57,3 +57,13 @@ def test_the_first_releases_model_has_the_interface_of_todays(tmp_path):
     states = [played(agent.game, plies) for plies in (0, 3, 8)]
     for model in (stored / "net.onnx", tmp_path / "net.onnx"):
         assert_agree(agent, onnxruntime.InferenceSession(model), states)
+
+
+def test_it_gives_the_calibrated_chances_of_a_run_whose_games_have_ended(tmp_path):
+    pocket = ROOT / "tests" / "fixtures" / "0.1" / "game.toml"
+    settings = overrides(*SMALL, "selfplay.plies=100", "learner.batch=64", "evaluation.every=0")
+    command("train", pocket, "--generations", 1, "--out", tmp_path / "run", *settings)
+    command("export", "onnx", tmp_path / "run", "--out", tmp_path / "net.onnx")
+    assert b"Atanh" in (tmp_path / "net.onnx").read_bytes()
+    states = [played(pocket, plies, seed=plies) for plies in (0, 1, 2, 3)]
+    assert_agree(funjin.Agent.load(tmp_path / "run"), onnxruntime.InferenceSession(tmp_path / "net.onnx"), states)

@@ -10,7 +10,7 @@ import gymnasium
 import pytest
 from support import OUTSIDE_ENGINE, SHO, command, overrides, uniform
 
-from funjin import Agent, BatchEnv, Search, State
+from funjin import Agent, BatchEnv, Search, State, solve
 
 pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither fork nor an interval timer"),
@@ -137,3 +137,8 @@ def test_ctrl_c_stops_the_wait_for_an_outside_engine():
     _, info = env.reset()
     assert_ctrl_c_stops(lambda: env.step(info["action_mask"].argmax()))
     env.close()
+
+
+def test_ctrl_c_stops_the_solver():
+    open_board = State("chu", "12/12/12/5k6/12/12/12/12/3q8/2r9/12/Q7+G2B b - 1")
+    assert_ctrl_c_stops(lambda: solve(open_board, seconds=10_000, memory_mb=4096))

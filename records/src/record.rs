@@ -12,8 +12,10 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Target {
-    /// The prospects of the side to move.
+    /// The prospects of the side to move, on the scale that the network learned.
     pub value: Value,
+    /// Its real expected score, from 0 to 1, where calibration makes that another than `value` says.
+    pub chance: Option<f32>,
     /// The improved policy. What is short of 1 belongs to the legal moves that are not listed.
     pub policy: Vec<(Action, f32)>,
 }
@@ -21,7 +23,20 @@ pub struct Target {
 impl Target {
     /// A target with the value and policy of a [`SearchResult`](funjin_search::SearchResult).
     pub fn new(value: Value, policy: Vec<(Action, f32)>) -> Target {
-        Target { value, policy }
+        Target {
+            value,
+            chance: None,
+            policy,
+        }
+    }
+
+    /// The same target, with the chance that these calibrated prospects give.
+    pub fn with_chances(self, chances: Value) -> Target {
+        let thousandths = (500.0 * (1.0 + chances.score)).round();
+        Target {
+            chance: (chances != self.value).then_some(thousandths / 1000.0),
+            ..self
+        }
     }
 }
 

@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 
 /// Scores are counted in this many bins by their size.
 const BINS: usize = 50;
-/// No estimate is shown as surer than this; only a proof is.
-const SUREST: f32 = 0.999;
 /// A fit moves each parameter by whole steps of this size, so that it is the same on any machine.
 const STEP: f32 = 0.01;
 
@@ -33,6 +31,9 @@ pub struct Calibration {
 }
 
 impl Calibration {
+    /// No estimate is shown as surer than this; only a proof is.
+    pub const SUREST: f32 = 0.999;
+
     /// About what funjin's own networks have. It serves for one whose games have not been counted.
     pub const TYPICAL: Calibration = Calibration::new([5.0, 1.0, 0.04, 0.01]);
 
@@ -54,9 +55,9 @@ impl Calibration {
 
     /// The real prospects of a position that a search gives this value.
     pub fn apply(self, value: Value) -> Value {
-        let size = value.score.abs().min(SUREST);
+        let size = value.score.abs().min(Self::SUREST);
         let log_odds = self.slope * size.atanh().powf(self.power);
-        let edge = (log_odds / 2.0).tanh().min(SUREST);
+        let edge = (log_odds / 2.0).tanh().min(Self::SUREST);
         let draw = self.even_draws + edge * edge * (self.decided_draws - self.even_draws);
         Value {
             score: ((1.0 - draw) * edge).copysign(value.score),
@@ -115,6 +116,19 @@ impl Outcomes {
         for (count, share) in bin.iter_mut().zip(result.chances()) {
             *count += weight * share;
         }
+    }
+
+    /// Counts all that `other` has counted.
+    pub fn merge(&mut self, other: &Outcomes) {
+        self.bins.resize(self.bins.len().max(other.bins.len()), [0.0; 3]);
+        for (count, more) in self.bins.as_flattened_mut().iter_mut().zip(other.bins.as_flattened()) {
+            *count += more;
+        }
+    }
+
+    /// Whether nothing has been counted.
+    pub fn is_empty(&self) -> bool {
+        self.bins.is_empty()
     }
 
     /// Makes all that has been counted weigh `factor` times as much.

@@ -1,5 +1,6 @@
 //! What a search found.
 
+use crate::calibration::Calibration;
 use crate::proof::Proof;
 use crate::tree::{Edge, NodeId, ROOT, Tree};
 use crate::value::Value;
@@ -22,6 +23,16 @@ pub struct SearchResult {
     pub simulations: u32,
     /// The positions whose value the network gave.
     pub evaluations: u32,
+}
+
+impl SearchResult {
+    /// The mover's real chances after the move: `value` by way of the network's calibration, unless it is proven.
+    pub fn chances(&self, calibration: Option<Calibration>) -> Value {
+        match calibration {
+            Some(calibration) if self.proof.is_none() => calibration.apply(self.value),
+            _ => self.value,
+        }
+    }
 }
 
 /// A root move with the play expected to follow it.

@@ -119,7 +119,8 @@ fn games_records_and_tournaments_open() {
     );
     // The players keep their ids, so their two games count towards the four.
     let before = scratch.json_lines("tournament/games.jsonl");
-    scratch.ok("tournament --game game.toml sparse.safetensors,sims=4 material,depth=1 --games 4 --out tournament");
+    let resume = "tournament --game game.toml sparse.safetensors,sims=4 material,depth=1 --games 4 --out tournament";
+    scratch.notes_that(resume, "goes on without the mate solver");
     let after = scratch.json_lines("tournament/games.jsonl");
     assert_eq!(after.len(), 4);
     assert_eq!(after[..2], before);
@@ -192,4 +193,27 @@ fn a_file_from_a_newer_version_is_refused_by_name() {
         assert!(ran.status == Some(2) && names_both, "{file}: {}", ran.stderr);
         assert!(scratch.read(file) == bytes);
     }
+}
+
+#[test]
+fn self_play_that_the_first_release_left_goes_on_with_its_player() {
+    let scratch = Scratch::new();
+    let line = "selfplay --games 3 --max-plies 12 --player pretrained,sims=4";
+    scratch.ok(&format!("{line},mate_nodes=0,name=pretrained --out whole.jsonl"));
+    let whole = scratch.read_text("whole.jsonl");
+    scratch.write(
+        "games.jsonl.0123abcd.partial",
+        whole.split_inclusive('\n').next().unwrap(),
+    );
+
+    scratch.notes_that(&format!("{line},name=pretrained --out games.jsonl"), "1 of 3 games");
+    let untimed = |name| {
+        Vec::from_iter(
+            scratch
+                .json_lines(name)
+                .iter()
+                .map(|game| json!([game["black"]["id"], game["moves"]])),
+        )
+    };
+    assert_eq!(untimed("games.jsonl"), untimed("whole.jsonl"));
 }

@@ -1,6 +1,8 @@
 //! That training makes a stronger player. The run is seeded and counted in generations, never timed.
 
 use crate::support::Scratch;
+use funjin_models::Agent;
+use funjin_search::Calibration;
 
 #[test]
 fn a_few_generations_of_sho_beat_the_untrained_network() {
@@ -27,4 +29,23 @@ fn a_small_resnet_does_so_too() {
         "{}",
         result["pairings"]
     );
+}
+
+#[test]
+fn a_run_fits_its_chances_to_its_results() {
+    let scratch = Scratch::new();
+    let calibration = |generations: u32, max_plies: u32| {
+        let settings = format!("--max-plies {max_plies} --set evaluation.every=0 --set selfplay.endgame_share=0");
+        scratch.ok(&format!(
+            "train sho.toml --generations {generations} {settings} --out {max_plies}"
+        ));
+        Agent::load(&scratch.path(&max_plies.to_string()))
+            .unwrap()
+            .calibration()
+    };
+    // A game that is cut off has no result to count.
+    assert_eq!(calibration(1, 2), None);
+    let [early, later] = [1, 4].map(|generations| calibration(generations, 300).unwrap());
+    assert_ne!(early, later);
+    assert_ne!(later, Calibration::TYPICAL);
 }

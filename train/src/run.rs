@@ -149,6 +149,7 @@ impl Run {
         };
         let config = &self.setup.config;
         metrics.count_selfplay(&experience, &config.selfplay);
+        trainer.count_outcomes(&experience.outcomes);
         trainer.store(experience.samples, config, &mut metrics);
         metrics.timings.selfplay_seconds = began.elapsed().as_secs_f64();
 

@@ -4,10 +4,6 @@ use crate::config::ValueTargetConfig;
 use funjin_env::Position;
 use funjin_search::Value;
 
-/// A lead of this many times the square root of all material on the board is worth a value of a half.
-/// The root makes a piece count for more as the board empties.
-const CLEAR_LEAD: f32 = 15.0;
-
 /// What is known of the mover's prospects at one ply.
 #[derive(Clone, Copy)]
 pub(crate) enum Evidence {
@@ -24,10 +20,7 @@ pub(crate) enum Evidence {
 pub(crate) fn material_value(position: &Position) -> Value {
     let own = position.material(position.side_to_move().opponent()) as f32;
     let other = position.material(position.side_to_move()) as f32;
-    let lead = own - other;
-    // Unlike tanh this never quite flattens, so a side that is far ahead still has a reason to go on.
-    let score = lead / (lead.abs() + CLEAR_LEAD * (own + other + 1.0).sqrt());
-    Value { score, draw: 0.0 }
+    Value::of_lead(own - other, position)
 }
 
 /// The rule for value targets.

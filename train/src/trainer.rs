@@ -9,6 +9,7 @@ use crate::resume::State;
 use crate::selfplay::Slot;
 use funjin_env::Game;
 use funjin_models::{Agent, Learner, Sample, StepSettings};
+use funjin_search::{Calibration, Outcomes};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,6 +18,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 const RECORDING_SLOTS: usize = 2;
 /// Adam's first steps are all of full size, whatever the gradient, so the rate starts low.
 const WARM_UP_STEPS: f64 = 30.0;
+/// A calibration leans on the typical one as on this many plies, which is a few games.
+const PRIOR_PLIES: f32 = 1000.0;
 
 pub(crate) struct Trainer {
     /// The generations finished.
@@ -28,6 +31,8 @@ pub(crate) struct Trainer {
     rng: Xoshiro256PlusPlus,
     pub replay: Replay,
     pub totals: Totals,
+    /// The results of self-play, to which the network's calibration is fitted.
+    outcomes: Outcomes,
     /// The settings that differ from those of the last generation.
     pub changes: Vec<String>,
 }
@@ -43,6 +48,7 @@ impl Trainer {
             rng: Xoshiro256PlusPlus::seed_from_u64(!setup.config.seed),
             replay: Replay::default(),
             totals: Totals::default(),
+            outcomes: Outcomes::default(),
             changes: Vec::new(),
         })
     }
@@ -62,6 +68,7 @@ impl Trainer {
             rng: state.rng,
             replay,
             totals: state.totals,
+            outcomes: state.outcomes,
             changes,
         })
     }
@@ -77,12 +84,24 @@ impl Trainer {
             rng: self.rng.clone(),
             replay: self.replay.segments.iter().map(|segment| segment.generation).collect(),
             totals: self.totals.clone(),
+            outcomes: self.outcomes.clone(),
         }
     }
 
     /// The network as it should play.
     pub fn agent(&self) -> Result<Agent> {
-        Ok(self.learner.agent(self.generation)?)
+        let agent = self.learner.agent(self.generation)?;
+        if self.outcomes.is_empty() {
+            return Ok(agent);
+        }
+        Ok(agent.with_calibration(self.outcomes.fit(Calibration::TYPICAL, PRIOR_PLIES)))
+    }
+
+    /// Counts a generation's results. The scale of the values shifts as a network learns, so older ones fade.
+    pub fn count_outcomes(&mut self, outcomes: &Outcomes) {
+        let older = (self.generation - 1) as f32 / self.generation as f32;
+        self.outcomes.fade(older * older * older);
+        self.outcomes.merge(outcomes);
     }
 
     /// Makes the slots as many as the settings ask for.

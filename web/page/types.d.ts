@@ -45,14 +45,22 @@ export type Effect = { arrives: number; burns: number[] };
 export type MoveTable = { moves: string[]; effects: Record<number, Effect> };
 export type Choices = { ending: Ending | null; legal: MoveTable; waiting: MoveTable | null };
 
-export type Preference = { move: string; share: number | null; lead?: number | null; mate?: number | null };
+export type Preference = {
+  move: string;
+  share: number | null;
+  /** In a review, the mover's expected score after the move. */
+  chance?: number | null;
+  lead?: number | null;
+  mate?: number | null;
+};
 /** `chance` is Black's expected score. */
 export type Opinion = { chance: number | null; moves: Preference[] };
 
 /** `chance` is the mover's expected score before the move, and `cost` how much of it the move gave away. */
 export type ReviewedMove = { chance: number; cost: number; mark: "?!" | "?" | "??" | null; better: string | null };
-/** Both lists go by ply, as far as the review has come. */
-export type Review = { opinions: Opinion[]; moves: ReviewedMove[]; is_done: boolean };
+/** By ply. A review goes back from the end, and has yet to reach the first `remaining` moves. */
+export type Review = { opinions: Record<number, Opinion>; moves: ReviewedMoves; remaining: number };
+export type ReviewedMoves = (ReviewedMove | null)[];
 
 export type Replay = {
   record: GameRecord;
@@ -60,6 +68,8 @@ export type Replay = {
   turn: Side;
   effects: Record<number, Effect>;
   opinions: Record<number, Opinion>;
+  /** Whether the opinions' chances are calibrated to real results. */
+  is_calibrated: boolean;
 };
 /** `formats` are those in which it can be downloaded. */
 export type OpenGame = { rules: Rules; replay: Replay; formats?: string[] };
@@ -185,5 +195,5 @@ export type Assessment = {
   /** Black's expected score by ply, where it is known. */
   chances: (number | null | undefined)[];
   opinions: Record<number, Opinion | undefined>;
-  moves: ReviewedMove[];
+  moves: ReviewedMoves;
 };

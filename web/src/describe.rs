@@ -165,6 +165,7 @@ pub(crate) fn replay(record: &Record) -> Result<Value> {
         "turn": record.start.side_to_move(),
         "effects": table.effects,
         "opinions": opinions,
+        "is_calibrated": record.targets.iter().flatten().any(|target| target.chance.is_some()),
     }))
 }
 
@@ -176,7 +177,8 @@ fn recorded_opinion(position: &Position, target: &Target) -> Value {
     for (action, share) in policy.into_iter().take(SHOWN_MOVES) {
         moves.push(json!({"move": position.move_text(action), "share": rounded(share)}));
     }
-    json!({"chance": black_chance(target.value.score, position.side_to_move()), "moves": moves})
+    let score = target.chance.map_or(target.value.score, |chance| 2.0 * chance - 1.0);
+    json!({"chance": black_chance(score, position.side_to_move()), "moves": moves})
 }
 
 /// Black's expected score, from 0 to 1, given the mover's from -1 to 1.

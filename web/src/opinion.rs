@@ -3,8 +3,9 @@
 use crate::describe::{black_chance, rounded};
 use crate::error::{Error, Result};
 use crate::searches::{MAX_SEARCH_TIME, Permit};
+use funjin_arena::review::ReviewedMove;
 use funjin_arena::{Analysis, Analyst, Player, Variation};
-use funjin_env::Episode;
+use funjin_env::{Episode, Position};
 use serde::Serialize;
 use std::time::Instant;
 
@@ -12,7 +13,7 @@ use std::time::Instant;
 #[derive(Clone, Serialize)]
 pub(crate) struct Opinion {
     /// Black's expected score, if the player has a view of it or a proof.
-    pub chance: Option<f64>,
+    chance: Option<f64>,
     moves: Vec<Preference>,
 }
 
@@ -22,6 +23,8 @@ struct Preference {
     text: String,
     /// A network's share of the visits to all moves.
     share: Option<f64>,
+    /// In a review by a network, the mover's expected score after it.
+    chance: Option<f64>,
     /// `material`'s lead.
     lead: Option<i32>,
     /// The plies to a proven win, or negated to a proven loss.
@@ -30,22 +33,44 @@ struct Preference {
 
 impl Opinion {
     /// The first `count` lines of an analysis by [`analyze`].
-    pub fn new(player: &Player, episode: &Episode, analysis: &Analysis, count: usize) -> Opinion {
+    fn new(player: &Player, position: &Position, analysis: &Analysis, count: usize) -> Opinion {
         // Visits kept from an earlier search count too, so the search's own nodes are no measure.
         let all_visits: u32 = analysis.lines.iter().map(|line| line.visits).sum();
         let mut moves = Vec::new();
         for line in analysis.lines.iter().take(count) {
-            let share = line.visits as f32 / all_visits.max(1) as f32;
-            moves.push(Preference {
-                text: episode.position().move_text(line.moves[0]),
-                share: player.network().map(|_| rounded(share)),
-                lead: (player.name() == "material").then_some(line.lead),
-                mate: line.plies_to_mate(),
-            });
+            let mut preference = Preference::of(player, position, line);
+            preference.share = line
+                .value
+                .map(|_| rounded(line.visits as f32 / all_visits.max(1) as f32));
+            moves.push(preference);
         }
         let score = expected_score(&analysis.lines[0]);
-        let chance = score.map(|score| black_chance(score, episode.side_to_move()));
+        let chance = score.map(|score| black_chance(score, position.side_to_move()));
         Opinion { chance, moves }
+    }
+
+    /// A review ranks moves by what came of them, which their visits would contradict.
+    pub fn of_review(player: &Player, position: &Position, reviewed: &ReviewedMove) -> Opinion {
+        let mut moves = Vec::new();
+        for line in &reviewed.analysis.lines {
+            let mut preference = Preference::of(player, position, line);
+            preference.chance = line.value.map(|_| rounded(line.chance(position)));
+            moves.push(preference);
+        }
+        let chance = Some(black_chance(2.0 * reviewed.chance - 1.0, position.side_to_move()));
+        Opinion { chance, moves }
+    }
+}
+
+impl Preference {
+    fn of(player: &Player, position: &Position, line: &Variation) -> Preference {
+        Preference {
+            text: position.move_text(line.moves[0]),
+            share: None,
+            chance: None,
+            lead: (player.name() == "material").then_some(line.lead),
+            mate: line.plies_to_mate(),
+        }
     }
 }
 
@@ -61,23 +86,17 @@ fn expected_score(line: &Variation) -> Option<f32> {
 pub(crate) fn choose(player: &Player, episode: &Episode, seed: u64, permit: &Permit) -> Result<Opinion> {
     let seed = seed ^ episode.position().key().wrapping_add(episode.plies().into());
     let analysis = analyze(player, episode, 1, seed, permit)?;
-    Ok(Opinion::new(player, episode, &analysis, 1))
+    Ok(Opinion::new(player, episode.position(), &analysis, 1))
 }
 
 /// A player's best moves.
 pub(crate) fn advise(player: &Player, episode: &Episode, count: usize, seed: u64, permit: &Permit) -> Result<Opinion> {
     let analysis = analyze(&without_temperature(player)?, episode, count, seed, permit)?;
-    Ok(Opinion::new(player, episode, &analysis, count))
+    Ok(Opinion::new(player, episode.position(), &analysis, count))
 }
 
 /// At least the best `count` lines. A network gives all that it has, which costs it no more.
-pub(crate) fn analyze(
-    player: &Player,
-    episode: &Episode,
-    count: usize,
-    seed: u64,
-    permit: &Permit,
-) -> Result<Analysis> {
+fn analyze(player: &Player, episode: &Episode, count: usize, seed: u64, permit: &Permit) -> Result<Analysis> {
     let lines = match player.network() {
         Some(_) => episode.legal_actions().len(),
         None => count,

@@ -1,13 +1,15 @@
 //! Reviewing a whole game, a part with each request, so that the page can show it as it comes.
 
 use crate::cache::Cache;
-use crate::describe::SHOWN_MOVES;
+use crate::describe::{SHOWN_MOVES, rounded};
 use crate::error::Result;
-use crate::opinion::{Opinion, analyze, without_temperature};
-use crate::searches::Permit;
+use crate::opinion::{Opinion, without_temperature};
+use crate::searches::{MAX_SEARCH_TIME, Permit};
+use funjin_arena::review::{Review, Reviewer};
 use funjin_arena::{Player, Record};
-use funjin_env::{Action, Episode, Position};
+use funjin_env::{Action, Position, Timeline};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -44,54 +46,40 @@ impl Reviews {
             start: record.start.clone(),
             moves: record.moves.clone(),
         };
-        let shared = self.cache.get(key, || Ok(Arc::new(Mutex::new(Review::new(record)))))?;
+        let begin = || {
+            let reviewer = Reviewer::new(&without_temperature(player)?, SHOWN_MOVES, self.seed)?;
+            Ok(Arc::new(Mutex::new(reviewer.hurried(MAX_SEARCH_TIME).begin(record)?)))
+        };
+        let shared = self.cache.get(key, begin)?;
         let mut review = shared.lock().unwrap_or_else(PoisonError::into_inner);
 
-        let player = without_temperature(player)?;
         let deadline = Instant::now() + TIME_PER_REQUEST;
-        while !review.is_done && Instant::now() < deadline && permit.holds() {
-            review.step(&player, record, self.seed, permit)?;
+        while !review.is_done() && Instant::now() < deadline && permit.holds() {
+            review.advance(&|| permit.holds())?;
         }
-        Ok(review.to_json())
+        Ok(describe(player, record, &review))
     }
 }
 
-struct Review {
-    /// The position to analyze next.
-    episode: Episode,
-    /// Of each position before that one.
-    opinions: Vec<Opinion>,
-    is_done: bool,
-}
-
-impl Review {
-    fn new(record: &Record) -> Review {
-        let episode = Episode::new(record.start.clone());
-        Review {
-            is_done: episode.ending().is_some(),
-            episode,
-            opinions: Vec::new(),
-        }
+fn describe(player: &Player, record: &Record, review: &Review) -> Value {
+    let first = record.moves.len() - review.moves().len();
+    let mut timeline = Timeline::new(record.start.clone());
+    for &action in &record.moves[..first] {
+        timeline.push(action);
     }
 
-    fn step(&mut self, player: &Player, record: &Record, seed: u64, permit: &Permit) -> Result<()> {
-        let analysis = analyze(player, &self.episode, SHOWN_MOVES, seed, permit)?;
-        // A search that made way for newer ones is too shallow to keep.
-        if !permit.holds() {
-            return Ok(());
-        }
-
-        let played = record.moves.get(self.opinions.len());
-        self.opinions
-            .push(Opinion::new(player, &self.episode, &analysis, SHOWN_MOVES));
-        if let Some(&action) = played {
-            self.episode.play(action)?;
-        }
-        self.is_done = played.is_none() || self.episode.ending().is_some();
-        Ok(())
+    let mut opinions = BTreeMap::new();
+    let mut moves = vec![Value::Null; first];
+    for reviewed in review.moves() {
+        let position = timeline.position();
+        opinions.insert(reviewed.index, Opinion::of_review(player, position, reviewed));
+        moves.push(json!({
+            "chance": rounded(reviewed.chance),
+            "cost": rounded(reviewed.cost),
+            "mark": reviewed.mark,
+            "better": reviewed.better().map(|line| position.move_text(line.moves[0])),
+        }));
+        timeline.push(reviewed.played);
     }
-
-    fn to_json(&self) -> Value {
-        json!({"opinions": self.opinions, "moves": [], "is_done": self.is_done})
-    }
+    json!({"opinions": opinions, "moves": moves, "remaining": first})
 }

@@ -83,7 +83,6 @@ impl Api {
             ("POST", "players") => self.list_players(request),
             ("POST", "think") => self.think(request),
             ("POST", "review") => self.review(request),
-            ("POST", "chances") => self.chances(request),
             ("POST", "export") => self.export(request),
             (_, route) => Err(Error::NotFound(format!("no {method} /api/{route} here"))),
         }
@@ -159,16 +158,6 @@ impl Api {
         let record = self.record(request)?;
         let player = self.player(request, record.game())?;
         self.reviews.advance(&player, &record, &self.searches.permit())
-    }
-
-    /// Each ply that the review has reached, with Black's chances there.
-    fn chances(&self, request: &ApiRequest) -> Result<Value> {
-        let review = self.review(request)?;
-        let opinions = review["opinions"].as_array().into_iter().flatten();
-        let points = opinions
-            .enumerate()
-            .map(|(ply, opinion)| json!([ply, opinion["chance"]]));
-        Ok(points.collect())
     }
 
     fn export(&self, request: &ApiRequest) -> Result<Value> {

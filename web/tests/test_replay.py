@@ -160,3 +160,26 @@ def test_the_keys_work_whichever_control_has_the_focus(viewer, long_game):
     viewer.wait_for_ply(119, 120)
     viewer.page.keyboard.press("Space")
     viewer.wait_for_ply(120, 120)
+
+
+def test_a_review_marks_a_blunder_as_analyze_does_and_jumps_to_it(viewer, shown):
+    (shown / "lion.usi").write_text("7j7h 8d8e 7h7f 1d1e 7f7e 7d7e 1i1h")
+    player = "pretrained,sims=800,temperature=0"
+    output = funjin("analyze", shown / "lion.usi", "--player", player, "--lines", 3, "--json").stdout
+    reviewed = [json.loads(line) for line in output.splitlines()]
+    marked = [entry["ply"] for entry in reviewed if entry["mark"]]
+    assert 5 in marked
+
+    viewer.visit("replay", path="shown/lion.usi")
+    expect(viewer.page.locator(".chances")).to_contain_text("As pretrained sees them")
+    expect(viewer.page.locator(".chances .dot")).to_have_count(len(marked))
+    expect(viewer.page.locator(".move-list li").nth(4).locator(".badge")).to_have_text("??")
+    for ply in marked[: marked.index(5) + 1]:
+        viewer.page.keyboard.press("n")
+        viewer.wait_for_ply(ply, 7)
+    expect(viewer.page.get_by_role("status")).to_contain_text("Better:")
+
+    # White is to move, and the reading is that of the first line below it.
+    white = round(100 * reviewed[5]["chance"])
+    expect(viewer.page.locator(".chances .caption strong")).to_contain_text(f"White {white}%")
+    expect(viewer.page.locator(".preferences strong").first).to_have_text(f"{white}% chance")

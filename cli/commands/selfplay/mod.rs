@@ -8,7 +8,7 @@ use crate::interrupt;
 use crate::output::progress_bar;
 use funjin_arena::Player;
 use funjin_records::{Record, Result};
-use output::{Output, is_standard_output};
+use output::{Output, has_old_partial, is_standard_output};
 use plan::{Plan, Start};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -42,7 +42,13 @@ pub struct SelfPlay {
 
 impl SelfPlay {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let plan = self.plan(global.seed())?;
+        let mut plan = self.plan(global.seed())?;
+        if let Some(earlier) = plan.as_first_released()
+            && has_old_partial(&self.out, &earlier)
+        {
+            note!("warning: the games so far were played without the mate solver, so the rest will be too");
+            plan = earlier;
+        }
         if let Some(warning) = plan.player.warning() {
             note!("warning: {warning}");
         }

@@ -90,6 +90,10 @@ fn partial_path(path: &Path, plan: &Plan) -> anyhow::Result<PathBuf> {
     Ok(old_partial_path(path, plan).unwrap_or(named))
 }
 
+pub fn has_old_partial(path: &Path, plan: &Plan) -> bool {
+    old_partial_path(path, plan).is_some()
+}
+
 /// The file that 0.1.0 left for this plan. Its hash depended on the compiler, so it is known by its games.
 fn old_partial_path(path: &Path, plan: &Plan) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;

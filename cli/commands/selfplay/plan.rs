@@ -28,6 +28,15 @@ pub struct Start {
 }
 
 impl Plan {
+    /// What 0.1.0 made of the same command, if that is another plan.
+    pub fn as_first_released(&self) -> Option<Plan> {
+        Some(Plan {
+            player: self.player.as_first_released()?,
+            game: self.game.clone(),
+            ..*self
+        })
+    }
+
     /// A hash of all that decides the games, the same on any machine and in any release.
     pub fn identity(&self) -> Result<u64> {
         let conditions = json!([

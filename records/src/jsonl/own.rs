@@ -44,6 +44,8 @@ pub(super) struct Stored {
 #[derive(Serialize, Deserialize)]
 struct StoredTarget {
     value: Value,
+    #[serde(default, skip_serializing_if = "is_default")]
+    chance: Option<f32>,
     policy: Vec<(String, f32)>,
 }
 
@@ -144,6 +146,7 @@ impl StoredTarget {
             .map(|&(action, share)| (position.move_text(action), share));
         StoredTarget {
             value: target.value,
+            chance: target.chance,
             policy: policy.collect(),
         }
     }
@@ -151,10 +154,13 @@ impl StoredTarget {
     fn read(self, episode: &Episode) -> std::result::Result<Target, String> {
         let number = episode.plies() + 1;
         let shares = self.policy.iter().map(|(_, share)| *share);
-        let mut chances = [self.value.score.abs(), self.value.draw].into_iter().chain(shares);
+        let mut chances = [self.value.score.abs(), self.value.draw]
+            .into_iter()
+            .chain(self.chance)
+            .chain(shares);
         if !chances.all(|chance| (-SLACK..=1.0 + SLACK).contains(&chance)) {
             return Err(format!(
-                "the target of move {number}: `score` must be -1 to 1, and `draw` and each share 0 to 1"
+                "the target of move {number}: `score` must be -1 to 1, and `draw`, `chance` and each share 0 to 1"
             ));
         }
 
@@ -165,6 +171,10 @@ impl StoredTarget {
                 .map_err(|error| format!("the policy of move {number}, {error}"))?;
             policy.push((action, share));
         }
-        Ok(Target::new(self.value, policy))
+        Ok(Target {
+            value: self.value,
+            chance: self.chance,
+            policy,
+        })
     }
 }

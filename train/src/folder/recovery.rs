@@ -12,6 +12,7 @@ use crate::metrics::{self, Totals};
 use crate::replay::{Replay, Segment};
 use crate::resume::{State, decode_samples};
 use funjin_models::{Agent, Learner};
+use funjin_search::Outcomes;
 use rand::SeedableRng;
 use std::fs;
 use std::path::PathBuf;
@@ -117,6 +118,7 @@ impl Folder {
             slots: Vec::new(),
             rng: SeedableRng::seed_from_u64(generation.into()),
             replay: Vec::new(),
+            outcomes: Outcomes::default(),
             totals: Totals::after(&self.last_metrics(generation).parse().unwrap_or_default()),
         };
         let replay = Replay::default();

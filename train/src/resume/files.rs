@@ -5,6 +5,7 @@ use crate::envelope::{self, Unreadable};
 use crate::metrics::Totals;
 use crate::selfplay::Slot;
 use funjin_models::{LearnerState, Sample};
+use funjin_search::Outcomes;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,8 @@ pub(crate) struct State {
     /// The generations whose samples are in the replay buffer.
     pub replay: Vec<u32>,
     pub totals: Totals,
+    #[serde(default)]
+    pub outcomes: Outcomes,
 }
 
 impl State {

@@ -100,6 +100,7 @@ impl<'a> Actor<'a> {
         self.evidence.push(if found.proof.is_some() {
             Evidence::Proven(value)
         } else {
+            self.slot.note_score(value, mover);
             let material = material_value(self.episode.position());
             Evidence::Estimated { value, material }
         });
@@ -114,6 +115,7 @@ impl<'a> Actor<'a> {
     fn end_game(&mut self, ending: Ending, last_mover: Side) -> Result<()> {
         let Job { agent, config, .. } = self.job;
         self.assign_value_targets(Value::of_ending(ending, last_mover));
+        self.slot.count_scores(ending, &mut self.experience.outcomes);
         self.experience.games.push(FinishedGame {
             reason: ending.reason().into(),
             is_decisive: ending.winner().is_some(),

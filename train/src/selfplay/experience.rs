@@ -1,6 +1,7 @@
 //! What self-play makes.
 
 use funjin_models::Sample;
+use funjin_search::Outcomes;
 use serde::{Deserialize, Serialize};
 
 /// What some slots made in one generation, in their order.
@@ -9,6 +10,8 @@ pub(crate) struct Experience {
     pub samples: Vec<Sample>,
     pub simulations: u64,
     pub games: Vec<FinishedGame>,
+    /// How those games ended, by the scores that their searches gave.
+    pub outcomes: Outcomes,
     /// The sample games that ended, as lines of JSON.
     pub records: String,
     /// The batches that went to the network.
@@ -46,6 +49,7 @@ impl FromIterator<Experience> for Experience {
             all.samples.extend(part.samples);
             all.simulations += part.simulations;
             all.games.extend(part.games);
+            all.outcomes.merge(&part.outcomes);
             all.records += &part.records;
             all.batches += part.batches;
             all.batched += part.batched;

@@ -4,9 +4,9 @@ use crate::config::Config;
 use crate::error::Result;
 use crate::starts;
 use funjin_arena::{Outcome, Participant, Record, Target};
-use funjin_env::{Action, Ending, Episode, Game, Position};
+use funjin_env::{Action, Ending, Episode, Game, Position, Side};
 use funjin_models::Agent;
-use funjin_search::Value;
+use funjin_search::{Outcomes, Value};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,9 @@ pub(crate) struct Slot {
     moves: Vec<Action>,
     /// For each move, if this game is to be kept as a sample.
     targets: Option<Vec<SearchTarget>>,
+    /// What the searches of this game gave Black where they proved nothing, in hundredths.
+    #[serde(default)]
+    scores: Vec<i8>,
     /// Rebuilt from the moves after a resume, or on another machine.
     #[serde(skip)]
     pub(super) episode: Option<Episode>,
@@ -41,6 +44,7 @@ impl Slot {
             start: String::new(),
             moves: Vec::new(),
             targets: None,
+            scores: Vec::new(),
             episode: None,
         }
     }
@@ -53,6 +57,7 @@ impl Slot {
             start: self.start.clone(),
             moves: self.moves.clone(),
             targets: self.targets.clone(),
+            scores: self.scores.clone(),
             episode: None,
         }
     }
@@ -80,6 +85,7 @@ impl Slot {
         let start = starts::choose(game, &config.selfplay, &mut self.rng);
         self.start = start.to_string();
         self.moves.clear();
+        self.scores.clear();
         self.targets = self.records.then(Vec::new);
         Episode::with_max_plies(start, config.max_plies)
     }
@@ -91,6 +97,21 @@ impl Slot {
         }
     }
 
+    /// Notes an estimate, to be held against the game's result.
+    pub(super) fn note_score(&mut self, value: Value, mover: Side) {
+        let for_black = if mover == Side::Black { value } else { value.flipped() };
+        self.scores.push((100.0 * for_black.score).round() as i8);
+    }
+
+    /// Counts the game's estimates, unless it was cut off without a result.
+    pub(super) fn count_scores(&self, ending: Ending, outcomes: &mut Outcomes) {
+        if let Some(result) = Value::of_ending(ending, Side::Black) {
+            for &hundredths in &self.scores {
+                outcomes.add(f32::from(hundredths) / 100.0, result, 1.0);
+            }
+        }
+    }
+
     /// The game so far as a line of JSON, if it is being kept as a sample.
     pub fn record(&self, agent: &Agent, config: &Config, ending: Option<Ending>) -> Result<Option<String>> {
         let Some(targets) = &self.targets else {
@@ -98,7 +119,12 @@ impl Slot {
         };
         let mut record = Record::new(Position::parse(agent.game(), &self.start)?);
         for (&action, target) in self.moves.iter().zip(targets) {
-            record.push(action, Some(Target::new(target.value, target.policy.clone())));
+            let mut recorded = Target::new(target.value, target.policy.clone());
+            let is_proven = [Value::WIN, Value::DRAW, Value::LOSS].contains(&target.value);
+            if let Some(calibration) = agent.calibration().filter(|_| !is_proven) {
+                recorded = recorded.with_chances(calibration.apply(target.value));
+            }
+            record.push(action, Some(recorded));
         }
         record.outcome = ending.map(Outcome::Rules);
         record.max_plies = Some(config.max_plies);

@@ -51,8 +51,8 @@ export class ChanceGraph {
     this.#chart.setData([[...known.keys()], known, known]);
 
     const dots = [];
-    for (const [ply, { mark }] of moves.entries()) {
-      if (mark) dots.push(this.#dot(ply + 1, MARKS[mark].name));
+    for (const [ply, reviewed] of moves.entries()) {
+      if (reviewed?.mark) dots.push(this.#dot(ply + 1, MARKS[reviewed.mark].name));
     }
     fill(this.#dots, ...dots);
     fill(this.#source, source);

@@ -1,6 +1,6 @@
 // The moves of a game. Only the rows in sight exist, so thousands of plies cost nothing.
 
-/** @import { ReviewedMove } from "../types.js" */
+/** @import { ReviewedMoves } from "../types.js" */
 /** @import { Line } from "../game/line.js" */
 import { sideIcon } from "../board/piece.js";
 import { moverWords, moveWords, routeWords } from "../game/moves.js";
@@ -17,7 +17,7 @@ export class MoveList {
   #scroller = html("div", { class: "move-list", scroll: () => this.#draw() }, this.#rows);
   #heading = html("small", { hidden: true }, "The mover’s chance before it, and its cost");
   element = html("section", { class: "card moves" }, this.#heading, this.#scroller);
-  /** @type {ReviewedMove[]} */
+  /** @type {ReviewedMoves} */
   #review = [];
   #line;
   #seek;
@@ -47,7 +47,7 @@ export class MoveList {
     this.#draw();
   }
 
-  /** @param {ReviewedMove[]} review */
+  /** @param {ReviewedMoves} review */
   showReview(review) {
     this.#review = review;
     this.#heading.hidden = review.length === 0;

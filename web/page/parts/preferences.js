@@ -10,7 +10,7 @@ import { markBadge } from "./turning-points.js";
 /**
  * @param {Line} line
  * @param {Opinion | undefined} opinion Of the line's position.
- * @param {ReviewedMove | undefined} reviewed What became of the move that was played there.
+ * @param {ReviewedMove | null | undefined} reviewed What became of the move that was played there.
  */
 export function preferenceRows({ rules, board, moves, ply }, opinion, reviewed) {
   if (!opinion) return [];
@@ -30,10 +30,13 @@ export function preferenceRows({ rules, board, moves, ply }, opinion, reviewed) 
 }
 
 /** @param {Preference} preference */
-function merit({ share, lead, mate }) {
+function merit({ share, chance, lead, mate }) {
   if (mate) {
     const words = `${mate > 0 ? "wins" : "loses"} in ${Math.abs(mate)}`;
     return html("strong", { title: "Proven, in plies" }, words);
+  }
+  if (typeof chance === "number") {
+    return html("strong", { title: "The mover’s chance after it" }, `${percent(chance)} chance`);
   }
   if (typeof share === "number") {
     return html("strong", { title: "Its share of the search" }, share < 0.005 ? "<1%" : percent(share));

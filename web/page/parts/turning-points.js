@@ -1,6 +1,6 @@
 // The moves that a review has marked, each with the better move.
 
-/** @import { ReviewedMove } from "../types.js" */
+/** @import { ReviewedMove, ReviewedMoves } from "../types.js" */
 /** @import { Line } from "../game/line.js" */
 import { sideIcon } from "../board/piece.js";
 import { moverWords, readMove, routeWords } from "../game/moves.js";
@@ -55,7 +55,7 @@ export class TurningPoints {
    * @type {Map<number, HTMLElement>}
    */
   #rows = new Map();
-  /** @type {ReviewedMove[]} */
+  /** @type {ReviewedMoves} */
   #moves = [];
   #line;
   #seek;
@@ -69,13 +69,13 @@ export class TurningPoints {
     this.#seek = seek;
   }
 
-  /** @param {ReviewedMove[]} moves */
+  /** @param {ReviewedMoves} moves */
   show(moves) {
     if (moves === this.#moves) return;
     this.#moves = moves;
     this.#rows.clear();
     for (const [ply, reviewed] of moves.entries()) {
-      if (reviewed.mark) this.#rows.set(ply + 1, this.#row(ply, reviewed));
+      if (reviewed?.mark) this.#rows.set(ply + 1, this.#row(ply, reviewed));
     }
     fill(this.#list, ...this.#rows.values());
     this.element.hidden = moves.length === 0;

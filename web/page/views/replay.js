@@ -58,7 +58,7 @@ export class ReplayView {
     this.line.seek(Math.floor(Number(params.get("ply"))) || 0);
     this.view = new GameView(this.line, visit, seek);
     this.view.names = { b: game.replay.record.black?.name, w: game.replay.record.white?.name };
-    this.#recorded = game.replay.opinions;
+    this.#recorded = game.replay;
     this.#graph = new ChanceGraph(this.line.moves.length, seek, signal);
     this.#turningPoints = new TurningPoints(this.line, seek);
     this.#rememberPly = throttled(() => remember({ ply: String(this.line.ply) }), REWRITE_MS, signal);
@@ -103,10 +103,11 @@ export class ReplayView {
    * @returns {Assessment | undefined}
    */
   recordedAssessment() {
-    const opinions = this.#recorded;
+    const { opinions, is_calibrated } = this.#recorded;
     if (Object.keys(opinions).length === 0) return undefined;
     const chances = this.line.moves.map((_, ply) => opinions[ply]?.chance);
-    return { source: "As the agent saw them during the game", chances, opinions, moves: [] };
+    const source = is_calibrated ? "As the agent saw them during the game" : "The agent’s raw values, not calibrated";
+    return { source, chances, opinions, moves: [] };
   }
 
   /** @returns {Assessment} */

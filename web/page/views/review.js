@@ -12,7 +12,7 @@ const LINGER_MS = 150;
 
 export class GameReview {
   /** @type {Review} */
-  #review = { opinions: [], moves: [], is_done: false };
+  #review;
   /**
    * Opinions of plies that the user looked at before the review had reached them.
    * @type {Record<number, Opinion>}
@@ -34,6 +34,7 @@ export class GameReview {
    */
   constructor(replay, player, level, complain, signal) {
     this.#replay = replay;
+    this.#review = { opinions: {}, moves: [], remaining: replay.line.moves.length };
     this.#player = player;
     this.#level = level;
     this.#signal = signal;
@@ -72,7 +73,7 @@ export class GameReview {
 
   async #reviewAll() {
     const record = this.#replay.line.heading;
-    while (!this.#review.is_done && !this.#signal.aborted) {
+    while (this.#review.remaining > 0 && !this.#signal.aborted) {
       this.#review = await api.review(record, this.#player.id, this.#level);
       this.#show();
     }
@@ -88,7 +89,7 @@ export class GameReview {
    */
   #assessment() {
     const { line } = this.#replay;
-    const { moves, is_done } = this.#review;
+    const { moves, remaining } = this.#review;
     /** @type {Assessment["opinions"]} */
     const opinions = { ...this.#ahead, ...this.#review.opinions };
     const guess = this.#player.is_network ? undefined : this.#replay.materialAssessment();
@@ -100,8 +101,8 @@ export class GameReview {
       else chances.push(opinions[ply]?.chance ?? guess?.chances[ply]);
     }
 
-    const finished = guess?.source ?? `As ${this.#player.name} sees them`;
-    const progress = `Reviewing ply ${grouped(this.#review.opinions.length)} of ${grouped(line.moves.length)}…`;
-    return { source: is_done ? finished : progress, chances, opinions, moves };
+    const finished = `As ${this.#player.name} sees them`;
+    const progress = `Reviewing back from the end: ${grouped(remaining)} plies to go…`;
+    return { source: remaining > 0 ? progress : finished, chances, opinions, moves };
   }
 }

@@ -1,5 +1,6 @@
 //! The forward pass, in ONNX's operators.
 
+use super::calibration::calibrate;
 use super::graph::{Dimension, Element, Graph, Name, Setting};
 use crate::resnet::inputs::{FIXED_LOGITS, padding, places};
 use crate::resnet::layout::{OUTCOMES, QUERY, SINGLES};
@@ -7,6 +8,7 @@ use crate::resnet::net::{FrozenResnet, Layer, Stem};
 use crate::weights::floats;
 use burn::tensor::Tensor;
 use funjin_env::{Action, ENCODING_VERSION};
+use funjin_search::Calibration;
 
 /// The version of the model's inputs, outputs and metadata.
 const FORMAT: u32 = 1;
@@ -19,7 +21,7 @@ struct Embedding {
 }
 
 impl FrozenResnet {
-    pub fn to_onnx(&self, generation: u32) -> Vec<u8> {
+    pub fn to_onnx(&self, generation: u32, calibration: Option<Calibration>) -> Vec<u8> {
         let game = &self.layout.game;
         let batch = Dimension::Free("batch");
         let moves = Dimension::Free("moves");
@@ -37,8 +39,12 @@ impl FrozenResnet {
         let logits = self.move_logits(&mut graph, &board, &pass, &actions);
 
         let policy = graph.node("Softmax", &[&logits], &[]);
-        let wdl = graph.node("Softmax", &[&outcomes], &[]);
+        let mut wdl = graph.node("Softmax", &[&outcomes], &[]);
         let signs = graph.floats(&[OUTCOMES], &[1.0, 0.0, -1.0]);
+        if let Some(calibration) = calibration {
+            let score = graph.node("MatMul", &[&wdl, &signs], &[]);
+            wdl = calibrate(&mut graph, &score, calibration);
+        }
         let value = graph.node("MatMul", &[&wdl, &signs], &[]);
         graph.output("policy", &policy, &[batch, moves]);
         graph.output("value", &value, &[batch]);
