@@ -36,8 +36,8 @@ def test_a_bad_argument_is_named(arguments, cause):
 
 def test_an_agent_proves_a_mate_unless_its_solver_is_off():
     agent, state = Agent.pretrained("chu"), State("chu", MATE_IN_THREE)
-    assert agent.search(state, simulations=100).values == 1
-    assert agent.search(state, simulations=100, mate_nodes=0).values < 1
+    assert agent.search(state, simulations=200).values == 1
+    assert agent.search(state, simulations=200, mate_nodes=0).values < 1
 
 
 def test_an_agents_search_gives_the_chances_that_analyze_shows():

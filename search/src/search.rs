@@ -4,7 +4,7 @@ use crate::config::{SearchConfig, SearchKind};
 use crate::evaluator::{Evaluator, Expansion};
 use crate::gumbel::{self, Halving};
 use crate::lookahead::{Lookahead, no_moves_proof};
-use crate::mate::{Effort, MateSolver, Verdict, schedule};
+use crate::mate::schedule::{self, Level, SHORTENING_LEVEL, TreeSolver};
 use crate::proof::Proof;
 use crate::report::{self, Line, SearchResult};
 use crate::tree::{Edge, NodeId, ROOT, Tree};
@@ -18,8 +18,6 @@ use rand::{Rng, SeedableRng};
 const SIMULATIONS_PER_POLL: u32 = 32;
 /// It also asks after this many descents in a row that the rules have answered, as when every line repeats.
 const DESCENTS_PER_POLL: u32 = 256;
-/// The least work that goes into shortening a mate at the root, within `mate_nodes`.
-const ROOT_SHORTENING_NODES: u32 = 500;
 
 /// A position that the search is waiting to hear about.
 #[non_exhaustive]
@@ -67,8 +65,8 @@ enum Stop {
     Proven(Proof),
     /// The position repeats, which is taken to be worth this.
     Repeats(Value),
-    /// The mate solver is due, with this many nodes.
-    Solve(u32),
+    /// The mate solver is due, at this level.
+    Solve(Level),
 }
 
 /// Gumbel search or PUCT over one game. It keeps its memory from one move to the next.
@@ -107,7 +105,7 @@ pub struct Search {
     /// What the leaf that was yielded is waiting for.
     pending: Option<Request>,
     lookahead: Lookahead,
-    solver: MateSolver,
+    solver: TreeSolver,
     /// Whether the root has a long mate, kept from the last search, that the solver has yet to try to shorten.
     must_shorten: bool,
     moves: MoveList,
@@ -132,7 +130,7 @@ impl Search {
             timeline: None,
             pending: None,
             lookahead: Lookahead::default(),
-            solver: MateSolver::default(),
+            solver: TreeSolver::default(),
             must_shorten: false,
             moves: MoveList::new(),
             logits: Vec::new(),
@@ -212,6 +210,7 @@ impl Search {
 
         let timeline = self.timeline.get_or_insert_with(|| episode.timeline().clone());
         timeline.copy_from(episode.timeline());
+        self.solver.begin(timeline);
         if self.tree[ROOT].is_expanded() {
             self.prepare_root();
         } else if let Some(action) = self.lookahead.winning_move(timeline) {
@@ -264,7 +263,9 @@ impl Search {
     #[inline]
     pub fn next_leaf_while(&mut self, go_on: &mut impl FnMut(&Search) -> bool) -> Option<Leaf<'_>> {
         if std::mem::take(&mut self.must_shorten) {
-            self.solve(ROOT, self.running.mate_nodes.min(ROOT_SHORTENING_NODES), go_on);
+            self.path.push(ROOT);
+            self.solve(SHORTENING_LEVEL, go_on);
+            self.path.clear();
         }
         let mut descents = 0u32;
         while self.pending.is_none() {
@@ -276,7 +277,7 @@ impl Search {
                 Stop::Ask(request) => self.pending = Some(request),
                 Stop::Proven(proof) => self.finish_proven(id, proof),
                 Stop::Repeats(value) => self.finish_repeated(id, value),
-                Stop::Solve(nodes) => self.solve(id, nodes, go_on),
+                Stop::Solve(level) => self.solve(level, go_on),
             }
             descents = descents.wrapping_add(1);
             if self.pending.is_none() && descents.is_multiple_of(DESCENTS_PER_POLL) {
@@ -340,10 +341,11 @@ impl Search {
         }
         let wants_value_alone = is_new && id != ROOT && self.expansion == Expansion::Lazy;
         if self.running.mate_nodes > 0
-            && let Some(nodes) =
-                schedule::nodes_due(&self.tree, &self.path, !wants_value_alone, self.running.mate_nodes)
+            && let Some(level) = self
+                .solver
+                .due(&self.tree, &self.path, !wants_value_alone, self.simulations)
         {
-            return Some(Stop::Solve(nodes));
+            return Some(Stop::Solve(level));
         }
         if wants_value_alone {
             return Some(Stop::Ask(Request::Value));
@@ -378,30 +380,19 @@ impl Search {
         edge
     }
 
-    /// Looks for a mate at the end of the path. One that it finds takes the place of all that was below the node.
-    fn solve(&mut self, id: NodeId, nodes: u32, go_on: &mut impl FnMut(&Search) -> bool) {
+    /// Looks for a mate at the end of the path.
+    fn solve(&mut self, level: Level, go_on: &mut impl FnMut(&Search) -> bool) {
+        // These are taken out so that `go_on` can be shown the search.
         let Some(mut timeline) = self.timeline.take() else {
             return;
         };
-        let effort = Effort {
-            proof_nodes: nodes.into(),
-            most_nodes: self.running.mate_nodes.into(),
-            megabytes: self.running.tree_mb,
-            // The mate that is played must get shorter from move to move.
-            shortening: if id == ROOT { ROOT_SHORTENING_NODES.into() } else { 0 },
-        };
         let mut solver = std::mem::take(&mut self.solver);
-        let solution = solver.solve(&mut timeline, effort, &mut |_| self.poll(go_on));
+        let config = self.running.clone();
+        let is_root = self.path.len() == 1;
+        let solution = solver.solve(&mut timeline, is_root, level, &config, &mut |_| self.poll(go_on));
         self.solver = solver;
         self.timeline = Some(timeline);
-        schedule::record(&mut self.tree, &self.path, nodes, self.running.mate_nodes, &solution);
-
-        // After the mating check come a vain reply and the capture.
-        let win = Proof::Win(solution.line.len() as u16 + 2);
-        let is_news = self.tree[id].proof.is_none_or(|known| win.merit() > known.merit());
-        if solution.verdict == Verdict::Mate && is_news {
-            self.tree.graft_win(id, &solution.line, Proof::Loss(2));
-        }
+        schedule::record(&mut self.tree, &self.path, level, config.mate_nodes, &solution);
     }
 
     fn finish_proven(&mut self, id: NodeId, proof: Proof) {

@@ -31,10 +31,10 @@ pub(crate) struct Node {
     tried: u32,
 }
 
-/// Numbers of the solver's nodes, each as its bit length, so that a node stays small.
+/// Levels of the solver's effort; 0 for none.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct SolverMarks {
-    /// Its longest search of this position.
+    /// Its hardest search of this position.
     pub searched: u8,
     /// The search that last found a mate in reply to a move from here.
     pub threat: u8,

@@ -31,6 +31,8 @@ pub(super) struct Dfpn<'a> {
     max_bytes: usize,
     /// The search pauses when the graph has this many nodes.
     pub pause_at: u64,
+    /// It stops when [`Checks::work`] reaches this.
+    last_work: u64,
     pub is_stopped: bool,
     /// Whether a cycle has been counted as a failure.
     pub has_met_cycle: bool,
@@ -54,6 +56,7 @@ impl<'a> Dfpn<'a> {
             go_on,
             max_bytes,
             pause_at: u64::MAX,
+            last_work: u64::MAX,
             is_stopped: false,
             has_met_cycle: false,
             steps: 0,
@@ -65,6 +68,11 @@ impl<'a> Dfpn<'a> {
 
     pub fn nodes(&self) -> u64 {
         self.space.graph.nodes.len() as u64
+    }
+
+    /// Lets it do this much more [work](Checks::work).
+    pub fn allow_work(&mut self, work: u64) {
+        self.last_work = self.space.checks.work().saturating_add(work);
     }
 
     /// Searches until it is known whether a node has a mate within `plies`, or until it must pause or stop.
@@ -82,6 +90,7 @@ impl<'a> Dfpn<'a> {
             let nodes = self.nodes();
             self.is_stopped = self.space.graph.bytes() >= self.max_bytes || !(self.go_on)(nodes);
         }
+        self.is_stopped |= self.space.checks.work() >= self.last_work;
         self.is_stopped || self.nodes() >= self.pause_at
     }
 

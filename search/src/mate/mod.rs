@@ -9,5 +9,4 @@ mod solver;
 mod survey;
 
 pub use problem::solve;
-pub(crate) use solver::{Effort, MateSolver};
 pub use solver::{Solution, Verdict};

@@ -30,10 +30,9 @@ pub fn solve(episode: &Episode, budget: Budget, megabytes: u32, mut go_on: impl 
             nodes: 0,
         };
     };
-    let nodes = budget.nodes.unwrap_or(u64::MAX);
     let effort = Effort {
-        proof_nodes: nodes,
-        most_nodes: nodes,
+        nodes: budget.nodes.unwrap_or(u64::MAX),
+        work: u64::MAX,
         megabytes,
         shortening: SHORTENING_NODES,
     };

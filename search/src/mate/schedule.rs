@@ -2,45 +2,125 @@
 //!
 //! A move's refutation is a mate for the other side, so solving the nodes below the root is also the defence.
 
-use super::solver::{Solution, Verdict};
+use super::solver::{Effort, MateSolver, Solution, Verdict};
+use crate::config::SearchConfig;
+use crate::proof::Proof;
 use crate::tree::{NodeId, Tree};
+use funjin_env::Timeline;
 
-/// A node is due for about this many of the solver's nodes for each of its visits.
-const NODES_PER_VISIT: u32 = 2;
-const LEAST_NODES: u32 = 16;
-/// The root gets two more bits: four times as many.
-const ROOT_BONUS: u8 = 2;
+/// A simulation takes about this much of the solver's work for each square of the board. Counted so, and not in nodes,
+/// the solver's share of the time is alike in every game: a node with Fire Demons costs ten without.
+const WORK_PER_SQUARE: u64 = 2;
+/// Below the root, searches that find nothing may take one part in this many of the simulations' time.
+const INVERSE_SHARE: u64 = 8;
+/// The root's allowance, in simulations, grows more slowly beyond this.
+const ROOT_KNEE: u64 = 1024;
+const LEAST_ALLOWANCE: u64 = 8;
+/// The least nodes that go into shortening a mate at the root, which must get shorter from move to move.
+const ROOT_SHORTENING_NODES: u64 = 500;
 
+/// How hard a position is searched. Each call starts afresh, so each level is four times the last.
+pub(crate) type Level = u8;
+
+const FIRST_LEVEL: Level = 2;
+/// For a mate that the root has from the last search, which may not be the shortest.
+pub(crate) const SHORTENING_LEVEL: Level = 4;
 /// The mark of a position that has no mate, or has had all the nodes allowed.
-const FINISHED: u8 = u8::MAX;
+const FINISHED: Level = Level::MAX;
 
-fn bit_length(number: u32) -> u8 {
-    (u32::BITS - number.leading_zeros()) as u8
+/// The solver as a part of a tree search.
+#[derive(Default)]
+pub(crate) struct TreeSolver {
+    solver: MateSolver,
+    work_per_simulation: u64,
+    /// The work that has found nothing below the root, in this search.
+    wasted: u64,
 }
 
-/// The nodes that the solver should get at the end of a path, if it is due there.
+impl TreeSolver {
+    pub fn begin(&mut self, timeline: &Timeline) {
+        self.work_per_simulation = WORK_PER_SQUARE * timeline.position().game().squares() as u64;
+        self.wasted = 0;
+    }
+
+    /// The level at which the end of a path is due to be solved, if it is.
+    #[inline]
+    pub fn due(&self, tree: &Tree, path: &[NodeId], will_expand: bool, simulations: u32) -> Option<Level> {
+        let (&id, above) = path.split_last()?;
+        let node = &tree[id];
+        let earned = level_of(node.visits);
+        let level = match above.last() {
+            None => earned,
+            // Where one move has allowed a mate most others do, and it is not worth evaluating them.
+            Some(&parent) if will_expand && self.has_credit(simulations) => earned.max(tree[parent].solver.threat),
+            Some(&parent) => tree[parent].solver.threat,
+        };
+        (level > node.solver.searched).then_some(level)
+    }
+
+    #[inline]
+    fn has_credit(&self, simulations: u32) -> bool {
+        INVERSE_SHARE * self.wasted <= u64::from(simulations) * self.work_per_simulation
+    }
+
+    /// Looks for a mate at the end of a path. `go_on` is asked now and then.
+    pub fn solve(
+        &mut self,
+        timeline: &mut Timeline,
+        is_root: bool,
+        level: Level,
+        config: &SearchConfig,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Solution {
+        let effort = Effort {
+            nodes: config.mate_nodes.into(),
+            work: allowance(level, is_root) * self.work_per_simulation,
+            megabytes: config.tree_mb,
+            shortening: if is_root { ROOT_SHORTENING_NODES } else { 0 },
+        };
+        let work_before = self.solver.work();
+        let solution = self.solver.solve(timeline, effort, go_on);
+        if !is_root && solution.verdict != Verdict::Mate {
+            self.wasted += self.solver.work() - work_before;
+        }
+        solution
+    }
+}
+
+/// It rises at 32, 128 and 512 visits, and so on.
 #[inline]
-pub(crate) fn nodes_due(tree: &Tree, path: &[NodeId], will_expand: bool, mate_nodes: u32) -> Option<u32> {
-    let (&id, above) = path.split_last()?;
-    let node = &tree[id];
-    // Each call starts afresh, so each has four times the nodes of the last.
-    let earned = bit_length(node.visits.saturating_mul(NODES_PER_VISIT).max(LEAST_NODES)) & !1;
-    // Where one move has allowed a mate most others do, and it is not worth evaluating them.
-    let level = match above.last() {
-        None => earned + ROOT_BONUS,
-        Some(&parent) if will_expand || node.is_expanded() => earned.max(tree[parent].solver.threat),
-        Some(&parent) => tree[parent].solver.threat,
-    };
-    (level > node.solver.searched).then(|| mate_nodes.min(1 << level.min(31)))
+fn level_of(visits: u32) -> Level {
+    let bit_length = u32::BITS - visits.leading_zeros();
+    (bit_length as Level / 2).max(FIRST_LEVEL)
 }
 
-/// Notes what a call with `nodes` nodes found at the end of a path.
-pub(crate) fn record(tree: &mut Tree, path: &[NodeId], nodes: u32, mate_nodes: u32, solution: &Solution) {
-    let level = nodes.next_power_of_two().ilog2() as u8;
-    match (solution.verdict, path) {
-        (Verdict::Mate, &[.., parent, _]) => tree.solver_marks(parent).threat = level,
-        (Verdict::Unknown, &[.., id]) if nodes < mate_nodes => tree.solver_marks(id).searched = level,
-        (_, &[.., id]) => tree.solver_marks(id).searched = FINISHED,
-        (_, []) => {}
+/// The time of a call, in simulations: at the root twice the visits that earned it, and below a half.
+fn allowance(level: Level, is_root: bool) -> u64 {
+    let twice_the_visits = 1 << (2 * level);
+    if is_root {
+        (ROOT_KNEE + twice_the_visits / 16).min(twice_the_visits)
+    } else {
+        LEAST_ALLOWANCE.max(twice_the_visits / 4)
+    }
+}
+
+/// Notes what a call found at the end of a path. A mate takes the place of all that was below the node.
+pub(crate) fn record(tree: &mut Tree, path: &[NodeId], level: Level, mate_nodes: u32, solution: &Solution) {
+    let Some((&id, above)) = path.split_last() else {
+        return;
+    };
+    let may_find_more = solution.verdict == Verdict::Unknown && solution.nodes < mate_nodes.into();
+    tree.solver_marks(id).searched = if may_find_more { level } else { FINISHED };
+    if solution.verdict != Verdict::Mate {
+        return;
+    }
+
+    if let Some(&parent) = above.last() {
+        tree.solver_marks(parent).threat = level;
+    }
+    // After the mating check come a vain reply and the capture.
+    let win = Proof::Win(solution.line.len() as u16 + 2);
+    if tree[id].proof.is_none_or(|known| win.merit() > known.merit()) {
+        tree.graft_win(id, &solution.line, Proof::Loss(2));
     }
 }

@@ -9,6 +9,8 @@ use funjin_env::{Action, Timeline};
 const MAX_PLIES: u16 = 501;
 /// The size of the graph at the first retrograde analysis.
 const FIRST_ROUND: u64 = 4096;
+/// About a millisecond.
+const LEAST_SHORTENING_WORK: u64 = 60_000;
 
 /// Whether the side to move can mate by checks alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -38,10 +40,9 @@ pub struct Solution {
 /// The limits of one call of the solver.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Effort {
-    /// It gives up if it has no mate after this many nodes.
-    pub proof_nodes: u64,
-    /// With those for shortening.
-    pub most_nodes: u64,
+    pub nodes: u64,
+    /// See [`Checks::work`](funjin_env::inspect::Checks::work). Shortening may take as much again.
+    pub work: u64,
     pub megabytes: u32,
     /// Once it has a mate, it looks for a shorter one for this many more nodes, or as many as the proof took.
     pub shortening: u64,
@@ -54,6 +55,11 @@ pub(crate) struct MateSolver {
 }
 
 impl MateSolver {
+    /// All the work that it has done.
+    pub fn work(&self) -> u64 {
+        self.space.checks.work()
+    }
+
     /// Solves a position of a game that is still on. `go_on` is shown the number of nodes so far.
     pub fn solve(&mut self, timeline: &mut Timeline, effort: Effort, go_on: &mut dyn FnMut(u64) -> bool) -> Solution {
         if let Some(capture) = timeline.winning_move(&mut self.space.scratch) {
@@ -65,12 +71,14 @@ impl MateSolver {
         }
         let max_bytes = (effort.megabytes as usize) << 20;
         let mut search = Dfpn::new(&mut self.space, timeline, max_bytes, go_on);
-        let verdict = prove(&mut search, effort.proof_nodes);
+        search.allow_work(effort.work);
+        let verdict = prove(&mut search, effort.nodes);
         let mut line = Vec::new();
         if verdict == Verdict::Mate {
             let extra = effort.shortening.max(search.nodes());
-            search.pause_at = effort.most_nodes.min(search.nodes() + extra);
+            search.pause_at = effort.nodes.min(search.nodes() + extra);
             if effort.shortening > 0 {
+                search.allow_work(effort.work.max(LEAST_SHORTENING_WORK));
                 shorten(&mut search);
             }
             line.extend(main_line(&search.space.graph).iter().map(|edge| edge.action));

@@ -260,7 +260,7 @@ fn a_check_that_would_end_the_game_by_repetition_is_no_mate() {
 fn a_tree_search_proves_a_mate_that_its_policy_would_never_try() {
     let episode = parse(MATE_IN_THREE);
     for kind in KINDS {
-        let mut search = search(kind, 40);
+        let mut search = search(kind, 200);
         assert_eq!(search.run(&episode, &mut Whimsical, &mut rng(0)).unwrap().proof, None);
         search.config.mate_nodes = 2000;
         let found = search.run(&episode, &mut Whimsical, &mut rng(0)).unwrap();
@@ -274,7 +274,7 @@ fn a_tree_search_proves_a_mate_that_its_policy_would_never_try() {
 #[test]
 fn a_proven_mate_is_played_out() {
     let mut episode = parse(MATE_IN_THREE);
-    let mut search = search(KINDS[1], 40);
+    let mut search = search(KINDS[1], 200);
     search.config.mate_nodes = 2000;
     while let Some(found) = search.run(&episode, &mut Whimsical, &mut rng(0)) {
         episode.play(found.action).unwrap();
