@@ -1,6 +1,7 @@
 //! One game in progress.
 
 use crate::error::{Error, Result};
+use crate::rules::update::EarlierMoves;
 use crate::{Action, Ending, Game, MoveList, Position, Side, Timeline};
 use funjin_support::excerpt;
 
@@ -37,7 +38,7 @@ impl Episode {
             plies: 0,
             max_plies: None,
         };
-        episode.refresh();
+        episode.refresh(None);
         episode
     }
 
@@ -47,7 +48,7 @@ impl Episode {
             max_plies: Some(max_plies),
             ..Episode::new(start)
         };
-        episode.refresh();
+        episode.refresh(None);
         episode
     }
 
@@ -72,7 +73,7 @@ impl Episode {
     pub fn restart(&mut self, start: &Position) {
         self.timeline.restart(start);
         self.plies = 0;
-        self.refresh();
+        self.refresh(None);
     }
 
     /// Sets memory aside, so that play from positions with up to `most_moves` moves allocates nothing.
@@ -92,10 +93,10 @@ impl Episode {
 
     /// Works out the ending and the legal actions of the current position.
     #[inline]
-    fn refresh(&mut self) {
+    fn refresh(&mut self, earlier: Option<&EarlierMoves>) {
         self.ending = self.timeline.ending(&mut self.legal);
         if self.ending.is_none() {
-            self.timeline.legal_actions(&mut self.legal);
+            self.timeline.legal_actions_after(earlier, &mut self.legal);
             if self.legal.is_empty() {
                 self.ending = Some(self.timeline.no_moves_ending());
             } else if self.max_plies.is_some_and(|cap| self.plies >= cap) {
@@ -158,14 +159,14 @@ impl Episode {
     /// Plays an action. An illegal one changes nothing.
     pub fn play(&mut self, action: Action) -> Result<()> {
         self.check(action)?;
-        self.play_unchecked(action);
+        self.play_unchecked(action, None);
         Ok(())
     }
 
     /// Plays a move given as text, and returns its action.
     pub fn play_text(&mut self, text: &str) -> Result<Action> {
         let action = self.parse_move(text)?;
-        self.play_unchecked(action);
+        self.play_unchecked(action, None);
         Ok(action)
     }
 
@@ -201,10 +202,15 @@ impl Episode {
     }
 
     #[inline]
-    pub(crate) fn play_unchecked(&mut self, action: Action) {
+    pub(crate) fn play_unchecked(&mut self, action: Action, earlier: Option<&EarlierMoves>) {
         self.timeline.advance(action);
         self.plies += 1;
-        self.refresh();
+        self.refresh(earlier);
+    }
+
+    #[inline(always)]
+    pub(crate) fn slider_count(&self) -> Option<usize> {
+        self.legal.slider_count()
     }
 }
 

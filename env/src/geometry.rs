@@ -229,6 +229,11 @@ impl SquareSet {
     }
 
     #[inline]
+    pub fn remove(&mut self, spot: &Spot) {
+        self.rows[usize::from(spot.row)] &= !(1 << spot.column);
+    }
+
+    #[inline]
     pub fn contains(&self, spot: &Spot) -> bool {
         self.rows[usize::from(spot.row)] >> spot.column & 1 == 1
     }

@@ -1,9 +1,10 @@
 //! The positions of a game so far, for counting repetitions at a cost that does not grow with it.
 
 use crate::Action;
+use crate::prefetch::{prefetch, prefetch_item};
 
 /// The table starts this small, and doubles so as never to have fewer buckets than entries.
-const LEAST_BUCKETS: usize = 512;
+const LEAST_BUCKETS: usize = 128;
 
 /// Whether the positions before a move can occur again after it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,6 +65,12 @@ impl History {
         self.entries.clone_from(&other.entries);
         self.newest.clone_from(&other.newest);
         self.first = other.first;
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch_item(&self.entries, self.entries.len() - 1);
+        prefetch(&self.newest[..LEAST_BUCKETS]);
     }
 
     #[cold]

@@ -7,6 +7,8 @@ use crate::geometry::{Geometry, bits};
 use crate::lanes::ONES;
 use crate::seat::{Seat, gap};
 use crate::side::Side;
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
 
 /// In each direction's byte: the length of an unlimited slide, a capture included.
 const SLIDE: u8 = 0x3f;
@@ -16,6 +18,17 @@ const FRIEND: u8 = 0x80;
 
 const TOPS: u64 = ONES << 7;
 const SLIDES: u64 = ONES * SLIDE as u64;
+
+pub(crate) const VIEWS_PER_VECTOR: usize = 8;
+
+/// For some views and their pieces' ranges, the sum of the [slide](View::slides) and the [span](View::spans) in each
+/// direction. They differ by one at the most, so it tells both.
+#[inline(always)]
+pub(crate) fn reaches<S: Simd>(views: u8x64<S>, ranges: u8x64<S>) -> u8x64<S> {
+    let slides = views & SLIDE;
+    let distances = slides + (views >> 7);
+    slides.min(ranges) + distances.min(ranges)
+}
 
 /// One piece's view, a byte a direction, to be worked on all at once.
 #[derive(Debug, Clone, Copy)]
@@ -111,25 +124,43 @@ fn link(clear: u8, is_enemy: bool) -> u8 {
 
 /// Every piece's view, from Black's seat. Those of empty squares mean nothing.
 #[derive(Debug, Clone)]
-pub(crate) struct Links(pub Box<[[u8; 8]]>);
+pub(crate) struct Links {
+    /// Padded to a multiple of [`VIEWS_PER_VECTOR`].
+    pub views: Box<[[u8; 8]]>,
+    last_square: usize,
+}
 
 impl Links {
     pub fn new(geometry: &Geometry) -> Links {
-        Links(vec![[0; 8]; geometry.squares()].into())
+        Links {
+            views: vec![[0; 8]; geometry.squares().next_multiple_of(VIEWS_PER_VECTOR)].into(),
+            last_square: geometry.squares() - 1,
+        }
     }
 
     /// The view of the piece on a square of a side's seat, in that seat's directions.
     #[inline(always)]
     pub fn view(&self, side: Side, square: usize) -> View {
         let is_turned = side == Side::White;
-        let square = if is_turned { self.0.len() - 1 - square } else { square };
-        View(u64::from_le_bytes(self.0[square]).rotate_left(32 * u32::from(is_turned)))
+        let square = if is_turned { self.last_square - square } else { square };
+        View(u64::from_le_bytes(self.views[square]).rotate_left(32 * u32::from(is_turned)))
     }
 
     /// Links in a piece that has just been put on `square`.
     #[inline(always)]
     pub fn insert(&mut self, geometry: &Geometry, black: &Seat, square: usize) {
-        let links = &mut *self.0;
+        self.connect::<true>(geometry, black, square);
+    }
+
+    /// Works out the view of the piece on `square`, and of no other.
+    #[inline(always)]
+    pub fn look(&mut self, geometry: &Geometry, black: &Seat, square: usize) {
+        self.connect::<false>(geometry, black, square);
+    }
+
+    #[inline(always)]
+    fn connect<const BOTH_ENDS: bool>(&mut self, geometry: &Geometry, black: &Seat, square: usize) {
+        let links = &mut *self.views;
         let cells = &*black.cells;
         let cell = cells[square];
         let spot = geometry.spots[square];
@@ -142,7 +173,9 @@ impl Links {
                 // With no piece that way, the write lands on `square` itself and is overwritten.
                 let other = geometry.walk(square, direction, usize::from(blocked) * usize::from(clear + 1));
                 let byte = link(clear, cells[other].is_own() != cell.is_own());
-                links[other][direction ^ 4] = byte;
+                if BOTH_ENDS {
+                    links[other][direction ^ 4] = byte;
+                }
                 own[direction] = std::hint::select_unpredictable(blocked, byte, clear);
             }
         }
@@ -152,7 +185,7 @@ impl Links {
     /// Joins the neighbours of a piece that is leaving `square`.
     #[inline(always)]
     pub fn remove(&mut self, geometry: &Geometry, square: usize) {
-        let links = &mut *self.0;
+        let links = &mut *self.views;
         let word = u64::from_le_bytes(links[square]);
         let is_enemy = word >> 6 & ONES;
         let is_piece = (word >> 6 | word >> 7) & ONES;

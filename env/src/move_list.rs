@@ -1,7 +1,9 @@
 //! A reusable buffer of actions.
 
 use crate::Action;
-use crate::lanes::ONES;
+use crate::lanes::{ACTION_LANES, ONES, load_actions};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x8;
 use std::ops::Deref;
 
 /// Slides are written this many at a time, whether or not all of them count.
@@ -14,6 +16,8 @@ const WINDOW: usize = 256 + LANES;
 pub struct MoveList {
     buffer: Vec<Action>,
     len: usize,
+    /// How many of the first actions are those of the plain sliders, unless some moves have been dropped.
+    sliders: Option<usize>,
 }
 
 impl MoveList {
@@ -24,6 +28,12 @@ impl MoveList {
 
     pub(crate) fn clear(&mut self) {
         self.len = 0;
+        self.sliders = None;
+    }
+
+    #[inline(always)]
+    pub(crate) fn slider_count(&self) -> Option<usize> {
+        self.sliders
     }
 
     /// Makes room for `most` moves of pieces and a pass.
@@ -34,15 +44,16 @@ impl MoveList {
         }
     }
 
-    /// Replaces the list with what `write` pushes, which is `most` moves and a pass at the most.
+    /// Replaces the list with what `write` pushes, which is `most` moves and a pass at the most. That returns how many
+    /// are the plain sliders'.
     #[inline(always)]
-    pub(crate) fn fill(&mut self, most: usize, write: impl FnOnce(&mut Writer)) {
+    pub(crate) fn fill(&mut self, most: usize, write: impl FnOnce(&mut Writer) -> usize) {
         self.reserve(most);
         let mut writer = Writer {
             buffer: &mut self.buffer,
             len: 0,
         };
-        write(&mut writer);
+        self.sliders = Some(write(&mut writer));
         self.len = writer.len;
     }
 
@@ -52,6 +63,7 @@ impl MoveList {
             len: self.len,
         };
         writer.retain_since(0, keep);
+        self.sliders = None;
         self.len = writer.len;
     }
 }
@@ -70,6 +82,7 @@ impl Clone for MoveList {
         MoveList {
             buffer: self.to_vec(),
             len: self.len,
+            sliders: self.sliders,
         }
     }
 }
@@ -93,15 +106,29 @@ impl Writer<'_> {
         self.len += usize::from(wanted);
     }
 
-    /// Appends eight runs of consecutive actions, given the first and the length of each. `ramp` is
-    /// 0 to 7; were it a constant here, the compiler would fold it into scalar adds.
+    /// Appends the leading actions that are below `bound`, of the first `count`, and returns their number. There must
+    /// be a vector's worth more to read.
     #[inline(always)]
-    pub fn push_runs(&mut self, firsts: [u32; 8], lengths: [u8; 8], ramp: [u32; LANES]) {
+    pub fn push_below<S: Simd>(&mut self, simd: S, actions: &[Action], count: usize, bound: u32) -> usize {
+        let mut taken = 0;
+        loop {
+            let chunk = load_actions(simd, &actions[taken..]);
+            chunk.store_slice(bytemuck::cast_slice_mut(&mut self.buffer[self.len..][..ACTION_LANES]));
+            let below = (chunk.simd_lt(bound).to_bitmask().trailing_ones() as usize).min(count - taken);
+            taken += below;
+            self.len += below;
+            if below < ACTION_LANES {
+                return taken;
+            }
+        }
+    }
+
+    /// Appends eight runs of consecutive actions, given the first and the length of each.
+    #[inline(always)]
+    pub fn push_runs<S: Simd>(&mut self, simd: S, firsts: &[u32; 8], lengths: [u8; 8]) {
         let window: &mut [u32; WINDOW] = bytemuck::cast_slice_mut(&mut self.buffer[self.len..])
             .first_chunk_mut()
             .expect("reserved");
-        let mut write =
-            |at: u8, first: u32| window[at.into()..][..LANES].copy_from_slice(&ramp.map(|step| first + step));
         // The product's bytes are the running sums of the lengths.
         let packed_lengths = u64::from_le_bytes(lengths);
         let ends = packed_lengths.wrapping_mul(ONES);
@@ -111,15 +138,15 @@ impl Writer<'_> {
         // Each write may spill over into the next run's place, so they go in order.
         if has_long_run {
             for run in 0..8 {
-                write(starts[run], firsts[run]);
-                write(starts[run] + LANES as u8, firsts[run] + LANES as u32);
+                write_run(simd, window, starts[run], firsts[run]);
+                write_run(simd, window, starts[run] + LANES as u8, firsts[run] + LANES as u32);
                 for done in (2 * LANES as u8..lengths[run]).step_by(LANES) {
-                    write(starts[run] + done, firsts[run] + u32::from(done));
+                    write_run(simd, window, starts[run] + done, firsts[run] + u32::from(done));
                 }
             }
         } else {
             for run in 0..8 {
-                write(starts[run], firsts[run]);
+                write_run(simd, window, starts[run], firsts[run]);
             }
         }
         self.len += (ends >> 56) as usize;
@@ -135,4 +162,10 @@ impl Writer<'_> {
             self.push_if(keep(action), action);
         }
     }
+}
+
+#[inline(always)]
+fn write_run<S: Simd>(simd: S, window: &mut [u32; WINDOW], at: u8, first: u32) {
+    let run = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first;
+    run.store_slice(&mut window[at.into()..][..LANES]);
 }

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::geometry::bits;
 use crate::position::Mark;
 use crate::{Cell, Game, Position, Side, Square, Timeline};
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 const SQUARES_PER_WORD: usize = 16;
@@ -68,10 +69,17 @@ impl PackedPosition {
         let (occupied, codes) = self.words.split_at_checked(game.squares().div_ceil(SQUARES_PER_WORD))?;
         let pieces: &[Cell] = bytemuck::cast_slice(codes);
         let count: u32 = occupied.iter().map(|word| word.count_ones()).sum();
+        let squares_in_last_word = (game.squares() - 1) % SQUARES_PER_WORD + 1;
         let fits = self.origin.admits(game)
             && count as usize == pieces.len()
-            && set_cells(occupied).all(|cell| cell < game.squares())
-            && pieces.iter().all(|piece| piece.kind() < game.kinds().len())
+            && occupied
+                .last()
+                .is_some_and(|&word| u32::from(word) >> squares_in_last_word == 0)
+            && codes
+                .iter()
+                .copied()
+                .max()
+                .is_none_or(|code| usize::from(code) < 2 * game.kinds().len())
             && self.mark().is_none_or(|mark| allows_mark(game, mark));
         fits.then(|| set_cells(occupied).zip(pieces.iter().copied()))
     }
@@ -135,9 +143,7 @@ impl Timeline {
         position.clear();
         position.side = packed.side;
         position.mark = packed.mark();
-        for (cell, piece) in pieces {
-            position.put(packed.side, cell, piece);
-        }
+        dispatch!(Level::new(), _ => position.put_all(packed.side, pieces));
         self.forget_history();
         Ok(())
     }

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::links::{Links, View};
 use crate::piece::PieceKind;
 use crate::prefetch::prefetch;
-use crate::seat::{Cell, Seat};
+use crate::seat::{Cell, Seat, squares_in};
 use crate::sight::Sight;
 use crate::{Game, Side};
 use std::hash::{Hash, Hasher};
@@ -127,10 +127,11 @@ impl Position {
     /// Fetches what making a move and listing the replies will read.
     #[inline(always)]
     pub(crate) fn prefetch(&self) {
-        prefetch(&self.links.0);
-        prefetch(&self.seats[self.side.opponent().index()].cells);
+        prefetch(&*self.links.views);
+        prefetch(&*self.seats[self.side.opponent().index()].cells);
         for seat in &self.seats {
-            prefetch(&seat.lines);
+            prefetch(&*seat.lines);
+            prefetch(&*seat.sets);
         }
     }
 
@@ -273,7 +274,7 @@ impl Position {
         for (seat, other) in self.seats.iter_mut().zip(&other.seats) {
             seat.copy_from(other);
         }
-        self.links.0.copy_from_slice(&other.links.0);
+        self.links.views.copy_from_slice(&other.links.views);
         self.side = other.side;
         self.mark = other.mark;
         self.ply = other.ply;
@@ -317,18 +318,54 @@ impl Position {
     /// Puts a piece on an empty square, both as `viewer` sees them.
     #[inline(always)]
     pub(crate) fn put(&mut self, viewer: Side, square: usize, cell: Cell) {
-        toggle::<true>(self, viewer, square, cell);
+        self.toggle::<true>(viewer, square, cell);
+        self.link(viewer, square);
     }
 
     /// Takes the piece off a square, as `viewer` sees it.
     #[inline(always)]
     pub(crate) fn lift(&mut self, viewer: Side, square: usize) {
-        toggle::<false>(self, viewer, square, self.seats[viewer.index()].cells[square]);
+        self.toggle::<false>(viewer, square, self.seats[viewer.index()].cells[square]);
+        let square = self.seat_square(viewer, Square(square as u16));
+        self.links.remove(&self.game.tables.geometry, square);
     }
 
-    /// Adds or removes a piece in both seats, the links and the key.
     #[inline(always)]
-    pub(crate) fn toggle<const ADD: bool>(&mut self, viewer: Side, square: usize, cell: Cell) {
+    fn link(&mut self, viewer: Side, square: usize) {
+        let square = self.seat_square(viewer, Square(square as u16));
+        self.links.insert(&self.game.tables.geometry, &self.seats[0], square);
+    }
+
+    /// Puts many pieces on an empty board, as `viewer` sees them. That is quicker than one by one.
+    #[inline(always)]
+    pub(crate) fn put_all(&mut self, viewer: Side, pieces: impl Iterator<Item = (usize, Cell)>) {
+        for (square, cell) in pieces {
+            self.toggle::<true>(viewer, square, cell);
+        }
+        let geometry = &self.game.tables.geometry;
+        for (side, seat) in Side::BOTH.into_iter().zip(&self.seats) {
+            for (word, sets) in seat.sets.iter().enumerate() {
+                for square in squares_in(word, sets.all) {
+                    let square = if side == Side::Black {
+                        square
+                    } else {
+                        geometry.turn(square)
+                    };
+                    self.links.look(geometry, &self.seats[0], square);
+                }
+            }
+        }
+    }
+
+    /// Every square's view from Black's seat, padded to whole vectors.
+    #[inline(always)]
+    pub(crate) fn views(&self) -> &[[u8; 8]] {
+        &self.links.views
+    }
+
+    /// Adds or removes a piece in both seats and the key.
+    #[inline(always)]
+    fn toggle<const ADD: bool>(&mut self, viewer: Side, square: usize, cell: Cell) {
         let tables = &*self.game.tables;
         let geometry = &tables.geometry;
         let owner = if cell.is_own() { viewer } else { viewer.opponent() };
@@ -344,12 +381,6 @@ impl Position {
         other_seat.toggle_lines(&geometry.spots[turned]);
         other_seat.cells[turned] = if ADD { piece.turned() } else { Cell::EMPTY };
 
-        let black_square = if owner == Side::Black { square } else { turned };
-        if ADD {
-            self.links.insert(geometry, &self.seats[0], black_square);
-        } else {
-            self.links.remove(geometry, black_square);
-        }
         self.board_key ^= piece_key(owner, square, piece);
     }
 
@@ -376,11 +407,6 @@ impl Position {
         }
         Ok(())
     }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn toggle<const ADD: bool>(position: &mut Position, viewer: Side, square: usize, cell: Cell) {
-    position.toggle::<ADD>(viewer, square, cell);
 }
 
 impl PartialEq for Position {

@@ -2,7 +2,9 @@
 
 use crate::history::{History, Reversibility};
 use crate::rules::play::Undo;
+use crate::rules::update::EarlierMoves;
 use crate::{Action, Ending, MoveList, Position};
+use fearless_simd::Level;
 
 /// A position and the history that repetition needs, with moves that can be taken back.
 ///
@@ -119,7 +121,12 @@ impl Timeline {
     /// none, the game is over by [`no_moves_ending`](Timeline::no_moves_ending).
     #[inline]
     pub fn legal_actions(&mut self, moves: &mut MoveList) {
-        self.position.generate(moves);
+        self.legal_actions_after(None, moves);
+    }
+
+    #[inline]
+    pub(crate) fn legal_actions_after(&mut self, earlier: Option<&EarlierMoves>, moves: &mut MoveList) {
+        self.position.generate_on(Level::new(), earlier, moves);
         if self.position.game.forbids_repetition() {
             moves.retain(|action| !self.repeats_too_often(action));
         }

@@ -8,6 +8,7 @@ use crate::weights::Weights;
 use burn::optim::{AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::{Device, Tensor};
 use funjin_support::Result;
+use rayon::prelude::*;
 
 /// Added to every gradient. The Adam moments of a rare piece's rows would otherwise decay into
 /// subnormal numbers, on which a CPU is many times slower. It is far too small to move a weight.
@@ -40,12 +41,13 @@ impl Optimiser {
         [download(specs, firsts), download(specs, seconds)]
     }
 
-    /// Moves each parameter by its gradient and its learning rate.
+    /// Moves each parameter by its gradient and its learning rate. A GPU's work must stay on one thread.
     pub fn step(
         &mut self,
-        parameters: &mut [Tensor<2>],
+        parameters: &mut Vec<Tensor<2>>,
         updates: impl Iterator<Item = (Tensor<2>, f64)>,
         weight_decay: f64,
+        in_parallel: bool,
     ) {
         let adam = AdamWConfig::new()
             .with_beta_2(0.99)
@@ -53,9 +55,19 @@ impl Optimiser {
             .with_weight_decay(weight_decay as f32)
             .build();
         let mut old_states = std::mem::take(&mut self.states).into_iter();
-        for (parameter, (gradient, rate)) in parameters.iter_mut().zip(updates) {
-            let (moved, state) = adam.step(rate, parameter.clone(), gradient + GRADIENT_FLOOR, old_states.next());
-            *parameter = moved;
+        let with_state = |parameter| (parameter, old_states.next());
+        let work: Vec<_> = parameters.drain(..).map(with_state).zip(updates).collect();
+
+        let step = |((parameter, state), (gradient, rate)): (_, (Tensor<2>, f64))| {
+            adam.step(rate, parameter, gradient + GRADIENT_FLOOR, state)
+        };
+        let stepped: Vec<_> = if in_parallel {
+            work.into_par_iter().with_max_len(1).map(step).collect()
+        } else {
+            work.into_iter().map(step).collect()
+        };
+        for (parameter, state) in stepped {
+            parameters.push(parameter);
             self.states.extend(state);
         }
     }

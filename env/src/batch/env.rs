@@ -2,10 +2,13 @@
 
 use super::config::{AutoReset, BatchConfig, Observation};
 use super::frame::{Frame, Rows};
+use super::share::Share;
+use super::shown::Plan;
 use super::sizes::Sizes;
 use super::slot::{Slot, StepResult};
 use super::snapshot::Snapshot;
 use crate::error::{Error, Result};
+use crate::prefetch::prefetch_item;
 use crate::{Action, Ending, Episode, Game, PartialMove, Position};
 use ndarray::{ArrayView1, ArrayView2, ArrayView3, ArrayView4};
 use rand::SeedableRng;
@@ -38,46 +41,14 @@ pub struct BatchEnv {
     pool: Option<Arc<ThreadPool>>,
     slots: Vec<Slot>,
     frames: [Frame; 2],
+    /// One for each thread.
+    plans: Vec<Plan>,
     /// The frame on show.
     front: usize,
     results: Vec<StepResult>,
     rewards: Vec<f32>,
     terminated: Vec<bool>,
     truncated: Vec<bool>,
-}
-
-/// The run of environments that one thread steps, with their rows of a frame.
-struct Share<'a> {
-    first_env: usize,
-    slots: &'a mut [Slot],
-    results: &'a mut [StepResult],
-    observations: &'a mut [u8],
-    masks: &'a mut [u8],
-}
-
-impl<'a> Share<'a> {
-    /// Splits the whole batch into shares of `envs` environments.
-    fn split(
-        self,
-        envs: usize,
-        observation_stride: usize,
-        mask_stride: usize,
-    ) -> impl ParallelIterator<Item = Share<'a>> {
-        let chunks = (
-            self.slots.par_chunks_mut(envs),
-            self.results.par_chunks_mut(envs),
-            self.observations.par_chunks_mut(envs * observation_stride),
-            self.masks.par_chunks_mut(envs * mask_stride),
-        );
-        let share = move |(index, (slots, results, observations, masks))| Share {
-            first_env: index * envs,
-            slots,
-            results,
-            observations,
-            masks,
-        };
-        chunks.into_par_iter().enumerate().map(share)
-    }
 }
 
 impl BatchEnv {
@@ -105,7 +76,9 @@ impl BatchEnv {
         // Slots are many small allocations, which abort when memory runs out. One large one can be refused.
         drop(Rows::new(envs, sizes.slot_bytes)?);
 
+        let threads = pool.as_ref().map_or(1, |pool| pool.current_num_threads());
         let mut batch = BatchEnv {
+            plans: (0..threads.min(envs)).map(|_| Plan::new(game, &sizes)).collect(),
             game: game.clone(),
             pool,
             frames,
@@ -215,10 +188,10 @@ impl BatchEnv {
                 self.check_action(env, action)
                     .map_err(|reason| Error::IllegalAction { env, reason })?;
             }
-            // Fetched here, the routes' cache misses overlap.
-            std::hint::black_box(self.game.route(action));
+            prefetch_item(&self.game.tables.actions.routes, action.index());
         }
-        self.update(|index, slot, starts| slot.step(actions[index], starts));
+        let next_frame = self.front ^ 1;
+        self.update(|index, slot, starts| slot.step(actions[index], starts, next_frame));
         Ok(())
     }
 
@@ -251,16 +224,8 @@ impl BatchEnv {
         let front = self.front;
         let config = &self.config;
         let frame = &mut self.frames[front];
-        let observation_stride = frame.observations.stride();
-        let mask_stride = frame.masks.stride();
-        let run = |share: Share| {
-            let observations = share.observations.chunks_mut(observation_stride);
-            let rows = observations.zip(share.masks.chunks_mut(mask_stride));
-            for (index, (slot, (observation, mask))) in share.slots.iter_mut().zip(rows).enumerate() {
-                slot.prefetch(front);
-                share.results[index] = change(share.first_env + index, slot, &config.starts);
-                slot.write_frame(front, config, observation, mask);
-            }
+        let run = |(share, plan): (Share, &mut Plan)| {
+            share.update(front, config, plan, |env, slot| change(env, slot, &config.starts));
         };
 
         let all = Share {
@@ -271,12 +236,9 @@ impl BatchEnv {
             masks: frame.masks.memory(),
         };
         match &self.pool {
-            None => run(all),
+            None => run((all, &mut self.plans[0])),
             // One share a thread, so that a game tends to stay in one core's cache.
-            Some(pool) => pool.install(|| {
-                let envs = all.slots.len().div_ceil(pool.current_num_threads());
-                all.split(envs, observation_stride, mask_stride).for_each(run);
-            }),
+            Some(pool) => pool.install(|| all.split(self.plans.len()).zip(&mut self.plans).for_each(run)),
         }
 
         for (env, result) in self.results.iter().enumerate() {

@@ -44,12 +44,7 @@ impl Rows {
         &self.memory[..self.envs * self.width]
     }
 
-    /// The distance from one row to the next.
-    pub fn stride(&self) -> usize {
-        self.width.max(1)
-    }
-
-    /// The rows, a [stride](Rows::stride) apart.
+    /// The rows, of at least a byte each.
     pub fn memory(&mut self) -> &mut [u8] {
         &mut self.memory
     }

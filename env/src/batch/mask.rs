@@ -1,105 +1,66 @@
 //! Keeping a dense mask equal to a list of actions.
 
+use super::edits::Edits;
 use crate::Action;
-use crate::lanes::differences;
-use crate::prefetch::prefetch;
+use crate::lanes::{ACTION_LANES, count_below, load_actions};
+use fearless_simd::prelude::*;
 
-const CHUNK: usize = 8;
-/// From this many moves on, finding what changed costs less than the cache misses that it saves.
-const LONG_LIST: usize = 200;
+/// Follows the last action of a [`PaddedList`]. It is greater than any.
+const END: Action = Action(u32::MAX);
 
-/// Remembers which actions a mask shows.
-pub(super) struct MaskWriter {
-    shown: Vec<Action>,
-    added: Vec<Action>,
-}
+/// A list of actions of which a whole vector can be read from any place.
+pub(super) struct PaddedList(Vec<Action>);
 
-impl MaskWriter {
-    /// A writer for a mask that is all zero, and lists of up to `most` actions.
-    pub fn new(most: usize) -> MaskWriter {
-        MaskWriter {
-            shown: Vec::with_capacity(most),
-            added: Vec::with_capacity(most),
-        }
+impl PaddedList {
+    pub fn new(most: usize) -> PaddedList {
+        let mut list = PaddedList(Vec::with_capacity(most + ACTION_LANES));
+        list.copy_from(&[]);
+        list
     }
 
     #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(&self.shown);
+    pub fn copy_from(&mut self, actions: &[Action]) {
+        self.0.clear();
+        self.0.extend_from_slice(actions);
+        self.0.extend_from_slice(&[END; ACTION_LANES]);
     }
 
     #[inline(always)]
-    pub fn write(&mut self, legal: &[Action], mask: &mut [u8]) {
-        self.added.clear();
-        let mut lists = Lists {
-            old: &self.shown,
-            new: legal,
-        };
-        if legal.len() >= LONG_LIST {
-            lists = skip_common(lists, mask, &mut self.added);
-        }
-        write_cells(mask, lists.old, 0);
-        write_cells(mask, &self.added, 1);
-        write_cells(mask, lists.new, 1);
-        self.shown.clear();
-        self.shown.extend_from_slice(legal);
+    pub fn padded(&self) -> &[Action] {
+        &self.0
     }
 }
 
-/// What a mask shows, and what it should.
-struct Lists<'a> {
-    old: &'a [Action],
-    new: &'a [Action],
-}
-
-/// Merges two lists until one runs low, and returns their rests. What only the old has is cleared,
-/// and what only the new has is put in `added`. Lists are mostly in rising order; where they are
-/// not, a shared action is cleared and added, which is slower but still right.
+/// Plans the edits that take a mask from one list to another. Lists are mostly in rising order; where they are not,
+/// a shared action is cleared and set again, which is slower but still right.
 #[inline(always)]
-fn skip_common<'a>(lists: Lists<'a>, mask: &mut [u8], added: &mut Vec<Action>) -> Lists<'a> {
-    let Lists { mut old, mut new } = lists;
-    while let Some(old_chunk) = old.first_chunk::<CHUNK>()
-        && let Some(new_chunk) = new.first_chunk::<CHUNK>()
-    {
-        let changed = differences(old_chunk, new_chunk);
-        if changed == 0 {
-            old = &old[CHUNK..];
-            new = &new[CHUNK..];
+pub(super) fn edit_mask<S: Simd>(simd: S, old: &PaddedList, new: &PaddedList, mask: &[u8], edits: &mut Edits) {
+    let mut old = old.padded();
+    let mut new = new.padded();
+    loop {
+        let old_chunk = load_actions(simd, old);
+        let is_shared = old_chunk.simd_eq(load_actions(simd, new)) & old_chunk.simd_ne(END.0);
+        let shared = is_shared.to_bitmask().trailing_ones() as usize;
+        old = &old[shared..];
+        new = &new[shared..];
+        if shared == ACTION_LANES {
             continue;
         }
 
-        let common = changed.trailing_zeros() as usize % CHUNK;
-        old = &old[common..];
-        new = &new[common..];
-        if old_chunk[common] < new_chunk[common] {
-            while let Some((gone, rest)) = old.split_first()
-                && *gone < new_chunk[common]
-            {
-                mask[gone.index()] = 0;
-                old = rest;
+        if old[0] < new[0] {
+            let (gone, rest) = old.split_at(count_below(simd, old, old.len(), new[0].0));
+            for action in gone {
+                edits.clear(mask, Some(action.index()));
             }
+            old = rest;
+        } else if new[0] < old[0] {
+            let (added, rest) = new.split_at(count_below(simd, new, new.len(), old[0].0));
+            for action in added {
+                edits.set(mask, Some(action.index()));
+            }
+            new = rest;
         } else {
-            let count = new.iter().take_while(|&&action| action < old_chunk[common]).count();
-            added.extend_from_slice(&new[..count]);
-            new = &new[count..];
-        }
-    }
-    Lists { old, new }
-}
-
-/// Reads eight actions before writing any: many CPUs hold a read back behind a write to an address
-/// that is not yet known.
-#[inline(always)]
-fn write_cells(mask: &mut [u8], actions: &[Action], value: u8) {
-    let (chunks, rest) = actions.as_chunks::<CHUNK>();
-    for &chunk in chunks.iter().chain(actions.last_chunk()) {
-        for action in chunk {
-            mask[action.index()] = value;
-        }
-    }
-    if chunks.is_empty() {
-        for action in rest {
-            mask[action.index()] = value;
+            return;
         }
     }
 }

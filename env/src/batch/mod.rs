@@ -1,9 +1,12 @@
 //! Many games stepped together.
 
 mod config;
+mod edits;
 mod env;
 mod frame;
 mod mask;
+mod share;
+mod shown;
 mod sizes;
 mod slot;
 mod snapshot;

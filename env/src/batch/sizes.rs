@@ -43,8 +43,8 @@ impl Sizes {
             most_moves,
             observation_bytes,
             mask_bytes: if config.masks { actions } else { 0 },
-            // Each frame's mask writer has two lists.
-            slot_bytes: fixed_bytes + episodes * episode_bytes + 4 * list_bytes,
+            // Each frame remembers a list.
+            slot_bytes: fixed_bytes + episodes * episode_bytes + 2 * list_bytes,
         }
     }
 

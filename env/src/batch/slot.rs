@@ -1,21 +1,12 @@
 //! One environment of a batch.
 
-use super::config::{AutoReset, BatchConfig, Observation};
-use super::mask::MaskWriter;
-use super::sizes::{Sizes, chosen_bytes};
-use crate::planes::PlaneWriter;
+use super::config::{AutoReset, BatchConfig};
+use super::shown::{EnvRows, Plan, Shown};
+use super::sizes::Sizes;
 use crate::prefetch::prefetch;
-use crate::staged::{toggle_chosen_board, toggle_chosen_planes};
 use crate::{Action, Ending, Episode, PartialMove, Position};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-
-/// What one of the two frames holds for a slot.
-struct FrameState {
-    planes: PlaneWriter,
-    mask: MaskWriter,
-    chosen: Vec<Action>,
-}
 
 pub(super) struct Slot {
     pub episode: Episode,
@@ -24,7 +15,7 @@ pub(super) struct Slot {
     /// The move in the making, in a staged batch.
     pub partial: Option<Box<PartialMove>>,
     pub rng: Xoshiro256PlusPlus,
-    frames: [FrameState; 2],
+    frames: [Shown; 2],
 }
 
 /// The result of a slot's last step.
@@ -43,11 +34,6 @@ impl Slot {
             episode.reserve(sizes.most_moves);
             episode
         };
-        let new_frame = || FrameState {
-            planes: PlaneWriter::new(start.game()),
-            mask: MaskWriter::new(sizes.most_moves + 1),
-            chosen: Vec::new(),
-        };
         let previous = (config.auto_reset == AutoReset::SameStep).then(|| Box::new(new_episode()));
         let episode = new_episode();
         let partial = config.staged.then(|| Box::new(PartialMove::new(&episode)));
@@ -56,7 +42,7 @@ impl Slot {
             previous,
             partial,
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
-            frames: [new_frame(), new_frame()],
+            frames: [(); 2].map(|()| Shown::new(start.game(), sizes)),
         }
     }
 
@@ -90,18 +76,24 @@ impl Slot {
         }
     }
 
-    /// Fetches what a step into one frame will touch. Fetching the mask itself gains nothing.
+    /// Fetches what a step will touch.
     #[inline(always)]
-    pub fn prefetch(&self, frame: usize) {
-        self.episode.position().prefetch();
+    pub fn prefetch_game(&self) {
+        let timeline = self.episode.timeline();
+        timeline.position.prefetch();
+        timeline.history.prefetch();
         prefetch(self.episode.legal_actions());
-        self.frames[frame].mask.prefetch();
-        self.frames[frame].planes.prefetch();
     }
 
-    /// Plays a legal action, or restarts an episode that ended a step ago.
+    /// Fetches the notes of what a frame holds.
+    #[inline(always)]
+    pub fn prefetch_frame(&self, frame: usize) {
+        self.frames[frame].prefetch();
+    }
+
+    /// Plays a legal action, or restarts an episode that ended a step ago. `frame` is to show the result.
     #[inline]
-    pub fn step(&mut self, action: Action, starts: &[Position]) -> StepResult {
+    pub fn step(&mut self, action: Action, starts: &[Position], frame: usize) -> StepResult {
         if self.episode.ending().is_some() {
             self.restart(starts);
             return StepResult::default();
@@ -114,7 +106,7 @@ impl Slot {
             return StepResult::default();
         };
         let mover = self.episode.side_to_move();
-        self.episode.play_unchecked(action);
+        self.episode.play_unchecked(action, self.frames[frame].moves().as_ref());
         self.begin_move();
         let Some(ending) = self.episode.ending() else {
             return StepResult {
@@ -133,52 +125,19 @@ impl Slot {
         }
     }
 
-    /// Brings the slot's rows of one frame up to date.
-    pub fn write_frame(&mut self, frame: usize, config: &BatchConfig, observation: &mut [u8], mask: &mut [u8]) {
-        let episode = &self.episode;
-        let shown = &mut self.frames[frame];
-        let Some(partial) = &self.partial else {
-            return write_rows(episode, episode.legal_actions(), shown, config, observation, mask);
-        };
-        let own = observation.len() - chosen_bytes(episode.game(), config.observation);
-        let (observation, extra) = observation.split_at_mut(own);
-        write_rows(episode, partial.choices(), shown, config, observation, mask);
-        // The first toggle clears the old cells.
-        for chosen in [&shown.chosen, partial.chosen()] {
-            match config.observation {
-                Observation::Planes => toggle_chosen_planes(chosen, extra),
-                Observation::Board => toggle_chosen_board(chosen, bytemuck::cast_slice_mut(extra)),
-            }
-        }
-        shown.chosen.clear();
-        shown.chosen.extend_from_slice(partial.chosen());
+    /// Plans how to bring the slot's rows of one frame up to date.
+    #[inline(always)]
+    pub fn plan_frame(&mut self, frame: usize, config: &BatchConfig, rows: &EnvRows, plan: &mut Plan) {
+        self.frames[frame].plan(&self.episode, self.partial.as_deref(), config, rows, plan);
+    }
+
+    #[inline(always)]
+    pub fn write_frame(&mut self, frame: usize, config: &BatchConfig, rows: EnvRows, plan: &mut Plan) {
+        self.frames[frame].write(&self.episode, self.partial.as_deref(), config, rows, plan);
     }
 }
 
 #[inline]
 fn legal<'a>(episode: &'a Episode, partial: Option<&'a PartialMove>) -> &'a [Action] {
     partial.map_or(episode.legal_actions(), PartialMove::choices)
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn write_rows(
-    episode: &Episode,
-    legal: &[Action],
-    shown: &mut FrameState,
-    config: &BatchConfig,
-    observation: &mut [u8],
-    mask: &mut [u8],
-) {
-    match config.observation {
-        Observation::Planes => {
-            let timeline = episode.timeline();
-            shown
-                .planes
-                .write(timeline, episode.plies(), episode.max_plies(), observation);
-        }
-        Observation::Board => episode.position().write_board(bytemuck::cast_slice_mut(observation)),
-    }
-    if config.masks {
-        shown.mask.write(legal, mask);
-    }
 }

@@ -19,8 +19,9 @@ mod position;
 mod repetition;
 
 pub use crate::geometry::DIRECTIONS;
-pub use crate::lanes::differences;
-pub use crate::rules::attack_map::{AttackMap, Attackers};
+pub use crate::rules::attack_map::AttackMap;
+pub use crate::rules::attack_tracker::{AttackTracker, Change, TRACKED_LANES};
+pub use crate::rules::attackers::{AttackerLanes, Attackers};
 pub use crate::staged::{toggle_chosen_board, toggle_chosen_planes};
 pub use checks::Checks;
 pub use piece::InspectKind;

@@ -7,6 +7,9 @@ pub trait InspectKind {
     /// Whether it flies to any square, as an Emperor does.
     fn is_emperor(&self) -> bool;
 
+    /// Whether it burns, or will on promoting.
+    fn may_burn(&self) -> bool;
+
     /// On how many of the farthest ranks it could never move again.
     fn dead_ranks(&self) -> usize;
 
@@ -33,6 +36,11 @@ impl InspectKind for PieceKind {
     #[inline]
     fn is_emperor(&self) -> bool {
         self.movement.emperor
+    }
+
+    #[inline]
+    fn may_burn(&self) -> bool {
+        self.may_burn
     }
 
     fn dead_ranks(&self) -> usize {

@@ -1,7 +1,6 @@
 //! Where the pieces stand, and what they see.
 
 use crate::definition::betza::UNLIMITED;
-use crate::lanes::ONES;
 use crate::rules::threats::royals_in_danger;
 use crate::seat::squares_in;
 use crate::{Position, Side};
@@ -17,9 +16,6 @@ pub trait InspectPosition {
     /// For the piece on a cell of `side`'s seat: in each of the [directions](super::DIRECTIONS), the
     /// distance to the nearest piece, or else to the last square of the board.
     fn horizon(&self, side: Side, cell: usize) -> [u8; 8];
-
-    /// The number of squares that the piece on a cell of `side`'s seat could slide to, given these ranges.
-    fn slide_count(&self, side: Side, cell: usize, ranges: [u8; 8]) -> u8;
 
     /// Whether every royal of `side` might be captured or burned, if the other side were to move.
     /// This is quick and errs towards yes.
@@ -52,13 +48,6 @@ impl InspectPosition for Position {
     #[inline(always)]
     fn horizon(&self, side: Side, cell: usize) -> [u8; 8] {
         self.view(side, cell).spans([UNLIMITED; 8])
-    }
-
-    #[inline(always)]
-    fn slide_count(&self, side: Side, cell: usize, ranges: [u8; 8]) -> u8 {
-        let slides = u64::from_le_bytes(self.view(side, cell).slides(ranges));
-        // The product gathers the sum of the bytes in the top one.
-        (slides.wrapping_mul(ONES) >> 56) as u8
     }
 
     fn royals_in_danger(&self, side: Side) -> bool {

@@ -15,15 +15,17 @@ use crate::geometry::Geometry;
 /// # Ok::<(), funjin_env::Error>(())
 /// ```
 #[derive(Debug, Clone)]
+// The fields that every move reads come first, so that they share a cache line.
+#[repr(C, align(64))]
 pub struct PieceKind {
-    pub(crate) id: String,
-    pub(crate) entry: PieceEntry,
-    pub(crate) movement: Movement,
+    pub(crate) worth: u32,
+    /// A bound on its number of moves, now or after promoting.
+    pub(crate) most_moves: u32,
     pub(crate) promoted: Option<u16>,
-    /// Whether the player chooses when it promotes.
-    pub(crate) chooses_promotion: bool,
     /// Under the `armed` rule, what it becomes on declining, or on leaving the zone once armed.
     pub(crate) twin: Option<u16>,
+    /// Whether the player chooses when it promotes.
+    pub(crate) chooses_promotion: bool,
     pub(crate) armed: bool,
     pub(crate) royal: bool,
     // Whether each of the game file's lists holds it.
@@ -37,10 +39,10 @@ pub struct PieceKind {
     /// Whether it burns, or will on promoting.
     pub(crate) may_burn: bool,
     pub(crate) dead_ranks: u8,
-    pub(crate) worth: u32,
     pub(crate) tier: u8,
-    /// A bound on its number of moves, now or after promoting.
-    pub(crate) most_moves: u32,
+    pub(crate) movement: Movement,
+    pub(crate) id: String,
+    pub(crate) entry: PieceEntry,
 }
 
 impl PieceKind {

@@ -60,9 +60,12 @@ pub(crate) struct PassingGroup {
 }
 
 #[derive(Debug, Clone, Default)]
+#[repr(C)]
 pub(crate) struct Movement {
     /// How far it slides in each direction; 1 is a step.
     pub ranges: [u8; 8],
+    /// The squares within three steps on which it captures whatever lies between; see `near_bit`.
+    near: u64,
     /// Whether it has any move but its slides and steps.
     pub special: bool,
     /// Whether it takes the general path: for a hook, jump, ski, ride, area, igui or emperor move.
@@ -71,6 +74,8 @@ pub(crate) struct Movement {
     pub only_jumps: bool,
     /// Whether it can capture in passing on a square that is not next to it.
     pub passes_far: bool,
+    /// Whether a slide may end where a leap does.
+    pub leaps_along_slides: bool,
     pub emperor: bool,
     pub burns: bool,
     pub rank: u8,
@@ -87,8 +92,6 @@ pub(crate) struct Movement {
     pub multi_step: MultiStep,
     /// The game's rule for a lion.
     pub second_step: SecondStep,
-    /// The squares within three steps on which it captures whatever lies between; see `near_bit`.
-    near: u64,
 }
 
 /// An offset's bit in the 7 by 7 block around a piece, or none beyond it.
@@ -220,6 +223,7 @@ impl Movement {
         self.only_jumps = self.jump != 0 && !needs_general_path && self.near == 0;
         self.far = needs_general_path || self.jump != 0;
         self.special = self.far || self.near != 0;
+        self.leaps_along_slides = self.leaps.iter().any(|leap| leap.is_within(self.ranges));
     }
 
     /// Sends a slider down the general path, which alone tests a slide against the limits on Lions.

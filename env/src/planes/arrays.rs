@@ -1,6 +1,6 @@
 //! One position as an array, and back.
 
-use super::writer::PlaneWriter;
+use super::writer::StatePlanes;
 use crate::error::{Error, Result};
 use crate::position::Mark;
 use crate::{Episode, Game, Piece, Position, Side, Square, Timeline};
@@ -12,7 +12,12 @@ impl Timeline {
         let game = self.position().game();
         let mut planes = Array3::zeros(game.plane_shape());
         let cells = planes.as_slice_mut().expect("a new array is contiguous");
-        PlaneWriter::new(game).write(self, plies, max_plies, cells);
+        for (square, &cell) in self.position().cells().iter().enumerate() {
+            if let Some(plane) = game.plane_of(cell) {
+                cells[plane * game.squares() + square] = 1;
+            }
+        }
+        StatePlanes::default().write(self, plies, max_plies, cells);
         planes
     }
 }

@@ -5,4 +5,4 @@ mod layout;
 mod writer;
 
 pub use layout::{ENCODING_VERSION, Owner, Plane};
-pub(crate) use writer::PlaneWriter;
+pub(crate) use writer::{StatePlanes, edit_piece_planes};

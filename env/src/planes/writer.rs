@@ -1,45 +1,46 @@
 //! Keeping an array of planes equal to a position.
 
 use super::layout::FILLED_PLANES;
-use crate::geometry::bits;
-use crate::lanes::differences;
-use crate::prefetch::prefetch;
-use crate::{Cell, Game, Position, Timeline};
+use crate::lanes::for_each_difference;
+use crate::{Cell, Position, Timeline};
+use fearless_simd::Simd;
 
-/// Cells are compared this many at a time.
-const CHUNK: usize = 32;
+/// Brings the planes of pieces from showing `shown` to showing a position. `edit` is given where to clear a cell and
+/// where to set one, and an empty square has no such place.
+#[inline(always)]
+pub(crate) fn edit_piece_planes<S: Simd>(
+    simd: S,
+    shown: &[Cell],
+    position: &Position,
+    mut edit: impl FnMut(Option<usize>, Option<usize>),
+) {
+    let cells = position.cells();
+    let game = position.game();
+    let place = |cell: Cell, square: usize| game.plane_of(cell).map(|plane| plane * cells.len() + square);
+    for_each_difference(
+        simd,
+        shown,
+        cells,
+        #[inline(always)]
+        |square| edit(place(shown[square], square), place(cells[square], square)),
+    );
+}
 
-/// Remembers what an array of planes shows, so as to change only the cells that differ.
-#[derive(Debug, Clone)]
-pub(crate) struct PlaneWriter {
-    cells: Box<[Cell]>,
+/// Remembers what the planes after those of the pieces show, so as to change only the cells that differ.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct StatePlanes {
     /// The index of the lion mark in the planes after the pieces.
     mark: Option<usize>,
     /// How many cells are set in each of the filled planes.
     levels: [usize; FILLED_PLANES.len()],
 }
 
-impl PlaneWriter {
-    /// A writer for planes that are all zero.
-    pub fn new(game: &Game) -> PlaneWriter {
-        PlaneWriter {
-            cells: vec![Cell::EMPTY; game.squares()].into(),
-            mark: None,
-            levels: Default::default(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(&self.cells);
-    }
-
+impl StatePlanes {
     #[inline(always)]
     pub fn write(&mut self, timeline: &Timeline, plies: u32, max_plies: Option<u32>, planes: &mut [u8]) {
         let position = timeline.position();
         let game = position.game();
-        let squares = self.cells.len();
-        self.write_pieces(position, planes);
+        let squares = game.squares();
 
         let after_pieces = &mut planes[2 * game.kinds().len() * squares..];
         let (marks, filled) = after_pieces.split_at_mut(game.mark_planes().len() * squares);
@@ -51,35 +52,7 @@ impl PlaneWriter {
             Some(cap) => u64::from(plies.min(cap)) * squares as u64 / u64::from(cap.max(1)),
             None => 0,
         };
-        self.write_levels([once, twice, thrice, white_to_move, progress as usize], filled);
-    }
-
-    #[inline(always)]
-    fn write_pieces(&mut self, position: &Position, planes: &mut [u8]) {
-        let game = position.game();
-        let squares = self.cells.len();
-        // The last chunk overlaps the one before, so that all are whole and compare in one go.
-        let last_start = squares.saturating_sub(CHUNK);
-        for start in (0..squares / CHUNK).map(|chunk| chunk * CHUNK).chain([last_start]) {
-            let shown = &mut self.cells[start..];
-            let cells = &position.cells()[start..];
-            let changed = match (shown.first_chunk::<CHUNK>(), cells.first_chunk::<CHUNK>()) {
-                (Some(shown), Some(cells)) => differences(shown, cells),
-                // The board is smaller than a chunk.
-                _ => (1 << squares) - 1,
-            };
-            for index in bits(changed.into()) {
-                let old = shown[index];
-                let new = cells[index];
-                if let Some(plane) = game.plane_of(old) {
-                    planes[plane * squares + start + index] = 0;
-                }
-                if let Some(plane) = game.plane_of(new) {
-                    planes[plane * squares + start + index] = 1;
-                }
-                shown[index] = new;
-            }
-        }
+        self.write_levels([once, twice, thrice, white_to_move, progress as usize], squares, filled);
     }
 
     #[inline(always)]
@@ -94,8 +67,7 @@ impl PlaneWriter {
     }
 
     #[inline(always)]
-    fn write_levels(&mut self, levels: [usize; FILLED_PLANES.len()], planes: &mut [u8]) {
-        let squares = self.cells.len();
+    fn write_levels(&mut self, levels: [usize; FILLED_PLANES.len()], squares: usize, planes: &mut [u8]) {
         for (plane, (shown, level)) in self.levels.iter_mut().zip(levels).enumerate() {
             if *shown != level {
                 let changed = level.min(*shown)..level.max(*shown);

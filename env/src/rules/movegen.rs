@@ -1,85 +1,68 @@
 //! Move generation.
 
+use super::update::EarlierMoves;
 use crate::game::Tables;
 use crate::geometry::{SquareSet, directions};
 use crate::move_list::{MoveList, Writer};
 use crate::piece::{Movement, PieceKind};
 use crate::seat::{Seat, squares_in};
 use crate::{Action, Position, Side};
-
-/// A piece that has only slides and steps, with all that is needed to write them.
-#[derive(Clone, Copy, Default)]
-struct Slider<'a> {
-    from: usize,
-    /// How many squares it can go in each direction.
-    slides: [u8; 8],
-    /// Its kind, if one of its moves may promote.
-    promoting: Option<&'a PieceKind>,
-}
+use fearless_simd::{Level, Simd, dispatch};
 
 impl Position {
     /// Lists the moves of the side to move, whether or not the game is over. The order depends on
     /// the position alone.
     pub(crate) fn generate(&self, moves: &mut MoveList) {
-        generate(self, moves);
+        self.generate_on(Level::new(), None, moves);
+    }
+
+    /// The same on some instruction set, and more quickly if an earlier list is of nearly the same board.
+    pub(crate) fn generate_on(&self, level: Level, earlier: Option<&EarlierMoves>, moves: &mut MoveList) {
+        let most = self.seat().tally.most_moves as usize;
+        dispatch!(level, simd => moves.fill(most, #[inline(always)] |out| self.write_moves(simd, earlier, out)));
         if self.mark.is_some() {
             moves.retain(|action| !self.is_counter_strike(action));
         }
     }
 
+    /// Returns how many are the plain sliders'.
     #[inline(always)]
-    pub(super) fn write_moves(&self, out: &mut Writer) {
-        // Hidden from the optimiser, so that it stays in a vector register.
-        let ramp = std::hint::black_box([0, 1, 2, 3, 4, 5, 6, 7]);
-        self.write_sliders(ramp, out);
-        self.write_special_pieces(ramp, out);
-    }
-
-    /// Writes the moves of the pieces that have only slides and steps.
-    #[inline(always)]
-    fn write_sliders(&self, ramp: [u32; 8], out: &mut Writer) {
-        let tables = &*self.game.tables;
-        let kinds = &tables.kinds[..];
-        let origins = &tables.actions.origins[..];
-        let seat = self.seat();
-        let cells = &*seat.cells;
-
-        let mut sliders = [Slider::default(); 64];
-        for (word, sets) in seat.sets.iter().enumerate() {
-            // Where a piece's moves go is known only late, and many CPUs hold back later reads until
-            // it is. So all the reading is done first.
-            let mut count = 0;
-            for from in squares_in(word, sets.all & !sets.special) {
-                let kind = &kinds[cells[from].kind()];
-                let slides = self.view(self.side, from).slides(kind.movement.ranges);
-                let advance = usize::from(slides[0].max(slides[1]).max(slides[7]));
-                let reaches_zone = tables.in_zone(from.saturating_sub(advance * tables.geometry.files));
-                let promoting = (kind.chooses_promotion & reaches_zone).then_some(kind);
-                sliders[count % 64] = Slider {
-                    from,
-                    slides,
-                    promoting,
-                };
-                count += 1;
-            }
-            for &Slider {
-                from,
-                slides,
-                promoting,
-            } in &sliders[..count]
-            {
-                let start = out.len;
-                out.push_runs(origins[from].slides, slides, ramp);
-                if let Some(kind) = promoting {
-                    self.add_promotions(kind, start, out);
+    fn write_moves<S: Simd>(&self, simd: S, earlier: Option<&EarlierMoves>, out: &mut Writer) -> usize {
+        let is_updated = match earlier {
+            Some(earlier) => self.update_sliders(simd, earlier, out),
+            None => false,
+        };
+        if !is_updated {
+            for (word, sets) in self.seat().sets.iter().enumerate() {
+                for from in squares_in(word, sets.all & !sets.special) {
+                    self.write_slider(simd, from, out);
                 }
             }
+        }
+        let sliders = out.len;
+        self.write_special_pieces(simd, out);
+        sliders
+    }
+
+    /// Writes the moves of a plain slider: a piece that has only slides and steps.
+    #[inline(always)]
+    pub(super) fn write_slider<S: Simd>(&self, simd: S, from: usize, out: &mut Writer) {
+        let tables = &*self.game.tables;
+        let kind = self.kind_of(self.cells()[from]);
+        let slides = self.view(self.side, from).slides(kind.movement.ranges);
+        let advance = usize::from(slides[0].max(slides[1]).max(slides[7]));
+        let reaches_zone = tables.in_zone(from.saturating_sub(advance * tables.geometry.files));
+
+        let start = out.len;
+        out.push_runs(simd, &tables.actions.origins[from].slides, slides);
+        if kind.chooses_promotion & reaches_zone {
+            self.add_promotions(kind, start, out);
         }
     }
 
     /// Writes the moves of the other pieces, and then the pass.
     #[inline(always)]
-    fn write_special_pieces(&self, ramp: [u32; 8], out: &mut Writer) {
+    fn write_special_pieces<S: Simd>(&self, simd: S, out: &mut Writer) {
         let tables = &*self.game.tables;
         let seat = self.seat();
         let mut can_pass = false;
@@ -88,7 +71,7 @@ impl Position {
                 let kind = &tables.kinds[seat.cells[from].kind()];
                 let slides = self.view(self.side, from).slides(kind.movement.ranges);
                 let start = out.len;
-                out.push_runs(tables.actions.origins[from].slides, slides, ramp);
+                out.push_runs(simd, &tables.actions.origins[from].slides, slides);
                 self.add_special(from, kind, slides, start, out);
                 if kind.chooses_promotion {
                     self.add_promotions(kind, start, out);
@@ -183,15 +166,6 @@ impl Position {
         let plain = tables.actions.plain_from(from, geometry.squares());
         targets.for_each(geometry, |to| out.push_if(true, plain.to(to)));
     }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn generate(position: &Position, moves: &mut MoveList) {
-    moves.fill(
-        position.seat().tally.most_moves as usize,
-        #[inline(always)]
-        |out| position.write_moves(out),
-    );
 }
 
 #[inline(always)]

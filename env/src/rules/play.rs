@@ -4,6 +4,7 @@ use crate::geometry::king_steps;
 use crate::position::Mark;
 use crate::seat::squares_in;
 use crate::{Action, Cell, Position, Route};
+use fearless_simd::{Level, dispatch};
 
 /// Two captures in passing, one on arrival and eight burns.
 const MAX_VICTIMS: usize = 11;
@@ -64,6 +65,11 @@ impl Position {
     /// What a legal action would do.
     #[inline]
     pub fn effects(&self, action: Action) -> Effects {
+        self.work_out_effects(action)
+    }
+
+    #[inline(always)]
+    fn work_out_effects(&self, action: Action) -> Effects {
         let mut effects = Effects::NONE;
         let Some(route) = self.game.route(action) else {
             return effects;
@@ -132,11 +138,19 @@ impl Position {
     }
 
     /// Plays an action that the caller knows to be legal.
-    #[inline]
     pub(crate) fn make(&mut self, action: Action) -> Undo {
+        dispatch!(Level::new(), _ => self.make_on_any_cpu(action))
+    }
+
+    pub(crate) fn unmake(&mut self, undo: &Undo) {
+        dispatch!(Level::new(), _ => self.unmake_on_any_cpu(undo));
+    }
+
+    #[inline(always)]
+    pub(super) fn make_on_any_cpu(&mut self, action: Action) -> Undo {
         let undo = Undo {
             action,
-            effects: self.effects(action),
+            effects: self.work_out_effects(action),
             mark: self.mark,
         };
         let effects = &undo.effects;
@@ -159,8 +173,8 @@ impl Position {
         undo
     }
 
-    #[inline]
-    pub(crate) fn unmake(&mut self, undo: &Undo) {
+    #[inline(always)]
+    fn unmake_on_any_cpu(&mut self, undo: &Undo) {
         let effects = &undo.effects;
         let side = self.side.opponent();
         self.side = side;

@@ -3,6 +3,7 @@
 use crate::seat::squares_in;
 use crate::sight::Sight;
 use crate::{Action, Ending, MoveList, Position, Side};
+use fearless_simd::{Level, dispatch};
 
 /// A double capture leaves one of three.
 const NEARLY_BARE: u32 = 3;
@@ -42,9 +43,8 @@ impl Position {
 }
 
 /// Whether every royal of `side` might be captured or burned, if the other side were to move. It errs towards yes.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(crate) fn royals_in_danger(position: &Position, side: Side) -> bool {
-    in_danger_on_any_cpu(position, side)
+    dispatch!(Level::new(), _ => in_danger_on_any_cpu(position, side))
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! What networks are told about a piece's surroundings.
 
-use funjin_env::inspect::{AttackMap, InspectKind, InspectPosition};
+use funjin_env::inspect::{AttackMap, AttackTracker, InspectPosition};
 use funjin_env::{Game, Position, Side};
 
 /// A Lion on 7f, with a Gold next to it and a Silver two squares away; a Rook on 7j.
@@ -33,10 +33,8 @@ fn a_lion_takes_in_passing_only_next_to_itself() {
 fn a_piece_sees_up_to_the_nearest_piece_or_the_edge() {
     let position = position();
     let rook = cell(&position, "7j");
-    let kind = position.game().kind_index("R").unwrap();
     assert_eq!(position.horizon(Side::Black, rook), [4, 6, 3, 2, 2, 2, 5, 5]);
-    assert_eq!(
-        position.slide_count(Side::Black, rook, position.game().kinds()[kind].ranges()),
-        3 + 2 + 2 + 5
-    );
+    let mut tracker = AttackTracker::new(position.game());
+    tracker.update(&position);
+    assert_eq!(tracker.slide_counts()[rook], 3 + 2 + 2 + 5);
 }

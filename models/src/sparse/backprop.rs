@@ -1,21 +1,20 @@
-//! The gradient of a whole batch: its shards in parallel, and then burn from the tables to the parameters.
+//! The gradient of a whole batch: first its shards in parallel, and then the parts of the network.
 
-use super::heads::{Head, Heads};
+use super::frozen::FrozenSparse;
+use super::heads::Head;
 use super::lanes::Rows;
 use super::net::{Layout, Part};
-use super::shard::Shard;
-use super::tables::{TABLES, Tables};
+use super::shard::{PIECE_TABLES, Shard};
+use super::tables::Table;
 use crate::architecture::Architecture;
 use crate::losses::{Gradients, Losses};
-use crate::parameters::tracked;
 use crate::sample::Sample;
-use crate::weights::Matrix;
-use burn::tensor::Tensor;
+use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
 /// A batch is split into shards of this size, whatever the number of threads, and their gradients
 /// are added in order: that is why threads change no result.
-const SHARD_SIZE: usize = 256;
+pub(crate) const SHARD_SIZE: usize = 64;
 
 /// Works out gradients, keeping its memory from one batch to the next.
 pub(crate) struct Backprop {
@@ -37,73 +36,54 @@ impl Backprop {
         batch: &[&Sample],
         policy_weight: f32,
     ) -> funjin_env::Result<Gradients> {
-        let leaves = tracked(parameters);
-        let net = self.layout.assemble(&leaves);
-        let head_gradients = self.run_shards(
-            &net.tables.map(Rows::of),
-            &net.heads.map(Matrix::of),
-            batch,
-            policy_weight,
-        )?;
-        let scale = 1.0 / batch.len() as f32;
-        let mut from_tables = self.surrogate_loss(&net.tables, scale).backward();
+        let net = FrozenSparse::new(&self.layout, parameters);
+        self.shards
+            .resize_with(batch.len().div_ceil(SHARD_SIZE), || Shard::new(&net));
+        let shards = self.shards.par_iter_mut().zip(batch.par_chunks(SHARD_SIZE));
+        shards
+            .with_max_len(1)
+            .try_for_each(|(shard, samples)| shard.run(samples, &net, policy_weight))?;
 
-        let mut tensors = Vec::new();
-        for parameter in self.layout.parameters() {
-            for leaf in &leaves[tensors.len()..][..parameter.specs.len()] {
-                tensors.push(match parameter.part {
-                    Part::Table(_) => leaf.grad_remove(&mut from_tables).expect("it leads to a table"),
-                    Part::Head(head) => mean_gradient(&head_gradients, head, scale),
-                });
-            }
-        }
+        let scale = 1.0 / batch.len() as f32;
+        let parts = [&Table::ALL.map(Part::Table)[..], &Head::ALL.map(Part::Head)].concat();
+        let of_part = |part| self.parameter_gradients(part, &(self.part_gradient(part, &net) * scale));
+        let mut numbered: Vec<_> = parts.into_par_iter().with_max_len(1).flat_map_iter(of_part).collect();
+        numbered.sort_by_key(|&(spec, _)| spec);
 
         let mut losses = Losses::default();
         for shard in &self.shards {
             losses.accumulate(shard.losses);
         }
+        let tensors = numbered.into_iter().map(|(_, tensor)| tensor).collect();
         Ok(Gradients { tensors, losses })
     }
 
-    /// Leaves each shard with its gradients of the tables, and returns its gradients of the heads.
-    fn run_shards(
-        &mut self,
-        tables: &Tables<Rows>,
-        heads: &Heads<Matrix>,
-        batch: &[&Sample],
-        policy_weight: f32,
-    ) -> funjin_env::Result<Vec<Heads<Tensor<2>>>> {
-        let architecture = &self.layout.architecture;
-        let count = batch.len().div_ceil(SHARD_SIZE);
-        self.shards.resize_with(count, || Shard::new(architecture, tables));
-        self.shards
-            .par_iter_mut()
-            .zip(batch.par_chunks(SHARD_SIZE))
-            .map(|(shard, samples)| shard.run(samples, tables, heads, policy_weight))
+    /// Summed over the shards.
+    fn part_gradient(&self, part: Part, net: &FrozenSparse) -> Tensor<2> {
+        let mut sum = Rows::zeros(match part {
+            Part::Table(table) => net.tables[table].shape(),
+            Part::Head(head) => net.heads[head].shape(),
+        });
+        for shard in &self.shards {
+            match part {
+                Part::Table(table) if PIECE_TABLES.contains(&table) => shard.scatter(table, &net.tables, &mut sum),
+                Part::Table(table) => sum.add(&shard.table_gradients[table]),
+                Part::Head(head) => sum.add(&shard.head_gradients[head]),
+            }
+        }
+
+        let tensor = sum.to_matrix().tensor(&Device::flex());
+        match part {
+            Part::Head(head) if head.is_transposed() => tensor.transpose(),
+            _ => tensor,
+        }
+    }
+
+    /// Each with the index of its spec.
+    fn parameter_gradients(&self, part: Part, gradient: &Tensor<2>) -> Vec<(usize, Tensor<2>)> {
+        let parameters = self.layout.parameters_of(part).into_iter();
+        parameters
+            .flat_map(|(first, parameter)| (first..).zip(parameter.gradients(gradient)))
             .collect()
     }
-
-    /// A sum whose gradient for each table is the loss's, so that burn can carry that on to the parameters.
-    fn surrogate_loss(&self, tables: &Tables<Tensor<2>>, scale: f32) -> Tensor<1> {
-        let mean_of = |table: usize| {
-            let [rows, columns] = self.shards[0].gradients.0[table].shape();
-            let mut values = vec![0.0; rows * columns];
-            for shard in &self.shards {
-                for (sum, part) in values.iter_mut().zip(shard.gradients.0[table].values()) {
-                    *sum += scale * part;
-                }
-            }
-            Matrix::new([rows, columns], values)
-        };
-        let means: Vec<Matrix> = (0..TABLES).into_par_iter().map(mean_of).collect();
-
-        let pairs = tables.0.iter().zip(means);
-        let terms = pairs.map(|(table, mean)| (table.clone() * mean.tensor(&table.device())).sum());
-        terms.reduce(|sum, term| sum + term).expect("there are tables")
-    }
-}
-
-fn mean_gradient(shards: &[Heads<Tensor<2>>], head: Head, scale: f32) -> Tensor<2> {
-    let parts = shards.iter().map(|shard| shard[head].clone() * scale);
-    parts.reduce(|sum, part| sum + part).expect("the batch is not empty")
 }

@@ -1,7 +1,8 @@
 //! The layers after the first.
 
-use burn::tensor::Tensor;
-use burn::tensor::activation::relu;
+use super::lanes::{Block, LANES, Rows, Vector, add_scaled, relu, total, zero};
+use super::tables::Query;
+use fearless_simd::prelude::*;
 use std::ops::{Index, IndexMut};
 
 /// The units in the value head's hidden layer.
@@ -9,7 +10,7 @@ pub(super) const HIDDEN: usize = 32;
 /// Win, draw and loss.
 pub(super) const OUTCOMES: usize = 3;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Head {
     Hidden,
     HiddenBias,
@@ -22,6 +23,23 @@ pub(super) enum Head {
 }
 
 pub(super) const HEADS: usize = Head::QueryBias as usize + 1;
+
+impl Head {
+    pub const ALL: [Head; HEADS] = [
+        Head::Hidden,
+        Head::HiddenBias,
+        Head::Value,
+        Head::ValueBias,
+        Head::Shortcut,
+        Head::Query,
+        Head::QueryBias,
+    ];
+
+    /// Whether its [`Rows`] are those of the parameter transposed: one for each logit of the value.
+    pub fn is_transposed(self) -> bool {
+        matches!(self, Head::Value | Head::Shortcut)
+    }
+}
 
 /// One `T` for each [`Head`]: a tensor, its rows in memory, or its gradient.
 #[derive(Debug, Clone)]
@@ -48,22 +66,132 @@ impl<T> IndexMut<Head> for Heads<T> {
     }
 }
 
-/// What the heads make of first-layer sums, with a row for each.
-pub(super) struct HeadOutputs {
-    /// The logits of win, draw and loss.
-    pub outcomes: Tensor<2>,
-    pub queries: Tensor<2>,
+/// The outputs of a layer of 32 units, or their gradients.
+type Units<S> = [Vector<S>; 2];
+
+/// What the value head makes of a first-layer sum.
+pub(super) struct ValuePass<S: Simd> {
+    /// Rectified.
+    hidden: Units<S>,
+    /// Of win, draw and loss.
+    pub logits: [f32; OUTCOMES],
 }
 
-impl Heads<Tensor<2>> {
-    pub fn forward(&self, sums: Tensor<2>) -> HeadOutputs {
-        let weights = |head: Head| self[head].clone();
-        let active = relu(sums.clone());
-        let hidden = relu(active.clone().matmul(weights(Head::Hidden)) + weights(Head::HiddenBias));
-        let outcomes = hidden.matmul(weights(Head::Value)) + sums.matmul(weights(Head::Shortcut));
-        HeadOutputs {
-            outcomes: outcomes + weights(Head::ValueBias),
-            queries: active.matmul(weights(Head::Query)) + weights(Head::QueryBias),
+impl Heads<Rows> {
+    /// A layer over the rectified sum.
+    #[inline(always)]
+    fn dense<S: Simd>(&self, simd: S, weights: Head, bias: Head, sum: &[Block]) -> Units<S> {
+        let bias = self[bias].row(0, 2);
+        // Two running sums, so that one add need not wait for the last.
+        let mut even = [bias[0].load(simd), bias[1].load(simd)];
+        let mut odd = [zero(simd); 2];
+        for (index, block) in sum.iter().enumerate() {
+            let inputs = relu(block.load(simd)).to_array();
+            let (input_pairs, _) = inputs.as_chunks::<2>();
+            let (row_pairs, _) = self[weights].row(index, 2 * LANES).as_chunks::<4>();
+            for (&[first, second], rows) in input_pairs.iter().zip(row_pairs) {
+                for half in 0..2 {
+                    even[half] += rows[half].load(simd) * first;
+                    odd[half] += rows[2 + half].load(simd) * second;
+                }
+            }
         }
+        [even[0] + odd[0], even[1] + odd[1]]
+    }
+
+    #[inline(always)]
+    pub fn value<S: Simd>(&self, simd: S, sum: &[Block]) -> ValuePass<S> {
+        let [first, second] = self.dense(simd, Head::Hidden, Head::HiddenBias, sum);
+        let hidden = [relu(first), relu(second)];
+        let mut logits = [0.0; OUTCOMES];
+        for (outcome, logit) in logits.iter_mut().enumerate() {
+            let row = self[Head::Value].row(outcome, HIDDEN / LANES);
+            let mut products = hidden[0] * row[0].load(simd) + hidden[1] * row[1].load(simd);
+            for (sum, weight) in sum.iter().zip(self[Head::Shortcut].row(outcome, sum.len())) {
+                products += sum.load(simd) * weight.load(simd);
+            }
+            *logit = total(products) + self[Head::ValueBias].values()[outcome];
+        }
+        ValuePass { hidden, logits }
+    }
+
+    #[inline(always)]
+    pub fn query<S: Simd>(&self, simd: S, sum: &[Block]) -> Query<S> {
+        self.dense(simd, Head::Query, Head::QueryBias, sum)
+    }
+}
+
+/// One sample's way back through the heads.
+pub(super) struct HeadsBackward<'a> {
+    pub heads: &'a Heads<Rows>,
+    pub sum: &'a [Block],
+    /// These two are added to.
+    pub gradients: &'a mut Heads<Rows>,
+    pub sum_gradient: &'a mut [Block],
+}
+
+impl HeadsBackward<'_> {
+    /// Takes the gradients of the value's logits and of the query.
+    #[inline(always)]
+    pub fn run<S: Simd>(mut self, simd: S, value: &ValuePass<S>, errors: [f32; OUTCOMES], query: Query<S>) {
+        let hidden = self.through_value(simd, value, errors);
+        for (bias, gradient) in [(Head::HiddenBias, hidden), (Head::QueryBias, query)] {
+            let bias = self.gradients[bias].row_mut(0, 2);
+            bias[0].add(gradient[0]);
+            bias[1].add(gradient[1]);
+        }
+
+        for (index, block) in self.sum.iter().enumerate() {
+            let mut active = block.load(simd).simd_gt(0.0).to_bitmask();
+            while active != 0 {
+                let lane = active.trailing_zeros() as usize;
+                active &= active - 1;
+
+                let unit = index * LANES + lane;
+                let mut products = zero(simd);
+                for (head, gradient) in [(Head::Hidden, hidden), (Head::Query, query)] {
+                    let weights = self.heads[head].row(unit, 2);
+                    let weight_gradients = self.gradients[head].row_mut(unit, 2);
+                    for half in 0..2 {
+                        products += weights[half].load(simd) * gradient[half];
+                        weight_gradients[half].add(gradient[half] * block.0[lane]);
+                    }
+                }
+                self.sum_gradient[index].0[lane] += total(products);
+            }
+        }
+    }
+
+    /// Returns the gradient of the hidden layer, before its rectifier.
+    #[inline(always)]
+    fn through_value<S: Simd>(&mut self, simd: S, value: &ValuePass<S>, errors: [f32; OUTCOMES]) -> Units<S> {
+        let blocks = self.sum.len();
+        let mut hidden = [zero(simd); 2];
+        for (outcome, error) in errors.into_iter().enumerate() {
+            self.gradients[Head::ValueBias].values_mut()[outcome] += error;
+            add_scaled(
+                simd,
+                self.gradients[Head::Shortcut].row_mut(outcome, blocks),
+                self.sum,
+                error,
+            );
+            add_scaled(
+                simd,
+                self.sum_gradient,
+                self.heads[Head::Shortcut].row(outcome, blocks),
+                error,
+            );
+
+            let weights = self.heads[Head::Value].row(outcome, 2);
+            let weight_gradients = self.gradients[Head::Value].row_mut(outcome, 2);
+            for half in 0..2 {
+                weight_gradients[half].add(value.hidden[half] * error);
+                hidden[half] += weights[half].load(simd) * error;
+            }
+        }
+        for (gradient, output) in hidden.iter_mut().zip(value.hidden) {
+            *gradient = output.simd_gt(0.0).select(*gradient, zero(simd));
+        }
+        hidden
     }
 }

@@ -1,15 +1,15 @@
 //! The sparse network's parameters. [`Layout::parameters`] is the one list of them.
 
 use super::features::{FREEDOMS, GLOBALS, NEARNESSES, TACTICS, THREATS};
-use super::heads::{HEADS, HIDDEN, Head, Heads, OUTCOMES};
-use super::tables::{QUERY, TABLES, Table, Tables};
+use super::heads::{HIDDEN, Head, OUTCOMES};
+use super::tables::{QUERY, Table};
 use crate::architecture::Architecture;
 use crate::parameters::{Factored, Loader, RateGroup, Spec};
 use crate::traits::Traits;
 use burn::tensor::{Device, Tensor};
 
 /// The part of the network that a parameter goes into. Those that go into the same table are added.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
     Table(Table),
     Head(Head),
@@ -49,12 +49,6 @@ fn factored<'a>(
         traits: Some(traits),
         columns,
     }
-}
-
-/// The tables and the heads as burn's tensors, with one row for each index that the features give.
-pub(super) struct SparseNet {
-    pub tables: Tables<Tensor<2>>,
-    pub heads: Heads<Tensor<2>>,
 }
 
 /// All that is fixed by the architecture.
@@ -119,32 +113,52 @@ impl Layout {
         parameters.flat_map(|parameter| parameter.specs).collect()
     }
 
-    /// Combines a tensor for each spec.
-    pub(super) fn assemble(&self, tensors: &[Tensor<2>]) -> SparseNet {
-        let mut loader = Loader::new(tensors);
-        let mut tables: Tables<Option<Tensor<3>>> = Tables([const { None }; TABLES]);
-        let mut heads = Heads([const { None }; HEADS]);
+    /// The parameters that go into a part, each with the index of its first spec.
+    pub(super) fn parameters_of(&self, part: Part) -> Vec<(usize, Parameter<'_>)> {
+        let mut found = Vec::new();
+        let mut first = 0;
         for parameter in self.parameters() {
-            let matrix = match parameter.traits {
-                Some(traits) => Factored::load(&mut loader).rows(traits),
-                None => loader.next().val(),
-            };
-            match parameter.part {
-                Part::Head(head) => heads[head] = Some(matrix),
-                Part::Table(table) => {
-                    // With the classes on an axis of their own, a term with one class is added to them all.
-                    let [rows, length] = matrix.dims();
-                    let term = matrix.reshape([rows, length / parameter.columns, parameter.columns]);
-                    tables[table] = Some(match tables[table].take() {
-                        Some(earlier) => term + earlier,
-                        None => term,
-                    });
-                }
+            let next = first + parameter.specs.len();
+            if parameter.part == part {
+                found.push((first, parameter));
             }
+            first = next;
         }
-        SparseNet {
-            tables: Tables(tables.0.map(|table| table.expect("it is listed").flatten(0, 1))),
-            heads: Heads(heads.0.map(|head| head.expect("it is listed"))),
+        found
+    }
+
+    /// One part of the network, from a tensor for each spec. A table has a row for each index that the features give.
+    pub(super) fn assemble(&self, part: Part, tensors: &[Tensor<2>]) -> Tensor<2> {
+        let term = |(first, parameter): (usize, Parameter)| {
+            let matrix = match parameter.traits {
+                Some(traits) => Factored::load(&mut Loader::new(&tensors[first..])).rows(traits),
+                None => tensors[first].clone(),
+            };
+            // With the classes on an axis of their own, a term with one class is added to them all.
+            let [rows, length] = matrix.dims();
+            matrix.reshape([rows, length / parameter.columns, parameter.columns])
+        };
+        let terms = self.parameters_of(part).into_iter().map(term);
+        terms
+            .reduce(|earlier, term| term + earlier)
+            .expect("it is listed")
+            .flatten(0, 1)
+    }
+}
+
+impl Parameter<'_> {
+    /// The gradient of each of its specs, from that of the part that it goes into.
+    pub fn gradients(&self, of_part: &Tensor<2>) -> Vec<Tensor<2>> {
+        let [rows, length] = self.specs[0].shape;
+        let classes = of_part.dims()[0] / rows;
+        let mut own = of_part.clone().reshape([rows, classes, self.columns]);
+        if length < classes * self.columns {
+            own = own.sum_dim(1);
+        }
+        let own = own.reshape([rows, length]);
+        match self.traits {
+            Some(traits) => vec![own.clone(), traits.matrix.clone().transpose().matmul(own)],
+            None => vec![own],
         }
     }
 }

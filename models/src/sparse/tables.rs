@@ -1,15 +1,19 @@
 //! The tables that positions and moves are looked up in, and the arithmetic on their rows.
 
-use super::features::{GLOBALS, MoveRows, PieceFeatures};
-use super::lanes::{Block, LANES, Rows, add_scaled, end_of_block};
+use super::features::{GLOBALS, MoveFeatures, PieceFeatures};
+use super::lanes::{Block, LANES, Rows, Vector, add_scaled, on_grid, total, zero};
+use fearless_simd::Simd;
+use rayon::prelude::*;
 use std::ops::{Index, IndexMut};
 
 /// The length of the policy's vectors.
 pub(super) const QUERY: usize = 32;
 pub(super) const QUERY_BLOCKS: usize = QUERY / LANES;
-pub(super) type Query = [Block; QUERY_BLOCKS];
+pub(super) type Query<S> = [Vector<S>; QUERY_BLOCKS];
+/// So many blocks of the first layer are summed at once, in registers.
+const BLOCKS_AT_ONCE: usize = 4;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Table {
     /// A row for each dense input.
     Globals,
@@ -30,13 +34,34 @@ pub(super) enum Table {
 
 pub(super) const TABLES: usize = Table::Tactics as usize + 1;
 
+impl Table {
+    pub const ALL: [Table; TABLES] = [
+        Table::Globals,
+        Table::Threats,
+        Table::Nearness,
+        Table::Freedom,
+        Table::Pieces,
+        Table::Squares,
+        Table::Movers,
+        Table::Origins,
+        Table::Destinations,
+        Table::Tactics,
+    ];
+}
+
 /// One `T` for each [`Table`]: a tensor, its rows in memory, or its gradient.
 #[derive(Debug, Clone)]
 pub(super) struct Tables<T>(pub [T; TABLES]);
 
 impl<T> Tables<T> {
-    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Tables<U> {
-        Tables(self.0.each_ref().map(convert))
+    /// Makes each on a thread of the current rayon pool.
+    pub fn in_parallel(make: impl Fn(Table) -> T + Sync + Send) -> Tables<T>
+    where
+        T: Send,
+    {
+        let made: Vec<T> = Table::ALL.into_par_iter().with_max_len(1).map(make).collect();
+        let mut made = made.into_iter();
+        Tables(Table::ALL.map(|_| made.next().expect("there is one for each")))
     }
 
     /// Several different tables at once.
@@ -63,11 +88,27 @@ impl<T> IndexMut<Table> for Tables<T> {
     }
 }
 
-/// The two factors of a move's logit that do not depend on the position.
-pub(super) struct MoveVectors {
-    pub mover: Query,
-    /// The sum of the origin's vector and the destination's.
-    pub path: Query,
+/// A piece on a cell of the mover's seat, to be added to the first layer or taken off it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Term {
+    pub piece: PieceFeatures,
+    pub cell: u32,
+    /// 1 or -1.
+    pub sign: f32,
+}
+
+impl Term {
+    /// Its row in one of the tables of pieces.
+    #[inline(always)]
+    pub fn row(self, table: Table) -> usize {
+        match table {
+            Table::Threats => self.piece.threat_row(),
+            Table::Nearness => self.piece.nearness_row(),
+            Table::Freedom => self.piece.freedom_row(),
+            Table::Squares => self.piece.square_row(self.cell as usize),
+            _ => self.piece.code(),
+        }
+    }
 }
 
 impl Tables<Rows> {
@@ -77,52 +118,81 @@ impl Tables<Rows> {
         self[Table::Globals].shape()[1]
     }
 
-    /// Combines one piece's term of the first layer into `sum`, block by block.
+    /// Adds pieces' terms of the first layer to `sum`. With `ON_GRID` each is rounded first.
     #[inline(always)]
-    pub fn apply_piece(
+    pub fn add_pieces<S: Simd, const ON_GRID: bool>(&self, simd: S, sum: &mut [Block], terms: &[Term]) {
+        let width = sum.len();
+        let (groups, rest) = sum.as_chunks_mut::<BLOCKS_AT_ONCE>();
+        for (index, group) in groups.iter_mut().enumerate() {
+            self.add_blocks::<S, ON_GRID, _>(simd, group, index * BLOCKS_AT_ONCE, width, terms);
+        }
+        for (block, first) in rest.iter_mut().zip(groups.len() * BLOCKS_AT_ONCE..) {
+            self.add_blocks::<S, ON_GRID, 1>(simd, std::array::from_mut(block), first, width, terms);
+        }
+    }
+
+    /// The same for `N` blocks from number `first` on, of rows that have `width`.
+    #[inline(always)]
+    fn add_blocks<S: Simd, const ON_GRID: bool, const N: usize>(
         &self,
-        sum: &mut [Block],
-        cell: usize,
-        piece: PieceFeatures,
-        combine: impl Fn(Block, Block) -> Block,
+        simd: S,
+        sum: &mut [Block; N],
+        first: usize,
+        width: usize,
+        terms: &[Term],
     ) {
-        let blocks = sum.len();
-        let threat = self[Table::Threats].row(piece.threat_row(), blocks);
-        let nearness = self[Table::Nearness].row(piece.nearness_row(), blocks);
-        let freedom = self[Table::Freedom].row(piece.freedom_row(), blocks);
-        let vector = self[Table::Pieces].row(piece.code(), blocks);
-        let square = self[Table::Squares].row(piece.square_row(cell), blocks);
-        for block in 0..blocks {
-            let term = threat[block] + nearness[block] + freedom[block] + vector[block] * square[block];
-            sum[block] = combine(sum[block], term);
-            end_of_block();
+        let mut change = [zero(simd); N];
+        for &term in terms {
+            let blocks = |table: Table| &self[table].blocks()[term.row(table) * width + first..][..N];
+            let threat = blocks(Table::Threats);
+            let nearness = blocks(Table::Nearness);
+            let freedom = blocks(Table::Freedom);
+            let piece = blocks(Table::Pieces);
+            let square = blocks(Table::Squares);
+            for block in 0..N {
+                let classes = threat[block].load(simd) + nearness[block].load(simd) + freedom[block].load(simd);
+                let value = classes + piece[block].load(simd) * square[block].load(simd);
+                change[block] += if ON_GRID { on_grid(value) * term.sign } else { value };
+            }
+        }
+        for block in 0..N {
+            sum[block].add(change[block]);
         }
     }
 
     /// Adds the dense inputs' term of the first layer to `sum`.
     #[inline(always)]
-    pub fn add_globals(&self, sum: &mut [Block], inputs: &[f32; GLOBALS]) {
+    pub fn add_globals<S: Simd>(&self, simd: S, sum: &mut [Block], inputs: &[f32; GLOBALS]) {
         for (row, &input) in inputs.iter().enumerate() {
-            if input != 0.0 {
-                add_scaled(sum, self[Table::Globals].row(row, sum.len()), input);
-            }
+            add_scaled(simd, sum, self[Table::Globals].row(row, sum.len()), input);
         }
     }
 
+    /// A row of one of the tables of moves.
     #[inline(always)]
-    pub fn move_vectors(&self, rows: MoveRows) -> MoveVectors {
-        let mover = self[Table::Movers].row(rows.mover, QUERY_BLOCKS);
-        let from = self[Table::Origins].row(rows.from, QUERY_BLOCKS);
-        let to = self[Table::Destinations].row(rows.to, QUERY_BLOCKS);
-        MoveVectors {
-            mover: [mover[0], mover[1]],
-            path: [from[0] + to[0], from[1] + to[1]],
-        }
+    pub fn vector<S: Simd>(&self, simd: S, table: Table, row: u16) -> Query<S> {
+        let blocks = self[table].row(row.into(), QUERY_BLOCKS);
+        [blocks[0].load(simd), blocks[1].load(simd)]
     }
 
+    /// Writes each move's logit: its single weights, and the product of the query with its vectors.
     #[inline(always)]
-    pub fn move_product(&self, query: &Query, rows: MoveRows) -> f32 {
-        let MoveVectors { mover, path } = self.move_vectors(rows);
-        (query[0] * mover[0] * path[0] + query[1] * mover[1] * path[1]).sum()
+    pub fn score_moves<S: Simd>(&self, simd: S, query: Query<S>, features: &MoveFeatures, logits: &mut [f32]) {
+        let weights = self[Table::Tactics].values();
+        for (listed, logit) in features.moves.iter().zip(&mut *logits) {
+            *logit = match listed.tactics() {
+                Some(tactics) => tactics.iter().fold(0.0, |sum, &tactic| sum + weights[tactic as usize]),
+                None => 0.0,
+            };
+        }
+        for victim in &features.victims {
+            logits[victim.move_index as usize] += weights[victim.tactic as usize];
+        }
+        for (listed, logit) in features.moves.iter().zip(logits) {
+            let mover = self.vector(simd, Table::Movers, listed.mover);
+            let from = self.vector(simd, Table::Origins, listed.from);
+            let to = self.vector(simd, Table::Destinations, listed.to);
+            *logit += total(query[0] * mover[0] * (from[0] + to[0]) + query[1] * mover[1] * (from[1] + to[1]));
+        }
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct Aims {
     steps: [isize; 8],
     targets: Vec<[u8; 8]>,
     distances: Vec<[u8; 8]>,
+    /// Room for the cell and the byte of every piece, before its lines are drawn.
+    pub pending: Vec<(u16, u8)>,
 }
 
 /// The top bit of each byte in which `a` is at least `b`. Bytes are below 128.
@@ -52,6 +54,7 @@ impl Aims {
             steps: DIRECTIONS.map(step),
             targets: vec![[0; 8]; game.squares()],
             distances: vec![[0; 8]; game.squares()],
+            pending: vec![(0, 0); game.squares()],
         }
     }
 

@@ -1,55 +1,65 @@
 //! Working out the features of a position's pieces.
+//!
+//! None depends on who is to move, so they are kept from Black's seat, and follow the attack maps from one position
+//! to the next.
 
 use super::aims::Aims;
-use super::piece::{PieceFeatures, freedom, nearness};
-use super::summary::{self, GLOBALS, Gains};
-use super::threat::Threat;
+use super::piece::{OWNER_BIT, PieceFeatures, Seat, freedom};
+use super::royals::Royals;
+use super::summary::{self, GLOBALS, GainLanes, Gains};
+use super::threat::{gains, threats};
 use crate::architecture::Architecture;
 use crate::config::ModelConfig;
 use crate::inputs::{FeatureSet, WorthScale};
-use funjin_env::inspect::{AttackMap, InspectKind, InspectPosition};
-use funjin_env::{PieceKind, Position, Side};
-
-// The indices of arrays by owner.
-pub(super) const MOVER: usize = 0;
-pub(super) const OPPONENT: usize = 1;
+use crate::sparse::lanes::{LANES, Vector, widened, zero};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+use funjin_env::inspect::{AttackTracker, AttackerLanes, Attackers, InspectKind};
+use funjin_env::{Cell, PieceKind, Position, Side};
 
 /// A piece with fewer slides than this on an open board is not told how many it has.
 const FEW_SLIDES: u32 = 8;
 
-/// Which features are going to be asked for.
-#[derive(Clone, Copy)]
-pub(in crate::sparse) enum Need {
-    Pieces,
-    /// Those of moves too, which need the attacks on empty squares.
-    Moves,
+/// What a kind of piece is, wherever it stands. The default is an empty square.
+#[derive(Clone, Copy, Default)]
+struct KindFacts {
+    cheaper: u32,
+    /// All ones if its slides count towards its freedom.
+    slide_mask: u32,
+    worth: f32,
+    is_royal: bool,
 }
 
-/// King steps from each cell to the nearest royal of one side.
-#[derive(Default)]
-pub(super) struct RoyalDistances {
-    royals: Vec<usize>,
-    pub steps: Vec<u8>,
-}
-
-impl RoyalDistances {
-    /// It does nothing unless a royal has moved. `rows` and `columns` are those of each cell.
-    #[inline(always)]
-    fn update(&mut self, position: &Position, side: Side, rows: &[u8], columns: &[u8]) {
-        if !self.steps.is_empty() && position.royal_cells(side).eq(self.royals.iter().copied()) {
-            return;
+impl KindFacts {
+    fn of(kind: &PieceKind, config: &ModelConfig) -> KindFacts {
+        let slides: u32 = kind.ranges().into_iter().map(u32::from).sum();
+        let counts_slides = config.mobility && slides >= FEW_SLIDES;
+        KindFacts {
+            cheaper: Attackers::cheaper_than(kind.tier()),
+            slide_mask: if counts_slides { u32::MAX } else { 0 },
+            worth: kind.worth() as f32,
+            is_royal: kind.is_royal(),
         }
-        self.royals.clear();
-        self.royals.extend(position.royal_cells(side));
-        self.steps.clear();
-        self.steps.resize(rows.len(), u8::MAX);
-        for &royal in &self.royals {
-            let royal_row = rows[royal];
-            let royal_column = columns[royal];
-            for ((steps, row), column) in self.steps.iter_mut().zip(rows).zip(columns) {
-                let distance = row.abs_diff(royal_row).max(column.abs_diff(royal_column));
-                *steps = distance.min(*steps);
-            }
+    }
+}
+
+/// What stands on sixteen squares.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Occupants {
+    bare: [u32; LANES],
+    cheaper: [u32; LANES],
+    slide_masks: [u32; LANES],
+    worths: [f32; LANES],
+}
+
+impl Occupants {
+    fn nobody() -> Occupants {
+        Occupants {
+            bare: [PieceFeatures::bare(Cell::EMPTY); LANES],
+            cheaper: [0; LANES],
+            slide_masks: [0; LANES],
+            worths: [0.0; LANES],
         }
     }
 }
@@ -57,20 +67,22 @@ impl RoyalDistances {
 /// Works features out, keeping its memory from one position to the next.
 pub(in crate::sparse) struct Extractor {
     pub(super) config: ModelConfig,
-    /// Of each cell.
-    pub(super) rows: Vec<u8>,
-    columns: Vec<u8>,
-    /// By owner, each from that owner's seat.
-    pub(super) attacks: [AttackMap; 2],
-    /// By owner, what an undefended piece faces.
-    pub(super) loose: [Threat; 2],
-    /// By side to move and then by owner, since royals move seldom but the seat changes at every ply.
-    pub(super) distances: [[RoyalDistances; 2]; 2],
-    pub(super) aims: Aims,
-    /// For each kind, the ranges that count towards its freedom.
-    ranges: Vec<[u8; 8]>,
+    /// By kind, and then for an empty square.
+    facts: Vec<KindFacts>,
     /// The worth of both armies.
     starting_material: f32,
+    /// For a network that is not shown attacks.
+    no_attacks: Vec<Attackers>,
+    tracker: AttackTracker,
+    occupants: Vec<Occupants>,
+    pub(super) royals: Royals,
+    /// Whether `royals` and `pieces` are those of the tracker's board.
+    is_current: bool,
+    pieces: Vec<PieceFeatures>,
+    /// What each side's pieces risk.
+    risks: [Gains; 2],
+    seat: Seat,
+    pub(super) aims: Aims,
 }
 
 impl Extractor {
@@ -79,98 +91,137 @@ impl Extractor {
         let FeatureSet::V1 = inputs.features;
         let WorthScale::V1 = inputs.worths;
 
-        let counted_ranges = |kind: &PieceKind| {
-            let slides: u32 = kind.ranges().into_iter().map(u32::from).sum();
-            if config.mobility && slides >= FEW_SLIDES {
-                kind.ranges()
-            } else {
-                [0; 8]
-            }
-        };
+        let facts = game.kinds().iter().map(|kind| KindFacts::of(kind, config));
+        let chunks = game.squares().div_ceil(LANES);
         let start = game.start();
         Extractor {
             config: config.clone(),
-            rows: (0..game.squares()).map(|cell| (cell / game.files()) as u8).collect(),
-            columns: (0..game.squares()).map(|cell| (cell % game.files()) as u8).collect(),
-            attacks: [AttackMap::blank(game), AttackMap::blank(game)],
-            loose: [Threat::Loose; 2],
-            distances: Default::default(),
-            aims: Aims::new(game),
-            ranges: game.kinds().iter().map(counted_ranges).collect(),
+            facts: facts.chain([KindFacts::default()]).collect(),
             starting_material: start.material(Side::Black) as f32 + start.material(Side::White) as f32,
+            no_attacks: vec![Attackers::default(); if config.attacks { 0 } else { chunks * LANES }],
+            tracker: AttackTracker::new(game),
+            occupants: vec![Occupants::nobody(); chunks],
+            royals: Royals::new(game),
+            is_current: false,
+            pieces: vec![PieceFeatures::NONE; chunks * LANES],
+            risks: Default::default(),
+            seat: Seat::default(),
+            aims: Aims::new(game),
         }
     }
 
-    /// Maps a position's attacks and royals, for [`pieces`](Self::pieces) and [`moves`](Self::moves).
-    #[inline(always)]
-    pub fn prepare(&mut self, position: &Position, need: Need) {
-        let mover = position.side_to_move();
-        let kinds = position.game().kinds();
-        let is_emperor = |cell: usize| self.config.attacks && kinds[position.cells()[cell].kind()].is_emperor();
-        let has_emperor = position.royal_cells(mover).any(is_emperor);
-        let faces_emperor = position.royal_cells(mover.opponent()).any(is_emperor);
-        self.loose[MOVER] = Threat::when_loose(has_emperor, faces_emperor);
-        self.loose[OPPONENT] = Threat::when_loose(faces_emperor, has_emperor);
-
-        for (owner, side) in [mover, mover.opponent()].into_iter().enumerate() {
-            if self.config.attacks {
-                match need {
-                    Need::Pieces => self.attacks[owner].map_pieces(position, side),
-                    Need::Moves => self.attacks[owner].map_all(position, side),
-                }
-            }
-            self.distances[mover.index()][owner].update(position, side, &self.rows, &self.columns);
-        }
+    /// Goes back to an empty board, from which an unrelated position is reached sooner.
+    pub fn clear(&mut self) {
+        self.tracker.clear();
+        self.occupants.fill(Occupants::nobody());
+        self.is_current = false;
     }
 
-    /// Visits every piece with its cell, from the mover's seat, and returns the dense inputs.
+    /// Each square's piece from Black's seat, padded to whole vectors.
     #[inline(always)]
-    pub fn pieces(
-        &self,
-        position: &Position,
-        occurrences: u32,
-        mut visit: impl FnMut(usize, PieceFeatures),
-    ) -> [f32; GLOBALS] {
-        let mover = position.side_to_move();
-        let kinds = position.game().kinds();
-        // A cell from one seat is `last - cell` from the other.
-        let last = self.rows.len() - 1;
-        let mut risks = [Gains::default(); 2];
-        for (owner, side) in [mover, mover.opponent()].into_iter().enumerate() {
-            let own_attacks = self.attacks[owner].squares();
-            let enemy_attacks = self.attacks[1 - owner].squares();
-            let distances = &self.distances[mover.index()];
-            let to_own = &distances[owner].steps[..];
-            let to_enemy = &distances[1 - owner].steps[..];
-            position.for_each_piece(
-                side,
-                #[inline(always)]
-                |kind, own_cell| {
-                    let attackers = enemy_attacks[last - own_cell];
-                    let defenders = own_attacks[own_cell];
-                    let mut threat = if defenders.any() {
-                        Threat::Defended
-                    } else {
-                        self.loose[owner]
-                    };
-                    if attackers.any() {
-                        threat = Threat::to_piece(attackers, defenders, kinds[kind].tier());
-                    }
-                    if threat.is_real() {
-                        risks[owner].add(threat.gain(&kinds[kind]));
-                    }
+    pub fn pieces(&self) -> &[PieceFeatures] {
+        &self.pieces
+    }
 
-                    let cell = if owner == MOVER { own_cell } else { last - own_cell };
-                    let freedom = freedom(position.slide_count(side, own_cell, self.ranges[kind]));
-                    let nearness = nearness(to_own[cell], to_enemy[cell]);
-                    visit(cell, PieceFeatures::new(2 * kind + owner, threat, nearness, freedom));
-                },
+    /// That of the side to move.
+    #[inline(always)]
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// By square from Black's seat.
+    #[inline(always)]
+    pub(super) fn attackers(&self, side: Side) -> &[Attackers] {
+        attackers_shown(&self.tracker, &self.no_attacks, side)
+    }
+
+    /// Takes a position. All else is then said of that one.
+    #[inline(always)]
+    pub fn update<S: Simd>(&mut self, simd: S, position: &Position) {
+        self.seat = Seat::of_mover(position);
+        self.tracker.update(position);
+        let was_current = std::mem::replace(&mut self.is_current, true);
+        if was_current && self.tracker.changes().is_empty() {
+            return;
+        }
+        let has_royal_moved = self.replace_occupants();
+        if has_royal_moved || !was_current {
+            self.royals.update(simd, position, self.config.attacks);
+        }
+        self.classify(simd);
+    }
+
+    /// Returns whether a royal has come or gone.
+    #[inline(always)]
+    fn replace_occupants(&mut self) -> bool {
+        let facts_of = |cell: Cell| self.facts[cell.kind().min(self.facts.len() - 1)];
+        let mut has_royal_moved = false;
+        for change in self.tracker.changes() {
+            let facts = facts_of(change.new);
+            let occupants = &mut self.occupants[change.square / LANES];
+            let lane = change.square % LANES;
+            occupants.bare[lane] = PieceFeatures::bare(change.new);
+            occupants.cheaper[lane] = facts.cheaper;
+            occupants.slide_masks[lane] = facts.slide_mask;
+            occupants.worths[lane] = facts.worth;
+            has_royal_moved |= facts.is_royal | facts_of(change.old).is_royal;
+        }
+        has_royal_moved
+    }
+
+    /// Works out every piece's classes, and each side's greatest risks.
+    #[inline(always)]
+    fn classify<S: Simd>(&mut self, simd: S) {
+        let (black_attacks, _) = attackers_shown(&self.tracker, &self.no_attacks, Side::Black).as_chunks();
+        let (white_attacks, _) = attackers_shown(&self.tracker, &self.no_attacks, Side::White).as_chunks();
+        let (slide_counts, _) = self.tracker.slide_counts().as_chunks();
+        let (black_nearness, _) = self.royals.nearness[0].as_chunks();
+        let (white_nearness, _) = self.royals.nearness[1].as_chunks();
+        let black_loose = u32x16::splat(simd, self.royals.loose[0] as u32);
+        let white_loose = u32x16::splat(simd, self.royals.loose[1] as u32);
+
+        let mut risks = [GainLanes::new(simd); 2];
+        let chunks = self.pieces.as_chunks_mut().0.iter_mut().zip(&self.occupants);
+        for (index, (pieces, occupants)) in chunks.enumerate() {
+            let bare = u32x16::load_array_ref(simd, &occupants.bare);
+            let is_white = (bare & OWNER_BIT).simd_ne(0);
+            let threats = threats(
+                AttackerLanes::select(simd, is_white, &black_attacks[index], &white_attacks[index]),
+                AttackerLanes::select(simd, is_white, &white_attacks[index], &black_attacks[index]),
+                u32x16::load_array_ref(simd, &occupants.cheaper),
+                is_white.select(white_loose, black_loose),
             );
+            let nearnesses = is_white.select(
+                widened(simd, &white_nearness[index]),
+                widened(simd, &black_nearness[index]),
+            );
+            let slides = widened(simd, &slide_counts[index]) & u32x16::load_array_ref(simd, &occupants.slide_masks);
+            *pieces = PieceFeatures::classed(bare, threats, nearnesses, freedom(slides));
+
+            let gains = gains(threats, Vector::load_array_ref(simd, &occupants.worths));
+            risks[0].add(is_white.select(zero(simd), gains));
+            risks[1].add(is_white.select(gains, zero(simd)));
         }
-        if self.config.summary {
-            summary::full(position, occurrences, risks, self.starting_material)
-        } else {
-            summary::plain(position, occurrences)
+        self.risks = [risks[0].of_all_lanes(), risks[1].of_all_lanes()];
+    }
+
+    /// The dense inputs.
+    #[inline(always)]
+    pub fn globals(&self, position: &Position, occurrences: u32) -> [f32; GLOBALS] {
+        if !self.config.summary {
+            return summary::plain(position, occurrences);
         }
+        let mover = position.side_to_move().index();
+        let risks = [self.risks[mover], self.risks[1 - mover]];
+        summary::full(position, occurrences, risks, self.starting_material)
+    }
+}
+
+#[inline(always)]
+fn attackers_shown<'a>(tracker: &'a AttackTracker, no_attacks: &'a [Attackers], side: Side) -> &'a [Attackers] {
+    if no_attacks.is_empty() {
+        tracker.attackers(side)
+    } else {
+        no_attacks
     }
 }

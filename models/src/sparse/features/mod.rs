@@ -2,17 +2,16 @@
 
 mod aims;
 mod extractor;
-mod list;
 mod moves;
 mod piece;
+mod royals;
 mod summary;
 #[cfg(test)]
 mod tests;
 mod threat;
 
-pub(super) use extractor::{Extractor, Need};
-pub(super) use list::FeatureList;
-pub(super) use moves::{MoveRows, MoveSink, TACTICS};
+pub(super) use extractor::Extractor;
+pub(super) use moves::{MoveFeatures, TACTICS};
 pub(super) use piece::{FREEDOMS, NEARNESSES, PieceFeatures};
 pub(super) use summary::GLOBALS;
 pub(super) use threat::THREATS;

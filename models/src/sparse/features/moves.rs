@@ -1,8 +1,8 @@
 //! The features of moves.
 
 use super::aims::{LOOSE, NEEDY, ROYAL};
-use super::extractor::{Extractor, MOVER, OPPONENT};
-use super::piece::{NEARNESSES, nearness};
+use super::extractor::Extractor;
+use super::piece::NEARNESSES;
 use super::threat::{THREATS, Threat};
 use funjin_env::inspect::{InspectKind, InspectPosition};
 use funjin_env::{Action, Position};
@@ -21,24 +21,39 @@ pub(in crate::sparse) const TACTICS: usize = AIM + 4 * 2 * 2 * 2;
 const TAKEN: usize = 0;
 
 /// The pass borrows the row of an enemy piece, which never moves.
-const PASS_ROW: usize = 1;
+const PASS_ROW: u16 = 1;
 /// A piece of this tier is worth attacking, and so is a loose one of the tier below.
 const LEAST_TARGET_TIER: u8 = 3;
 
-/// The rows whose product scores a move.
-#[derive(Debug, Clone, Copy)]
-pub(in crate::sparse) struct MoveRows {
-    pub mover: usize,
-    pub from: usize,
-    pub to: usize,
+/// The features of a position's moves.
+#[derive(Default)]
+pub(in crate::sparse) struct MoveFeatures {
+    pub moves: Vec<ListedMove>,
+    /// In the order of their moves.
+    pub victims: Vec<Victim>,
 }
 
-/// Takes the features of one move after another.
-pub(in crate::sparse) trait MoveSink {
-    /// One weight of the tactics table counts towards the current move.
-    fn tactic(&mut self, index: usize);
-    /// Ends the current move.
-    fn finish(&mut self, rows: MoveRows);
+#[derive(Debug, Clone, Copy, Default)]
+pub(in crate::sparse) struct ListedMove {
+    tactics: [u32; 4],
+    // The rows whose product scores it.
+    pub mover: u16,
+    pub from: u16,
+    pub to: u16,
+}
+
+impl ListedMove {
+    /// Its single weights, as indices into the table of tactics. The pass has none.
+    #[inline(always)]
+    pub fn tactics(&self) -> Option<&[u32; 4]> {
+        (self.mover != PASS_ROW).then_some(&self.tactics)
+    }
+}
+
+/// The single weight for a piece that a move removes.
+pub(in crate::sparse) struct Victim {
+    pub move_index: u32,
+    pub tactic: u32,
 }
 
 /// 0, 1 or 2 as `a` is less than, equal to or greater than `b`.
@@ -53,103 +68,116 @@ impl Extractor {
     pub(super) fn find_targets(&mut self, position: &Position) {
         let mover = position.side_to_move();
         let kinds = position.game().kinds();
-        let last = self.rows.len() - 1;
-        let own_attacks = self.attacks[MOVER].squares();
-        let enemy_attacks = self.attacks[OPPONENT].squares();
-        self.aims.clear();
+        let last = position.cells().len() - 1;
+        let seat = self.seat();
+        let wants_aims = self.config.aims;
+        let mut targets = std::mem::take(&mut self.aims.pending);
+        let enemy_attacks = self.attackers(mover.opponent());
+
+        // No branch on whether a piece is a target, which a CPU could not predict.
+        let mut count = 0;
         position.for_each_piece(
             mover.opponent(),
             #[inline(always)]
             |kind, enemy_cell| {
-                let tier = kinds[kind].tier();
-                let is_loose = !enemy_attacks[enemy_cell].any();
+                let kind = &kinds[kind];
                 let cell = last - enemy_cell;
-                if kinds[kind].is_royal() {
-                    self.aims.add(position, mover, cell, ROYAL);
-                } else if self.config.aims && tier + u8::from(is_loose) >= LEAST_TARGET_TIER {
-                    let target = tier | (LOOSE * u8::from(is_loose));
-                    self.aims.add(position, mover, cell, target);
-                }
+                let is_loose = u8::from(!enemy_attacks[seat.turn(cell)].any());
+                let target = kind.tier() | (LOOSE * is_loose);
+                targets[count] = (cell as u16, if kind.is_royal() { ROYAL } else { target });
+                count += usize::from(kind.is_royal() | wants_aims & (kind.tier() + is_loose >= LEAST_TARGET_TIER));
             },
         );
         position.for_each_piece(
             mover,
             #[inline(always)]
             |kind, cell| {
-                let attackers = enemy_attacks[last - cell];
-                if attackers.any() && self.config.aims {
-                    let threat = Threat::to_piece(attackers, own_attacks[cell], kinds[kind].tier());
-                    if matches!(threat, Threat::Hanging | Threat::Outnumbered) && !kinds[kind].is_royal() {
-                        self.aims.add(position, mover, cell, NEEDY);
-                    }
-                }
+                let square = seat.turn(cell);
+                let threat = self.pieces()[square].threat();
+                let needs_help = (threat == Threat::Hanging as usize) | (threat == Threat::Outnumbered as usize);
+                targets[count] = (cell as u16, NEEDY);
+                count += usize::from(wants_aims & needs_help & enemy_attacks[square].any() & !kinds[kind].is_royal());
             },
         );
+
+        self.aims.clear();
+        for &(cell, target) in &targets[..count] {
+            self.aims.add(position, mover, cell.into(), target);
+        }
+        self.aims.pending = targets;
     }
 
-    /// Gives the features of each action in turn.
+    /// Gives the features of each action.
     #[inline(always)]
-    pub(in crate::sparse) fn moves(&mut self, position: &Position, actions: &[Action], sink: &mut impl MoveSink) {
+    pub(in crate::sparse) fn moves(&mut self, position: &Position, actions: &[Action], features: &mut MoveFeatures) {
         self.find_targets(position);
         let game = position.game();
+        let kinds = game.kinds();
         let cells = position.cells();
-        let last = cells.len() - 1;
-        let own_attacks = self.attacks[MOVER].squares();
-        let enemy_attacks = self.attacks[OPPONENT].squares();
-        let distances = &self.distances[position.side_to_move().index()];
-        let to_own = &distances[MOVER].steps[..];
-        let to_enemy = &distances[OPPONENT].steps[..];
+        let side = position.side_to_move();
+        let seat = self.seat();
+        // Cut to one length, they share their checks of bounds.
+        let pieces = &self.pieces()[..cells.len()];
+        let own_attacks = &self.attackers(side)[..cells.len()];
+        let enemy_attacks = &self.attackers(side.opponent())[..cells.len()];
+        let nearness = &self.royals.nearness[side.index()][..cells.len()];
+        let to_enemy = &self.royals.steps[side.opponent().index()][..cells.len()];
+        let rows = &self.royals.rows[..cells.len()];
+        let loose = self.royals.loose[side.index()];
 
-        // Moves come grouped by origin, so the threat there is worked out once.
-        let mut origin = usize::MAX;
-        let mut threat_before = Threat::Loose;
-        for &action in actions {
+        features.moves.resize(actions.len(), ListedMove::default());
+        features.victims.clear();
+        for (move_index, (&action, listed)) in actions.iter().zip(&mut features.moves).enumerate() {
             let Some(route) = game.route(action) else {
-                sink.finish(MoveRows {
-                    mover: PASS_ROW,
-                    from: cells.len(),
-                    to: cells.len(),
-                });
+                listed.mover = PASS_ROW;
+                listed.from = cells.len() as u16;
+                listed.to = cells.len() as u16;
                 continue;
             };
             let from = route.from();
             let to = route.to();
-            let mover = cells[from].code();
-            let kind = &game.kinds()[cells[from].kind()];
-            let row = mover * TACTICS;
+            let origin = seat.turn(from);
+            let destination = seat.turn(to);
+            let kind = &kinds[cells[from].kind()];
 
-            if from != origin {
-                origin = from;
-                threat_before = Threat::to_piece(enemy_attacks[last - from], own_attacks[from], kind.tier())
-                    .or_if_loose(self.loose[MOVER]);
-            }
             // The mover itself is one of the attackers of its destination, unless it is an Emperor or stays put.
-            let is_defended = own_attacks[to].several() | own_attacks[to].any() & (kind.is_emperor() | (to == from));
-            let threat_after =
-                Threat::on_arrival(enemy_attacks[last - to], is_defended, kind.tier()).or_if_loose(self.loose[MOVER]);
-            sink.tactic(row + RISK + threat_before as usize * THREATS + threat_after as usize);
+            let defenders = own_attacks[destination];
+            let is_defended = defenders.several() | defenders.any() & (kind.is_emperor() | (to == from));
+            let before = pieces[origin].threat();
+            let after = Threat::on_arrival(enemy_attacks[destination], is_defended, kind.tier()).or_if_loose(loose);
 
-            let approach = nearness(to_own[to], to_enemy[to]) * 3 + compare(to_enemy[to], to_enemy[from]);
-            sink.tactic(row + APPROACH + approach);
-
-            let effects = position.removes_enemy(action).then(|| position.effects(action));
-            // In some games a capture promotes the piece, with no choice.
-            let promotes = route.promotes() || effects.as_ref().is_some_and(|effects| effects.arrives() != cells[from]);
-            let direction = compare(self.rows[to], self.rows[from]);
-            sink.tactic(row + MANNER + direction * 4 + usize::from(promotes) * 2 + usize::from(route.has_via()));
-
-            let aim = self.aims.at(to, kind);
-            let defends = aim.defends & !threat_before.is_real();
-            let flags = usize::from(aim.checks) * 4 + usize::from(defends) * 2 + usize::from(threat_after.is_real());
-            sink.tactic(row + AIM + aim.attacks * 8 + flags);
-
-            if let Some(effects) = &effects {
+            let mut promotes = route.promotes();
+            if route.has_via() | cells[to].is_enemy() | kind.may_burn() {
+                let effects = position.effects(action);
+                // In some games a capture promotes the piece, with no choice.
+                promotes |= effects.victims().len() > 0 && effects.arrives() != cells[from];
                 for (_, victim) in effects.victims() {
-                    let trade = compare(game.kinds()[victim.kind()].tier(), kind.tier());
-                    sink.tactic(victim.code() * TACTICS + TAKEN + threat_after as usize * 3 + trade);
+                    let trade = compare(kinds[victim.kind()].tier(), kind.tier());
+                    features.victims.push(Victim {
+                        move_index: move_index as u32,
+                        tactic: (victim.code() * TACTICS + TAKEN + after as usize * 3 + trade) as u32,
+                    });
                 }
             }
-            sink.finish(MoveRows { mover, from, to });
+
+            let aim = self.aims.at(to, kind);
+            let defends = aim.defends & (before < Threat::Outnumbered as usize);
+            let columns = [
+                RISK + before * THREATS + after as usize,
+                APPROACH + usize::from(nearness[destination]) * 3 + compare(to_enemy[destination], to_enemy[origin]),
+                MANNER + compare(rows[to], rows[from]) * 4 + usize::from(promotes) * 2 + usize::from(route.has_via()),
+                AIM + aim.attacks * 8
+                    + usize::from(aim.checks) * 4
+                    + usize::from(defends) * 2
+                    + usize::from(after.is_real()),
+            ];
+            let mover = cells[from].code();
+            *listed = ListedMove {
+                tactics: columns.map(|column| (mover * TACTICS + column) as u32),
+                mover: mover as u16,
+                from: from as u16,
+                to: to as u16,
+            };
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The network's dense inputs: what a sum over the pieces cannot give, such as a ratio or a maximum.
 
+use crate::sparse::lanes::{Vector, zero};
+use fearless_simd::prelude::*;
 use funjin_env::Position;
 
 /// The number of dense inputs.
@@ -12,12 +14,38 @@ pub(super) struct Gains {
     second: f32,
 }
 
-impl Gains {
+/// The two greatest gains so far in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct GainLanes<S: Simd> {
+    best: Vector<S>,
+    second: Vector<S>,
+}
+
+impl<S: Simd> GainLanes<S> {
     #[inline(always)]
-    pub fn add(&mut self, gain: f32) {
-        let lesser = if gain > self.best { self.best } else { gain };
-        self.best = if gain > self.best { gain } else { self.best };
-        self.second = if lesser > self.second { lesser } else { self.second };
+    pub fn new(simd: S) -> GainLanes<S> {
+        GainLanes {
+            best: zero(simd),
+            second: zero(simd),
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, gains: Vector<S>) {
+        self.second = self.second.max(self.best.min(gains));
+        self.best = self.best.max(gains);
+    }
+
+    #[inline(always)]
+    pub fn of_all_lanes(self) -> Gains {
+        let best = self.best.reduce_max();
+        let is_best = self.best.simd_eq(best);
+        let runner_up = is_best.select(self.second, self.best).reduce_max();
+        let is_tied = is_best.to_bitmask().count_ones() > 1;
+        Gains {
+            best,
+            second: if is_tied { best } else { runner_up },
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! How safe a piece is on a square, judged from the attack maps alone.
 
-use funjin_env::PieceKind;
-use funjin_env::inspect::Attackers;
+use crate::sparse::lanes::{Vector, zero};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+use funjin_env::inspect::{AttackerLanes, Attackers};
 
 /// The first two are not attacked; from [`Threat::Outnumbered`] on, the attacker stands to gain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,24 +62,13 @@ const fn classify(facts: usize) -> Threat {
 }
 
 impl Threat {
-    /// To a piece of some tier, where it stands.
-    #[inline(always)]
-    pub fn to_piece(attackers: Attackers, defenders: Attackers, tier: u8) -> Threat {
-        Threat::look_up(attackers, defenders.any(), defenders.several(), tier)
-    }
-
     /// To a piece that moves to a square. The maps cannot tell whether it would have two defenders there.
     #[inline(always)]
     pub fn on_arrival(attackers: Attackers, is_defended: bool, tier: u8) -> Threat {
-        Threat::look_up(attackers, is_defended, false, tier)
-    }
-
-    #[inline(always)]
-    fn look_up(attackers: Attackers, is_defended: bool, is_defended_twice: bool, tier: u8) -> Threat {
         let cheapest = attackers.cheapest();
         let facts = (DEFENDED * usize::from(is_defended))
             | (ATTACKED * usize::from(attackers.any()))
-            | (OUTNUMBERED * usize::from(attackers.several() & !is_defended_twice))
+            | (OUTNUMBERED * usize::from(attackers.several()))
             | (BY_CHEAPER * usize::from(cheapest < tier))
             | (BY_MUCH_CHEAPER * usize::from(cheapest + 1 < tier))
             | (IN_PASSING * usize::from(attackers.in_passing()));
@@ -104,11 +95,46 @@ impl Threat {
     pub fn is_real(self) -> bool {
         self >= Threat::Outnumbered
     }
+}
 
-    /// Roughly what the attacker would gain. Each tier is worth about 0.6 of the next.
-    #[inline(always)]
-    pub fn gain(self, victim: &PieceKind) -> f32 {
-        const SHARES: [f32; THREATS] = [0.0, 0.0, 0.0, 0.15, 0.4, 0.8, 1.0, 1.0];
-        SHARES[self as usize] * victim.worth() as f32
+/// The threats to sixteen pieces where they stand, as [`classify`] has them. `cheaper` gives each one's tier, as
+/// [`Attackers::cheaper_than`] does, and `loose` is what it faces if nothing attacks or defends it.
+#[inline(always)]
+pub(super) fn threats<S: Simd>(
+    attackers: AttackerLanes<S>,
+    defenders: AttackerLanes<S>,
+    cheaper: u32x16<S>,
+    loose: u32x16<S>,
+) -> u32x16<S> {
+    let simd = cheaper.token();
+    let mut attacked = u32x16::splat(simd, Threat::Held as u32);
+    for (holds, threat) in [
+        (attackers.several() & !defenders.several(), Threat::Outnumbered),
+        (attackers.has_cheaper(cheaper, 0), Threat::ByCheaper),
+        (attackers.has_cheaper(cheaper, 1), Threat::ByMuchCheaper),
+        (!defenders.any(), Threat::Hanging),
+        (attackers.in_passing(), Threat::InPassing),
+    ] {
+        attacked = holds.select(u32x16::splat(simd, threat as u32), attacked);
     }
+    let unattacked = defenders
+        .any()
+        .select(u32x16::splat(simd, Threat::Defended as u32), loose);
+    attackers.any().select(attacked, unattacked)
+}
+
+/// Roughly what the attackers would gain. Each tier is worth about 0.6 of the next.
+#[inline(always)]
+pub(super) fn gains<S: Simd>(threats: u32x16<S>, worths: Vector<S>) -> Vector<S> {
+    let simd = threats.token();
+    let mut shares = zero(simd);
+    for (least, share) in [
+        (Threat::Outnumbered, 0.15),
+        (Threat::ByCheaper, 0.4),
+        (Threat::ByMuchCheaper, 0.8),
+        (Threat::Hanging, 1.0),
+    ] {
+        shares = threats.simd_ge(least as u32).select(Vector::splat(simd, share), shares);
+    }
+    shares * worths
 }
