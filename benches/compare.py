@@ -1,26 +1,28 @@
 """Compare funjin's speed with its peers', on one thread, per CPU-second.
 
-    python3 benches/compare.py [--rounds 5] [--seconds 2] [--games chu tai] [--pgx]
+    python3 benches/compare.py [--rounds 5] [--seconds 2] [--games chu tai] [--pgx] [--release OLD_FUNJIN]
 
 It builds funjin, installs the peers into a virtual environment under target/, and runs them and funjin in turn,
 round after round, so that a busy machine slows both alike. Self-play is compared with HaChu, if that is installed.
 The Python rows need the package in .venv, which scripts/test makes.
+With --release it compares steps, self-play and training with an earlier release's binary instead.
 """
 
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import random
 import shutil
-import statistics
 import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
+
+import against_release
+from reporting import last_json, spread
 
 ROOT = Path(__file__).resolve().parent.parent
 BENCHES = ROOT / "benches"
@@ -40,17 +42,11 @@ Measure = Callable[[], float]
 Round = dict[str, float]
 
 
-def last_json(*command: object) -> Any:
-    output = subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
-    return json.loads(output.splitlines()[-1])
-
-
 def figure(key: str, *command: object) -> float:
     return float(last_json(*command)[key])
 
 
 def set_up(with_pgx: bool) -> None:
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
     if not PEERS_PYTHON.exists():
         subprocess.run([sys.executable, "-m", "venv", str(TARGET / "peers")], check=True)
 
@@ -132,24 +128,24 @@ def ratios(name: str, rounds: list[Round]) -> list[float]:
     return []
 
 
-def spread(values: list[float], style: str) -> str:
-    if not values:
-        return ""
-    return f"{statistics.median(values):{style}} ({min(values):{style}} to {max(values):{style}})"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Compare funjin's speed with its peers'.")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=2.0, help="for each measurement")
     parser.add_argument("--games", nargs="+", help="default: every rule set")
     parser.add_argument("--pgx", action="store_true", help="also install and time pgx, which brings JAX")
+    parser.add_argument("--release", type=Path, help="an earlier funjin binary, as the only peer")
     args = parser.parse_args()
     if args.rounds < 1 or not 0 < args.seconds <= 60:
         parser.error("--rounds must be 1 or more, and --seconds over 0 and at most 60")
 
-    set_up(args.pgx)
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
     games = args.games or [game["name"] for game in last_json(FUNJIN, "games", "--json")]
+    if args.release:
+        against_release.compare(args.release.resolve(), FUNJIN, games, args.rounds, args.seconds)
+        return
+
+    set_up(args.pgx)
     found = measures(games, args.seconds, args.pgx)
 
     rounds = []

@@ -2,7 +2,7 @@
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use funjin_env::inspect::AttackMap;
+use funjin_env::inspect::AttackTracker;
 use funjin_env::{Action, Episode, Game, MoveList, Timeline};
 use funjin_models::{Agent, AgentEvaluator, ModelConfig};
 use funjin_search::{Evaluator, Search, SearchConfig, Uniform};
@@ -60,11 +60,10 @@ fn legal_actions(bencher: Bencher, name: &str) {
 }
 
 #[divan::bench(args = GAMES)]
-fn attack_map(bencher: Bencher, name: &str) {
-    let mut map = AttackMap::default();
-    along_a_game(bencher, &load(name), |timeline, _| {
-        map.map_pieces(timeline.position(), timeline.position().side_to_move())
-    });
+fn attack_maps(bencher: Bencher, name: &str) {
+    let game = load(name);
+    let mut tracker = AttackTracker::new(&game);
+    along_a_game(bencher, &game, |timeline, _| tracker.update(timeline.position()));
 }
 
 #[divan::bench(args = GAMES)]

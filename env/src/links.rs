@@ -5,7 +5,7 @@
 
 use crate::geometry::{Geometry, bits};
 use crate::lanes::ONES;
-use crate::seat::{Seat, gap};
+use crate::seat::{Cell, Seat, gap};
 use crate::side::Side;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -31,7 +31,7 @@ pub(crate) fn reaches<S: Simd>(views: u8x64<S>, ranges: u8x64<S>) -> u8x64<S> {
 }
 
 /// One piece's view, a byte a direction, to be worked on all at once.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct View(u64);
 
 /// The top bit of each byte in which `a` is at least `b`. Bytes are below 128.
@@ -122,6 +122,14 @@ fn link(clear: u8, is_enemy: bool) -> u8 {
     clear + if is_enemy { ENEMY + 1 } else { FRIEND }
 }
 
+/// A piece that [`Links::build`] has passed on a line. Its bit there is 0 if there is none.
+#[derive(Clone, Copy, Default)]
+struct Passed {
+    square: u16,
+    bit: u8,
+    is_own: bool,
+}
+
 /// Every piece's view, from Black's seat. Those of empty squares mean nothing.
 #[derive(Debug, Clone)]
 pub(crate) struct Links {
@@ -149,22 +157,11 @@ impl Links {
     /// Links in a piece that has just been put on `square`.
     #[inline(always)]
     pub fn insert(&mut self, geometry: &Geometry, black: &Seat, square: usize) {
-        self.connect::<true>(geometry, black, square);
-    }
-
-    /// Works out the view of the piece on `square`, and of no other.
-    #[inline(always)]
-    pub fn look(&mut self, geometry: &Geometry, black: &Seat, square: usize) {
-        self.connect::<false>(geometry, black, square);
-    }
-
-    #[inline(always)]
-    fn connect<const BOTH_ENDS: bool>(&mut self, geometry: &Geometry, black: &Seat, square: usize) {
         let links = &mut *self.views;
-        let cells = &*black.cells;
+        let cells = &black.cells[..];
         let cell = cells[square];
         let spot = geometry.spots[square];
-        let mut own = [0; 8];
+        let mut own = 0;
         for axis in 0..4 {
             let line = black.lines[usize::from(spot.lines[axis])];
             for direction in [axis, axis + 4] {
@@ -173,13 +170,53 @@ impl Links {
                 // With no piece that way, the write lands on `square` itself and is overwritten.
                 let other = geometry.walk(square, direction, usize::from(blocked) * usize::from(clear + 1));
                 let byte = link(clear, cells[other].is_own() != cell.is_own());
-                if BOTH_ENDS {
-                    links[other][direction ^ 4] = byte;
-                }
-                own[direction] = std::hint::select_unpredictable(blocked, byte, clear);
+                links[other][direction ^ 4] = byte;
+                own |= u64::from(std::hint::select_unpredictable(blocked, byte, clear)) << (8 * direction);
             }
         }
-        links[square] = own;
+        links[square] = own.to_le_bytes();
+    }
+
+    /// Links in a piece whose view is known, as when a move is taken back.
+    #[inline(always)]
+    pub fn restore(&mut self, geometry: &Geometry, square: usize, view: View) {
+        let is_piece = (view.0 >> 6 | view.0 >> 7) & ONES;
+        // With no piece that way, the write lands on `square` itself and is overwritten.
+        let distances = (view.distances() & (is_piece * 0xff)).to_le_bytes();
+        let bytes = view.0.to_le_bytes();
+        for direction in 0..8 {
+            let neighbour = geometry.walk(square, direction, distances[direction].into());
+            self.views[neighbour][direction ^ 4] = bytes[direction];
+        }
+        self.views[square] = bytes;
+    }
+
+    /// Links all the pieces of a board, given in the order of their squares from Black's seat.
+    #[inline(always)]
+    pub fn build(&mut self, geometry: &Geometry, pieces: impl Iterator<Item = (usize, Cell)>) {
+        /// On each axis, the direction that leads to earlier squares.
+        const BACKWARD: [usize; 4] = [0, 1, 6, 7];
+        let mut last_on_line = [Passed::default(); 256];
+        for (square, cell) in pieces {
+            let spot = &geometry.spots[square];
+            let mut own = u64::from_le_bytes(spot.room);
+            for (axis, direction) in BACKWARD.into_iter().enumerate() {
+                let passed = Passed {
+                    square: square as u16,
+                    bit: spot.bit(axis) as u8,
+                    is_own: cell.is_own(),
+                };
+                let last = std::mem::replace(&mut last_on_line[usize::from(spot.lines[axis])], passed);
+                let is_first = last.bit == 0;
+                let byte = link(passed.bit - last.bit - 1, last.is_own != passed.is_own);
+                // With no piece that way, the write lands on `square` itself and is overwritten.
+                let other = std::hint::select_unpredictable(is_first, square, last.square.into());
+                self.views[other][direction ^ 4] = byte;
+                let change = std::hint::select_unpredictable(is_first, 0, byte ^ spot.room[direction]);
+                own ^= u64::from(change) << (8 * direction);
+            }
+            self.views[square] = own.to_le_bytes();
+        }
     }
 
     /// Joins the neighbours of a piece that is leaving `square`.

@@ -1,10 +1,11 @@
 //! A position: the board, the side to move and the lion mark.
 
 use crate::error::{Error, Result};
+use crate::geometry::bits;
 use crate::links::{Links, View};
 use crate::piece::PieceKind;
 use crate::prefetch::prefetch;
-use crate::seat::{Cell, Seat, squares_in};
+use crate::seat::{Cell, Seat};
 use crate::sight::Sight;
 use crate::{Game, Side};
 use std::hash::{Hash, Hasher};
@@ -319,7 +320,8 @@ impl Position {
     #[inline(always)]
     pub(crate) fn put(&mut self, viewer: Side, square: usize, cell: Cell) {
         self.toggle::<true>(viewer, square, cell);
-        self.link(viewer, square);
+        let square = self.seat_square(viewer, Square(square as u16));
+        self.links.insert(&self.game.tables.geometry, &self.seats[0], square);
     }
 
     /// Takes the piece off a square, as `viewer` sees it.
@@ -330,12 +332,6 @@ impl Position {
         self.links.remove(&self.game.tables.geometry, square);
     }
 
-    #[inline(always)]
-    fn link(&mut self, viewer: Side, square: usize) {
-        let square = self.seat_square(viewer, Square(square as u16));
-        self.links.insert(&self.game.tables.geometry, &self.seats[0], square);
-    }
-
     /// Puts many pieces on an empty board, as `viewer` sees them. That is quicker than one by one.
     #[inline(always)]
     pub(crate) fn put_all(&mut self, viewer: Side, pieces: impl Iterator<Item = (usize, Cell)>) {
@@ -343,18 +339,27 @@ impl Position {
             self.toggle::<true>(viewer, square, cell);
         }
         let geometry = &self.game.tables.geometry;
-        for (side, seat) in Side::BOTH.into_iter().zip(&self.seats) {
-            for (word, sets) in seat.sets.iter().enumerate() {
-                for square in squares_in(word, sets.all) {
-                    let square = if side == Side::Black {
-                        square
-                    } else {
-                        geometry.turn(square)
-                    };
-                    self.links.look(geometry, &self.seats[0], square);
-                }
-            }
-        }
+        let black = &self.seats[Side::Black.index()];
+        let squares = (0..geometry.ranks).flat_map(|row| {
+            let occupied = black.row(row, geometry).occupied();
+            bits(occupied).map(move |column| row * geometry.files + column)
+        });
+        self.links
+            .build(geometry, squares.map(|square| (square, black.cells[square])));
+    }
+
+    /// What the piece on a square of `viewer`'s seat sees, for [`put_back`](Position::put_back).
+    #[inline(always)]
+    pub(crate) fn stored_view(&self, viewer: Side, square: usize) -> View {
+        self.view(Side::Black, self.seat_square(viewer, Square(square as u16)))
+    }
+
+    /// As [`put`](Position::put), on the very board that the piece was lifted from.
+    #[inline(always)]
+    pub(crate) fn put_back(&mut self, viewer: Side, square: usize, cell: Cell, view: View) {
+        self.toggle::<true>(viewer, square, cell);
+        let square = self.seat_square(viewer, Square(square as u16));
+        self.links.restore(&self.game.tables.geometry, square, view);
     }
 
     /// Every square's view from Black's seat, padded to whole vectors.

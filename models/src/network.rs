@@ -1,7 +1,7 @@
 //! Either family of network.
 
 use crate::architecture::Architecture;
-use crate::config::ModelKind;
+use crate::config::{ModelConfig, ModelKind};
 use crate::device::Device;
 use crate::losses::Gradients;
 use crate::parameters::{Spec, upload};
@@ -24,6 +24,16 @@ pub(crate) enum Network {
 pub(crate) enum Frozen {
     Sparse(Arc<FrozenSparse>),
     Resnet(Arc<FrozenResnet>),
+}
+
+impl ModelConfig {
+    /// On the CPU, the part of a learner's batch that one thread takes at a time.
+    pub fn samples_per_thread(&self) -> usize {
+        match self.kind {
+            ModelKind::Sparse => sparse::SHARD_SIZE,
+            ModelKind::Resnet => resnet::CPU_SHARD_SIZE,
+        }
+    }
 }
 
 impl Network {

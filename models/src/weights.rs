@@ -1,6 +1,7 @@
 //! A network's parameters as plain named matrices, apart from any device.
 
 use burn::tensor::{Device, Tensor, TensorData};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -91,10 +92,11 @@ impl Weights {
 
     /// Moves a share of the way to other weights of the same shape.
     pub fn blend(&mut self, other: &Weights, share: f32) {
-        for (own, other) in self.0.values_mut().zip(other.0.values()) {
+        let pairs: Vec<_> = self.0.values_mut().zip(other.0.values()).collect();
+        pairs.into_par_iter().for_each(|(own, other)| {
             for (own, other) in own.values.iter_mut().zip(&other.values) {
                 *own += share * (other - *own);
             }
-        }
+        });
     }
 }

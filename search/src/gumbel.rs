@@ -1,7 +1,7 @@
 //! Gumbel search: Danihelka et al., "Policy improvement by planning with Gumbel" (2022).
 
 use crate::config::SearchConfig;
-use crate::math::{exp, gumbel_noise};
+use crate::math::{exp, gumbel_noise, last_greatest, ordered_bits};
 use crate::tree::{NodeId, ROOT, Tree};
 use rand::Rng;
 
@@ -145,8 +145,7 @@ impl Halving {
         let tried = tree.tried(ROOT).len();
         let is_sampling = self.quota == self.share(config) || tree.open(ROOT).next().is_none();
         if self.alive.len() < self.wanted && is_sampling && tried < self.draws.len() {
-            let best = (tried..self.draws.len()).max_by(|&a, &b| self.draws[a].total_cmp(&self.draws[b]));
-            let best = best.unwrap_or(tried);
+            let best = tried + last_greatest(&self.draws[tried..], |&draw| ordered_bits(draw)).unwrap_or(0);
             tree.edges_mut(ROOT).swap(tried, best);
             self.draws.swap(tried, best);
             self.alive.push(tried);

@@ -21,6 +21,7 @@
 pub mod batch;
 mod calibration;
 mod config;
+mod cursor;
 mod evaluator;
 mod gumbel;
 mod lookahead;

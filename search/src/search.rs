@@ -1,6 +1,7 @@
 //! The search as a state machine: it yields a leaf, and resumes when given its evaluation.
 
 use crate::config::{SearchConfig, SearchKind};
+use crate::cursor::Cursor;
 use crate::evaluator::{Evaluator, Expansion};
 use crate::gumbel::{self, Halving};
 use crate::lookahead::{Lookahead, no_moves_proof};
@@ -100,8 +101,10 @@ pub struct Search {
     rng: Xoshiro256PlusPlus,
     /// The nodes from the root to the current leaf; empty between descents.
     path: Vec<NodeId>,
-    /// The position at the end of `path`; `None` unless a search has begun.
-    timeline: Option<Timeline>,
+    /// The moves along `path`.
+    line: Vec<Action>,
+    /// `None` unless a search has begun.
+    cursor: Option<Cursor>,
     /// What the leaf that was yielded is waiting for.
     pending: Option<Request>,
     lookahead: Lookahead,
@@ -127,7 +130,8 @@ impl Search {
             halving: Halving::default(),
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
             path: Vec::new(),
-            timeline: None,
+            line: Vec::new(),
+            cursor: None,
             pending: None,
             lookahead: Lookahead::default(),
             solver: TreeSolver::default(),
@@ -142,7 +146,7 @@ impl Search {
     /// Forgets the tree, as before a new game or with new weights.
     pub fn clear(&mut self) {
         self.tree.clear();
-        self.timeline = None;
+        self.cursor = None;
         self.pending = None;
         self.must_shorten = false;
     }
@@ -204,12 +208,14 @@ impl Search {
         self.running.clone_from(&self.config);
         self.expansion = expansion;
         self.path.clear();
+        self.line.clear();
         self.pending = None;
         self.simulations = 0;
         self.evaluations = 0;
 
-        let timeline = self.timeline.get_or_insert_with(|| episode.timeline().clone());
-        timeline.copy_from(episode.timeline());
+        let cursor = self.cursor.get_or_insert_with(|| Cursor::new(episode.timeline()));
+        cursor.restart(episode.timeline());
+        let timeline = cursor.after(&[]);
         self.solver.begin(timeline);
         if self.tree[ROOT].is_expanded() {
             self.prepare_root();
@@ -226,7 +232,7 @@ impl Search {
         if !(self.config.reuse_tree && both_are_puct && is_at_root) {
             return None;
         }
-        reuse::find_node(&self.tree, self.timeline.as_mut()?, episode)
+        reuse::find_node(&self.tree, self.cursor.as_mut()?.after(&[]), episode)
     }
 
     fn prepare_root(&mut self) {
@@ -240,7 +246,7 @@ impl Search {
     }
 
     fn is_done(&self) -> bool {
-        if self.timeline.is_none() {
+        if self.cursor.is_none() {
             return true;
         }
         if !self.path.is_empty() {
@@ -291,7 +297,7 @@ impl Search {
             self.logits.resize(count, 0.0);
         }
         Some(Leaf {
-            timeline: self.timeline.as_ref()?,
+            timeline: self.cursor.as_mut()?.after(&self.line),
             depth: self.path.len() as u32 - 1,
             wants_value: request != Request::Policy,
             actions: &self.moves[..count],
@@ -311,7 +317,7 @@ impl Search {
                 return Some((id, stop));
             }
             let edge = self.select(id);
-            self.timeline.as_mut()?.push(edge.action);
+            self.line.push(edge.action);
             self.path.push(edge.child);
         }
     }
@@ -319,7 +325,7 @@ impl Search {
     /// Why a descent cannot go on through the node at the end of the path, if it cannot.
     #[inline]
     fn stop_at(&mut self, id: NodeId) -> Option<Stop> {
-        let timeline = self.timeline.as_mut()?;
+        let cursor = self.cursor.as_mut()?;
         let node = &self.tree[id];
         if let Some(proof) = node.proof {
             return Some(Stop::Proven(proof));
@@ -330,6 +336,7 @@ impl Search {
 
         let is_new = node.visits == 0;
         if is_new && id != ROOT {
+            let timeline = cursor.after(&self.line);
             if let Some(proof) = self.lookahead.prove(timeline) {
                 return Some(Stop::Proven(proof));
             }
@@ -354,6 +361,7 @@ impl Search {
             return None;
         }
 
+        let timeline = cursor.after(&self.line);
         timeline.legal_actions(&mut self.moves);
         if self.moves.is_empty() {
             return Some(Stop::Proven(no_moves_proof(timeline)));
@@ -383,15 +391,16 @@ impl Search {
     /// Looks for a mate at the end of the path.
     fn solve(&mut self, level: Level, go_on: &mut impl FnMut(&Search) -> bool) {
         // These are taken out so that `go_on` can be shown the search.
-        let Some(mut timeline) = self.timeline.take() else {
+        let Some(mut cursor) = self.cursor.take() else {
             return;
         };
         let mut solver = std::mem::take(&mut self.solver);
         let config = self.running.clone();
         let is_root = self.path.len() == 1;
-        let solution = solver.solve(&mut timeline, is_root, level, &config, &mut |_| self.poll(go_on));
+        let timeline = cursor.after(&self.line);
+        let solution = solver.solve(timeline, is_root, level, &config, &mut |_| self.poll(go_on));
         self.solver = solver;
-        self.timeline = Some(timeline);
+        self.cursor = Some(cursor);
         schedule::record(&mut self.tree, &self.path, level, config.mate_nodes, &solution);
     }
 
@@ -443,8 +452,8 @@ impl Search {
     fn look_for_claim(&mut self, id: NodeId) {
         if self.running.early_repetition
             && self.running.kind == SearchKind::Puct
-            && let Some(timeline) = &mut self.timeline
-            && let Some(claim) = self.lookahead.claim_value(timeline)
+            && let Some(cursor) = &mut self.cursor
+            && let Some(claim) = self.lookahead.claim_value(cursor.after(&self.line))
             && claim.score > self.tree[id].value.score
         {
             self.tree.fix_value(id, claim);
@@ -453,12 +462,9 @@ impl Search {
 
     /// Returns from the leaf to the root, and updates the nodes on the way.
     fn back_up(&mut self) {
-        let Some(timeline) = &mut self.timeline else {
-            return;
-        };
+        self.line.clear();
         self.path.pop();
         while let Some(id) = self.path.pop() {
-            timeline.pop();
             self.tree.back_up(id, self.running.greed as f32);
         }
     }

@@ -1,8 +1,9 @@
 //! The search tree: two flat arrays that keep their memory from one search to the next.
 
-use crate::math::exp;
+use crate::math::{exponentiate, last_greatest};
 use crate::proof::Proof;
 use crate::value::Value;
+use fearless_simd::{Level, dispatch};
 use funjin_env::Action;
 
 pub(crate) type NodeId = u32;
@@ -130,13 +131,7 @@ impl Tree {
 
     /// Gives a node its edges. The logits, which count `coldness` times, are used up.
     pub fn expand(&mut self, id: NodeId, actions: &[Action], logits: &mut [f32], coldness: f32) {
-        let mut most = f32::MIN;
-        for &logit in &*logits {
-            most = if logit > most { logit } else { most };
-        }
-        for logit in &mut *logits {
-            *logit = exp(coldness * (*logit - most).min(0.0));
-        }
+        dispatch!(Level::new(), simd => exponentiate(simd, logits, coldness));
         let scale = 1.0 / logits.iter().sum::<f32>();
 
         let node = &mut self.nodes[id as usize];
@@ -156,13 +151,9 @@ impl Tree {
     pub fn line_up_next(&mut self, id: NodeId) {
         let tried = self[id].tried as usize;
         let untried = &mut self.edges_mut(id)[tried..];
-        // Positive floats order as their bits do; with the index below them, one maximum finds both.
-        let keys = untried
-            .iter()
-            .enumerate()
-            .map(|(index, edge)| u64::from(edge.prior.to_bits()) << 32 | index as u64);
-        if let Some(best) = keys.max() {
-            untried.swap(0, best as u32 as usize);
+        // Positive floats order as their bits do.
+        if let Some(best) = last_greatest(untried, |edge| edge.prior.to_bits() as i32) {
+            untried.swap(0, best);
         }
     }
 

@@ -132,6 +132,8 @@ pub struct Timings {
     pub learner_seconds: f64,
     /// For matches.
     pub evaluation_seconds: f64,
+    /// Wall-clock time in which one thread alone could work. Saving the resume state counts in the next generation.
+    pub serial_seconds: f64,
     /// CPU time over all threads, since the generation before.
     pub cpu_seconds: f64,
     /// CPU time of a cluster's tasks.

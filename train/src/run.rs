@@ -7,6 +7,7 @@ use crate::folder::Folder;
 use crate::layout::TENSORBOARD_FOLDER;
 use crate::memory::check_generation_fits;
 use crate::metrics::Metrics;
+use crate::replay::Segment;
 use crate::selfplay::{self, Cluster, Experience, Job, Remote};
 use crate::tensorboard::EventWriter;
 use crate::trainer::Trainer;
@@ -14,7 +15,7 @@ use cpu_time::ProcessTime;
 use funjin_models::{Agent, checkpoint_path};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A training run, holding the lock on its folder. Its work runs on the current rayon pool.
 pub struct Run {
@@ -33,6 +34,8 @@ pub struct Run {
     has_saved_settings: bool,
     /// The CPU time at which the last generation was counted.
     cpu_clock: ProcessTime,
+    /// What the last generation took after it was counted.
+    closing_time: Duration,
 }
 
 impl Run {
@@ -84,6 +87,7 @@ impl Run {
             first_change,
             has_saved_settings: generation == 0,
             cpu_clock: ProcessTime::now(),
+            closing_time: Duration::ZERO,
         })
     }
 
@@ -106,6 +110,26 @@ impl Run {
     /// A warning if the file system has no locks, so that nothing keeps another process out of the folder.
     pub fn lock_warning(&self) -> Option<&str> {
         self.folder.lock_warning()
+    }
+
+    /// The settings that keep some of `threads` idle, each with the least value that would give them all work.
+    pub fn bottlenecks(&self, threads: usize) -> Vec<(&'static str, usize)> {
+        let config = &self.setup.config;
+        let is_batched = self.agent.batch().is_some();
+        let games_per_thread = if is_batched { config.selfplay.group as usize } else { 1 };
+        let mut needs = Vec::new();
+        if self.setup.device.is_cpu() {
+            if self.remote.is_none() {
+                needs.push(("selfplay.games", config.selfplay.games, threads * games_per_thread));
+            }
+            needs.push((
+                "learner.batch",
+                config.learner.batch,
+                threads * config.model.samples_per_thread(),
+            ));
+        }
+        let short = needs.into_iter().filter(|&(_, set, needed)| (set as usize) < needed);
+        short.map(|(key, _, needed)| (key, needed)).collect()
     }
 
     /// The generations finished.
@@ -133,6 +157,7 @@ impl Run {
     }
 
     fn run_generation(&mut self, stop: &AtomicBool, progress: &(dyn Fn(f64) + Sync)) -> Result<Option<Metrics>> {
+        let generation_began = Instant::now();
         let mut trainer = self.take_trainer()?;
         if !self.has_saved_settings {
             self.folder.save_settings(&self.setup)?;
@@ -147,6 +172,7 @@ impl Run {
         let Some(experience) = self.play(&mut trainer, stop, progress)? else {
             return Ok(None);
         };
+        let mut parallel_time = began.elapsed();
         let config = &self.setup.config;
         metrics.count_selfplay(&experience, &config.selfplay);
         trainer.count_outcomes(&experience.outcomes);
@@ -154,7 +180,9 @@ impl Run {
         metrics.timings.selfplay_seconds = began.elapsed().as_secs_f64();
 
         let began = Instant::now();
-        trainer.learn(config, self.agent.age(), stop, &mut metrics)?;
+        let folder = &self.folder;
+        let save_samples = |segment: &Segment| folder.save_samples(segment);
+        parallel_time += trainer.learn(config, self.agent.age(), stop, &mut metrics, save_samples)?;
         if stop.load(Ordering::Relaxed) {
             return Ok(None);
         }
@@ -171,10 +199,15 @@ impl Run {
             };
             metrics.evaluation = standings;
             metrics.timings.evaluation_seconds = began.elapsed().as_secs_f64();
+            parallel_time += began.elapsed();
         }
 
         self.save_results(&trainer, &agent, &experience.records)?;
+        let serial_time = self.closing_time + generation_began.elapsed().saturating_sub(parallel_time);
+        metrics.timings.serial_seconds = serial_time.as_secs_f64();
         self.count_time(&mut trainer, &mut metrics);
+
+        let began = Instant::now();
         let warning = self.events.write(&metrics);
         metrics.warnings.extend(warning);
         self.folder.append_metrics(&metrics)?;
@@ -183,6 +216,7 @@ impl Run {
 
         self.trainer = Some(trainer);
         self.agent = agent;
+        self.closing_time = began.elapsed();
         Ok(Some(metrics))
     }
 
@@ -242,7 +276,7 @@ impl Run {
         Ok(experience)
     }
 
-    /// Saves the sample games, the samples and the checkpoint.
+    /// Saves the sample games and the checkpoint.
     fn save_results(&self, trainer: &Trainer, agent: &Agent, records: &str) -> Result<()> {
         let folder = &self.folder;
         if !records.is_empty() {
@@ -252,10 +286,7 @@ impl Run {
         {
             folder.save_unfinished_game(&record)?;
         }
-
-        let newest = trainer.replay.segments.back().expect("this generation is there");
-        let (samples, checkpoint) = rayon::join(|| folder.save_samples(newest), || folder.save_checkpoint(agent));
-        samples.and(checkpoint)
+        folder.save_checkpoint(agent)
     }
 
     fn count_time(&mut self, trainer: &mut Trainer, metrics: &mut Metrics) {

@@ -13,6 +13,7 @@ use funjin_search::{Calibration, Outcomes};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 /// The slots whose games are kept in `games/`.
 const RECORDING_SLOTS: usize = 2;
@@ -133,21 +134,58 @@ impl Trainer {
         metrics.replay_mb = self.replay.bytes() as f64 / f64::from(1 << 20);
     }
 
-    /// Takes a generation's steps, for a network that has had `age` generations. It returns early if `stop` is set.
-    pub fn learn(&mut self, config: &Config, age: u32, stop: &AtomicBool, metrics: &mut Metrics) -> Result<()> {
+    /// Takes a generation's steps, for a network that has had `age` generations, and meanwhile has its samples saved.
+    /// It returns early if `stop` is set. The result is the time of the steps, in which every thread can work.
+    pub fn learn(
+        &mut self,
+        config: &Config,
+        age: u32,
+        stop: &AtomicBool,
+        metrics: &mut Metrics,
+        save: impl FnOnce(&Segment) -> Result<()> + Send,
+    ) -> Result<Duration> {
         let batch_size = config.learner.batch;
         metrics.steps = (config.learner.reuse * metrics.plies as f64 / f64::from(batch_size)).ceil() as u32;
         metrics.learning_rate = config.learning_rate(age);
 
+        let mut lesson = Lesson {
+            learner: &mut self.learner,
+            replay: &self.replay,
+            rng: &mut self.rng,
+        };
+        let newest = self.replay.segments.back().expect("this generation is there");
+        let mut saved = Ok(());
+        // The steps stay on this thread, as a GPU needs.
+        let stepping = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| saved = save(newest));
+            lesson.take_steps(config, stop, metrics)
+        });
+        saved.and(stepping)
+    }
+}
+
+/// What the learner's steps use of a [`Trainer`].
+struct Lesson<'a> {
+    learner: &'a mut Learner,
+    replay: &'a Replay,
+    rng: &'a mut Xoshiro256PlusPlus,
+}
+
+impl Lesson<'_> {
+    fn take_steps(&mut self, config: &Config, stop: &AtomicBool, metrics: &mut Metrics) -> Result<Duration> {
         let mut settings = step_settings(config);
+        let mut stepping = Duration::ZERO;
         for _ in 0..metrics.steps {
             if stop.load(Ordering::Relaxed) {
                 break;
             }
             let warm_up = ((self.learner.steps() + 1) as f64 / WARM_UP_STEPS).min(1.0);
             settings.learning_rate = metrics.learning_rate * warm_up;
-            let batch = self.replay.draw(batch_size as usize, &mut self.rng);
+            let batch = self.replay.draw(config.learner.batch as usize, self.rng);
+
+            let began = Instant::now();
             let losses = self.learner.step(&batch, &settings)?;
+            stepping += began.elapsed();
             if !(losses.value + losses.policy).is_finite() {
                 return Err(Error::Diverged(metrics.generation));
             }
@@ -157,7 +195,7 @@ impl Trainer {
             metrics.policy_loss += f64::from(losses.policy) / steps;
             metrics.policy_entropy += f64::from(losses.entropy) / steps;
         }
-        Ok(())
+        Ok(stepping)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Splitting a search's time by stage.
 
-use funjin_env::inspect::AttackMap;
-use funjin_env::{Action, MoveList, Side, Timeline};
+use funjin_env::inspect::AttackTracker;
+use funjin_env::{Action, MoveList, Timeline};
 use funjin_models::{Agent, AgentEvaluator};
 use funjin_search::{Evaluator, Value};
 use std::time::Instant;
@@ -24,7 +24,7 @@ pub struct Stopwatch {
     evaluator: AgentEvaluator,
     timeline: Timeline,
     moves: MoveList,
-    attacks: AttackMap,
+    attacks: AttackTracker,
 }
 
 impl Stopwatch {
@@ -34,7 +34,7 @@ impl Stopwatch {
             evaluator: agent.evaluator(),
             timeline: Timeline::new(agent.game().start()),
             moves: MoveList::new(),
-            attacks: AttackMap::default(),
+            attacks: AttackTracker::new(agent.game()),
         }
     }
 }
@@ -46,9 +46,7 @@ impl Evaluator for Stopwatch {
         self.times.evaluating += seconds_since(began);
 
         let repeating = Instant::now();
-        for side in Side::BOTH {
-            self.attacks.map_pieces(timeline.position(), side);
-        }
+        self.attacks.update(timeline.position());
         self.times.encoding += seconds_since(repeating);
         self.times.overhead += seconds_since(repeating);
         value
@@ -60,9 +58,7 @@ impl Evaluator for Stopwatch {
         self.times.evaluating += seconds_since(began);
 
         let repeating = Instant::now();
-        for side in Side::BOTH {
-            self.attacks.map_all(timeline.position(), side);
-        }
+        self.attacks.update(timeline.position());
         self.times.encoding += seconds_since(repeating);
 
         self.timeline.copy_from(timeline);

@@ -33,6 +33,9 @@ pub fn opening(run: &Run, setup: &Setup, is_finished: bool, threads: usize) {
     for text in notes {
         note!("note: {text}");
     }
+    for (key, least) in run.bottlenecks(threads).into_iter().filter(|_| !is_finished) {
+        note!("hint: some of the {threads} threads will be idle; to use them all, raise `{key}` to {least} or more");
+    }
 }
 
 pub fn describe_generation(metrics: &Metrics) -> String {

@@ -3,8 +3,11 @@
 use super::edits::Edits;
 use crate::Action;
 use crate::lanes::{ACTION_LANES, count_below, load_actions};
+use crate::prefetch::prefetch_item;
 use fearless_simd::prelude::*;
 
+/// From this many moves on, finding what changed costs less than clearing and setting them all.
+const LONG_LIST: usize = 160;
 /// Follows the last action of a [`PaddedList`]. It is greater than any.
 const END: Action = Action(u32::MAX);
 
@@ -26,15 +29,44 @@ impl PaddedList {
     }
 
     #[inline(always)]
+    fn actions(&self) -> &[Action] {
+        &self.0[..self.0.len() - ACTION_LANES]
+    }
+
+    #[inline(always)]
     pub fn padded(&self) -> &[Action] {
         &self.0
     }
 }
 
-/// Plans the edits that take a mask from one list to another. Lists are mostly in rising order; where they are not,
+/// Prepares to take a mask from one list to another. [`write_mask`] must follow.
+#[inline(always)]
+pub(super) fn plan_mask<S: Simd>(simd: S, old: &PaddedList, new: &PaddedList, mask: &[u8], edits: &mut Edits) {
+    if new.actions().len() >= LONG_LIST {
+        return list_changes(simd, old, new, mask, edits);
+    }
+    // Neighbours in the list mostly share a cache line.
+    for action in new.actions().iter().step_by(2) {
+        prefetch_item(mask, action.index());
+    }
+}
+
+#[inline(always)]
+pub(super) fn write_mask(old: &PaddedList, new: &PaddedList, mask: &mut [u8], edits: &mut Edits) {
+    if new.actions().len() >= LONG_LIST {
+        return edits.apply(mask);
+    }
+    for (list, value) in [(old, 0), (new, 1)] {
+        for action in list.actions() {
+            mask[action.index()] = value;
+        }
+    }
+}
+
+/// Merges two lists, and plans an edit for each action that only one has. Lists are mostly in rising order; where they are not,
 /// a shared action is cleared and set again, which is slower but still right.
 #[inline(always)]
-pub(super) fn edit_mask<S: Simd>(simd: S, old: &PaddedList, new: &PaddedList, mask: &[u8], edits: &mut Edits) {
+fn list_changes<S: Simd>(simd: S, old: &PaddedList, new: &PaddedList, mask: &[u8], edits: &mut Edits) {
     let mut old = old.padded();
     let mut new = new.padded();
     loop {

@@ -2,7 +2,7 @@
 
 use super::config::{BatchConfig, Observation};
 use super::edits::Edits;
-use super::mask::{PaddedList, edit_mask};
+use super::mask::{PaddedList, plan_mask, write_mask};
 use super::sizes::{Sizes, chosen_bytes};
 use crate::planes::{StatePlanes, edit_piece_planes};
 use crate::prefetch::prefetch;
@@ -90,13 +90,11 @@ impl Shown {
                 });
             }
             if config.masks {
-                edit_mask(simd, &self.legal, &plan.legal, rows.mask, &mut plan.mask);
+                plan_mask(simd, &self.legal, &plan.legal, rows.mask, &mut plan.mask);
             }
         });
 
         self.cells.copy_from_slice(episode.position().cells());
-        self.legal
-            .copy_from(partial.map_or(episode.legal_actions(), PartialMove::choices));
         self.sliders = episode.slider_count().filter(|_| partial.is_none());
     }
 
@@ -109,7 +107,10 @@ impl Shown {
         rows: EnvRows,
         plan: &mut Plan,
     ) {
-        plan.mask.apply(rows.mask);
+        if config.masks {
+            write_mask(&self.legal, &plan.legal, rows.mask, &mut plan.mask);
+        }
+        std::mem::swap(&mut self.legal, &mut plan.legal);
         plan.planes.apply(rows.observation);
 
         let extra_bytes = partial.map_or(0, |_| chosen_bytes(episode.game(), config.observation));

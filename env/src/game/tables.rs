@@ -17,6 +17,8 @@ pub(crate) struct Tables {
     pub warnings: Vec<Warning>,
     pub geometry: Geometry,
     pub kinds: Vec<PieceKind>,
+    /// By a cell's code: the ranges of an own piece, and zeros for an enemy.
+    pub own_ranges: Vec<[u8; 8]>,
     pub kinds_by_id: HashMap<String, usize>,
     pub actions: ActionTable,
     /// Black's pieces at the start.
@@ -44,6 +46,7 @@ impl Tables {
         Ok(Tables {
             camp: black_camp(&definition, &kinds)?,
             actions: ActionTable::build(&geometry, &kinds, &patterns, zone_end),
+            own_ranges: kinds.iter().flat_map(|kind| [kind.movement.ranges, [0; 8]]).collect(),
             kinds_by_id: ids.zip(0..).collect(),
             has_burners: kinds.iter().any(|kind| kind.may_burn),
             has_mark: definition.lions.counter_strike != CounterStrike::Off,

@@ -1,6 +1,7 @@
 //! Making and unmaking a move: capture, burn, promotion.
 
 use crate::geometry::king_steps;
+use crate::links::View;
 use crate::position::Mark;
 use crate::seat::squares_in;
 use crate::{Action, Cell, Position, Route};
@@ -59,6 +60,8 @@ pub(crate) struct Undo {
     pub action: Action,
     pub effects: Effects,
     mark: Option<Mark>,
+    /// The mover's, where it stood.
+    view: View,
 }
 
 impl Position {
@@ -148,10 +151,11 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn make_on_any_cpu(&mut self, action: Action) -> Undo {
-        let undo = Undo {
+        let mut undo = Undo {
             action,
             effects: self.work_out_effects(action),
             mark: self.mark,
+            view: View::default(),
         };
         let effects = &undo.effects;
         let side = self.side;
@@ -160,6 +164,7 @@ impl Position {
             if effects.count > 0 && self.game.tables.has_mark {
                 self.mark = self.mark_after(route);
             }
+            undo.view = self.stored_view(side, route.from());
             self.lift(side, route.from());
             for (square, _) in effects.victims() {
                 self.lift(side, square);
@@ -187,7 +192,7 @@ impl Position {
             for (square, cell) in effects.victims() {
                 self.put(side, square, cell);
             }
-            self.put(side, route.from(), effects.mover);
+            self.put_back(side, route.from(), effects.mover, undo.view);
         }
     }
 

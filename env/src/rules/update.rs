@@ -6,7 +6,7 @@
 use crate::geometry::MAX_EDGE;
 use crate::lanes::{count_below, for_each_difference};
 use crate::move_list::Writer;
-use crate::seat::squares_in;
+use crate::seat::{gap, squares_in};
 use crate::{Action, Cell, Position};
 use fearless_simd::prelude::*;
 
@@ -65,30 +65,62 @@ impl Position {
 
         let tables = &*self.game.tables;
         let burns = |cell: Cell| tables.kinds.get(cell.kind()).is_some_and(|kind| kind.movement.burns);
-        let mut stale = Stale::default();
+        let mut found = Found::default();
         for &square in changes.get(..count)? {
             // A piece that would be burned may not promote, and that reaches beyond its lines.
             if tables.has_burners && (burns(earlier[square]) || burns(self.cells()[square])) {
                 return None;
             }
-            stale[square / 64] |= 1 << (square % 64);
-            self.mark_sliders_to(square, &mut stale);
+            found.push_if(true, square);
+            self.find_sliders_to(square, &mut found);
+        }
+
+        let mut stale = Stale::default();
+        for &square in &found.squares[..found.count] {
+            stale[usize::from(square) / 64] |= 1 << (square % 64);
         }
         Some(stale)
     }
 
-    /// Marks the mover's pieces that slide as far as a square.
+    /// Finds the mover's pieces that slide as far as a square.
     #[inline(always)]
-    fn mark_sliders_to(&self, square: usize, stale: &mut Stale) {
-        let sight = self.sight(self.side);
-        let last_kind = sight.kinds.len() - 1;
-        for direction in 0..8 {
-            // With no piece that way this is an empty square, or `square` itself.
-            let distance = sight.span(square, direction);
-            let from = sight.geometry.walk(square, direction, distance);
-            let cell = sight.seat.cells[from];
-            let range = sight.kinds[cell.kind().min(last_kind)].movement.ranges[direction ^ 4];
-            stale[from / 64] |= u64::from(cell.is_own() & (usize::from(range) >= distance)) << (from % 64);
+    fn find_sliders_to(&self, square: usize, found: &mut Found) {
+        let tables = &*self.game.tables;
+        let seat = self.seat();
+        let spot = &tables.geometry.spots[square];
+        for axis in 0..4 {
+            let line = seat.lines[usize::from(spot.lines[axis])];
+            for direction in [axis, axis + 4] {
+                // With no piece that way this is an empty square, or `square` itself.
+                let distance = (gap(line, spot.bit(axis), direction) as u8 + 1).min(spot.room[direction]);
+                let from = tables.geometry.walk(square, direction, distance.into());
+                // An empty square's code is past the end, and so gets the last ranges, which are an enemy's.
+                let ranges = &tables.own_ranges[seat.cells[from].code().min(tables.own_ranges.len() - 1)];
+                found.push_if(ranges[direction ^ 4] >= distance, from);
+            }
         }
+    }
+}
+
+/// Squares, with no branch on whether one is added.
+struct Found {
+    squares: [u16; 128],
+    count: usize,
+}
+
+impl Default for Found {
+    fn default() -> Found {
+        Found {
+            squares: [0; _],
+            count: 0,
+        }
+    }
+}
+
+impl Found {
+    #[inline(always)]
+    fn push_if(&mut self, wanted: bool, square: usize) {
+        self.squares[self.count % self.squares.len()] = square as u16;
+        self.count += usize::from(wanted);
     }
 }

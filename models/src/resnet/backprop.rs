@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 /// On the CPU a batch is split into shards of this size, whatever the number of threads, and their gradients
 /// are added in order: that is why threads change no result.
-const CPU_SHARD_SIZE: usize = 8;
+pub(crate) const CPU_SHARD_SIZE: usize = 8;
 /// Each shard has a whole gradient of its own, so only so many are worked out at once.
 const SHARDS_AT_ONCE: usize = 32;
 /// On a GPU a shard has at most this many squares times channels times blocks: about 3 GB of activations.

@@ -16,7 +16,7 @@ mod onnx;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use backprop::gradients;
+pub(crate) use backprop::{CPU_SHARD_SIZE, gradients};
 pub use batch::Batch;
 pub(crate) use layout::{Layout, state_rows};
 pub(crate) use net::FrozenResnet;

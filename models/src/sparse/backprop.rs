@@ -4,7 +4,8 @@ use super::frozen::FrozenSparse;
 use super::heads::Head;
 use super::lanes::Rows;
 use super::net::{Layout, Part};
-use super::shard::{PIECE_TABLES, Shard};
+use super::scatter::PIECE_TABLES;
+use super::shard::Shard;
 use super::tables::Table;
 use crate::architecture::Architecture;
 use crate::losses::{Gradients, Losses};
@@ -66,7 +67,9 @@ impl Backprop {
         });
         for shard in &self.shards {
             match part {
-                Part::Table(table) if PIECE_TABLES.contains(&table) => shard.scatter(table, &net.tables, &mut sum),
+                Part::Table(table) if PIECE_TABLES.contains(&table) => {
+                    shard.first_layer().scatter(table, &net.tables, &mut sum)
+                }
                 Part::Table(table) => sum.add(&shard.table_gradients[table]),
                 Part::Head(head) => sum.add(&shard.head_gradients[head]),
             }

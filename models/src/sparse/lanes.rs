@@ -146,6 +146,11 @@ impl Rows {
         &self.blocks
     }
 
+    #[inline(always)]
+    pub fn blocks_mut(&mut self) -> &mut [Block] {
+        &mut self.blocks
+    }
+
     /// Row number `index`, each row being `blocks` long.
     #[inline(always)]
     pub fn row(&self, index: usize, blocks: usize) -> &[Block] {

@@ -17,11 +17,12 @@ mod heads;
 mod lanes;
 mod net;
 mod policy_loss;
+mod scatter;
 mod shard;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use backprop::Backprop;
+pub(crate) use backprop::{Backprop, SHARD_SIZE};
 pub(crate) use evaluator::SparseEvaluator;
 pub(crate) use frozen::FrozenSparse;

@@ -172,8 +172,8 @@ impl MovesBackward<'_> {
     fn add_tactics(&self, gradients: &mut [f32]) {
         for (listed, error) in self.features.moves.iter().zip(self.errors) {
             if let Some(tactics) = listed.tactics() {
-                for &tactic in tactics {
-                    gradients[tactic as usize] += error * self.weight;
+                for tactic in tactics {
+                    gradients[tactic] += error * self.weight;
                 }
             }
         }

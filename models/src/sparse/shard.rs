@@ -6,6 +6,7 @@ use super::frozen::FrozenSparse;
 use super::heads::{Heads, HeadsBackward, OUTCOMES};
 use super::lanes::{Block, LANES, Rows, add_scaled, zero};
 use super::policy_loss::{CrossEntropy, MovesBackward};
+use super::scatter::{FirstLayerGradients, PIECE_TABLES};
 use super::tables::{QUERY_BLOCKS, Query, Table, Tables, Term};
 use crate::losses::Losses;
 use crate::sample::Sample;
@@ -13,15 +14,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 use funjin_env::{MoveList, Timeline};
 use funjin_search::Value;
-
-/// The tables of pieces. They are large, so a shard keeps no gradient of its own for them.
-pub(super) const PIECE_TABLES: [Table; 5] = [
-    Table::Threats,
-    Table::Nearness,
-    Table::Freedom,
-    Table::Pieces,
-    Table::Squares,
-];
 
 /// The working memory for one part of a batch, and what comes of it.
 pub(super) struct Shard {
@@ -169,33 +161,12 @@ impl Shard {
         backward.run(simd, query, &mut self.table_gradients)
     }
 
-    /// Adds the gradient of each first-layer sum to the rows that made it, in one of the [`PIECE_TABLES`].
-    pub fn scatter(&self, table: Table, tables: &Tables<Rows>, gradients: &mut Rows) {
-        let other_factor = match table {
-            Table::Pieces => Some(Table::Squares),
-            Table::Squares => Some(Table::Pieces),
-            _ => None,
-        };
-        let blocks = self.sum.len();
-        let mut terms = self.terms.iter();
-        dispatch!(Level::new(), simd => {
-            for (gradient, &count) in self.sum_gradients.chunks(blocks).zip(&self.term_counts) {
-                for term in terms.by_ref().take(count) {
-                    let row = gradients.row_mut(term.row(table), blocks);
-                    match other_factor {
-                        None => add_scaled(simd, row, gradient, 1.0),
-                        Some(other) => add_product(simd, row, gradient, tables[other].row(term.row(other), blocks)),
-                    }
-                }
-            }
-        });
-    }
-}
-
-#[inline(always)]
-fn add_product<S: Simd>(simd: S, sum: &mut [Block], one: &[Block], other: &[Block]) {
-    for ((sum, one), other) in sum.iter_mut().zip(one).zip(other) {
-        sum.add(one.load(simd) * other.load(simd));
+    pub fn first_layer(&self) -> FirstLayerGradients<'_> {
+        FirstLayerGradients {
+            terms: &self.terms,
+            term_counts: &self.term_counts,
+            sums: &self.sum_gradients,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The tables that positions and moves are looked up in, and the arithmetic on their rows.
 
 use super::features::{GLOBALS, MoveFeatures, PieceFeatures};
-use super::lanes::{Block, LANES, Rows, Vector, add_scaled, on_grid, total, zero};
+use super::lanes::{Block, LANES, Rows, Vector, on_grid, total, zero};
 use fearless_simd::Simd;
 use rayon::prelude::*;
 use std::ops::{Index, IndexMut};
@@ -11,7 +11,7 @@ pub(super) const QUERY: usize = 32;
 pub(super) const QUERY_BLOCKS: usize = QUERY / LANES;
 pub(super) type Query<S> = [Vector<S>; QUERY_BLOCKS];
 /// So many blocks of the first layer are summed at once, in registers.
-const BLOCKS_AT_ONCE: usize = 4;
+pub(super) const BLOCKS_AT_ONCE: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Table {
@@ -163,8 +163,14 @@ impl Tables<Rows> {
     /// Adds the dense inputs' term of the first layer to `sum`.
     #[inline(always)]
     pub fn add_globals<S: Simd>(&self, simd: S, sum: &mut [Block], inputs: &[f32; GLOBALS]) {
-        for (row, &input) in inputs.iter().enumerate() {
-            add_scaled(simd, sum, self[Table::Globals].row(row, sum.len()), input);
+        let width = sum.len();
+        let rows = self[Table::Globals].blocks();
+        for (index, block) in sum.iter_mut().enumerate() {
+            let mut running = block.load(simd);
+            for (row, &input) in inputs.iter().enumerate() {
+                running += rows[row * width + index].load(simd) * input;
+            }
+            block.store(running);
         }
     }
 
@@ -181,7 +187,7 @@ impl Tables<Rows> {
         let weights = self[Table::Tactics].values();
         for (listed, logit) in features.moves.iter().zip(&mut *logits) {
             *logit = match listed.tactics() {
-                Some(tactics) => tactics.iter().fold(0.0, |sum, &tactic| sum + weights[tactic as usize]),
+                Some(tactics) => tactics.iter().fold(0.0, |sum, &tactic| sum + weights[tactic]),
                 None => 0.0,
             };
         }

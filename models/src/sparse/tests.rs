@@ -1,20 +1,20 @@
 //! The hand-written passes against a forward pass that is burn throughout.
 
-use super::evaluator::{FrozenSparse, SparseEvaluator};
-use super::features::{FeatureList, MoveRows, PieceFeatures};
-use super::heads::HeadOutputs;
-use super::lanes::Rows;
-use super::net::{Layout, SparseNet};
-use super::shard::Shard;
-use super::tables::Table;
+use super::evaluator::SparseEvaluator;
+use super::features::{Extractor, ListedMove, MoveFeatures, PieceFeatures};
+use super::frozen::FrozenSparse;
+use super::heads::Head;
+use super::net::{Layout, Part};
+use super::tables::{Table, Term};
 use crate::parameters::{tracked, upload};
 use crate::testing::{self, assert_close, episodes, largest_magnitude, outputs, sample};
 use crate::weights::{Matrix, floats};
 use crate::{Agent, Learner, ModelConfig, Sample, StepSettings};
-use burn::tensor::activation::{log_softmax, softmax};
+use burn::tensor::activation::{log_softmax, relu, softmax};
 use burn::tensor::{Device, Int, Tensor, TensorData};
-use funjin_env::{Action, Episode, Game, Timeline};
-use funjin_search::{Evaluator, Value};
+use fearless_simd::{Level, dispatch};
+use funjin_env::{Episode, Game, MoveList, Timeline};
+use funjin_search::Evaluator;
 use std::sync::Arc;
 
 fn noisy_agent(game: &str, width: usize) -> Agent {
@@ -48,58 +48,87 @@ impl Reference {
         }
     }
 
-    fn features(&self, net: &SparseNet, sample: &Sample) -> FeatureList {
-        let tables = net.tables.map(Rows::of);
-        let mut shard = Shard::new(&self.layout.architecture, &tables);
-        shard.run(&[sample], &tables, &net.heads.map(Matrix::of), 1.0).unwrap();
-        shard.features
+    fn table(&self, table: Table) -> Tensor<2> {
+        self.layout.assemble(Part::Table(table), &self.leaves)
     }
 
-    fn select(&self, table: &Tensor<2>, rows: impl Iterator<Item = usize>) -> Tensor<2> {
+    fn head(&self, head: Head) -> Tensor<2> {
+        self.layout.assemble(Part::Head(head), &self.leaves)
+    }
+
+    fn select(&self, table: Tensor<2>, rows: impl Iterator<Item = usize>) -> Tensor<2> {
         let rows: Vec<i32> = rows.map(|row| row as i32).collect();
         let shape = [rows.len()];
         let rows = Tensor::<1, Int>::from_data(TensorData::new(rows, shape), &self.device);
-        table.clone().select(0, rows)
+        table.select(0, rows)
     }
 
-    fn first_layer(&self, net: &SparseNet, features: &FeatureList) -> Tensor<2> {
-        let look_up = |table: Table, row: fn(PieceFeatures, usize) -> usize| {
-            let rows = features.pieces.iter().map(|&(cell, piece)| row(piece, cell));
-            self.select(&net.tables[table], rows)
-        };
-        let terms = look_up(Table::Threats, |piece, _| piece.threat_row())
-            + look_up(Table::Nearness, |piece, _| piece.nearness_row())
-            + look_up(Table::Freedom, |piece, _| piece.freedom_row())
-            + look_up(Table::Pieces, |piece, _| piece.code()) * look_up(Table::Squares, PieceFeatures::square_row);
-        let globals = Matrix::from_rows(&[features.globals[0].to_vec()]).tensor(&self.device);
-        terms.sum_dim(0) + globals.matmul(net.tables[Table::Globals].clone())
+    fn first_layer(&self, extractor: &Extractor, timeline: &Timeline) -> Tensor<2> {
+        let seat = extractor.seat();
+        let mut terms = Vec::new();
+        for (square, &piece) in extractor.pieces().iter().enumerate() {
+            if piece != PieceFeatures::NONE {
+                let cell = seat.turn(square) as u32;
+                terms.push(Term {
+                    piece: seat.piece(piece),
+                    cell,
+                    sign: 1.0,
+                });
+            }
+        }
+        let look_up = |table| self.select(self.table(table), terms.iter().map(|term| term.row(table)));
+        let classes = look_up(Table::Threats) + look_up(Table::Nearness) + look_up(Table::Freedom);
+        let pieces = classes + look_up(Table::Pieces) * look_up(Table::Squares);
+
+        let globals = extractor.globals(timeline.position(), timeline.occurrences());
+        let globals = Matrix::from_rows(&[globals.to_vec()]).tensor(&self.device);
+        pieces.sum_dim(0) + globals.matmul(self.table(Table::Globals))
+    }
+
+    /// The sum of each move's single weights.
+    fn tactical(&self, features: &MoveFeatures) -> Tensor<2> {
+        let mut uses = Vec::new();
+        for (index, listed) in features.moves.iter().enumerate() {
+            uses.extend(listed.tactics().into_iter().flatten().map(|tactic| (index, tactic)));
+        }
+        for victim in &features.victims {
+            uses.push((victim.move_index as usize, victim.tactic as usize));
+        }
+        let mut ownership = vec![vec![0.0; uses.len()]; features.moves.len()];
+        for (column, &(row, _)) in uses.iter().enumerate() {
+            ownership[row][column] = 1.0;
+        }
+        let all_tactics = self.table(Table::Tactics).reshape([-1, 1]);
+        let used = self.select(all_tactics, uses.iter().map(|&(_, tactic)| tactic));
+        Matrix::from_rows(&ownership).tensor(&self.device).matmul(used)
     }
 
     fn forward(&self, sample: &Sample) -> Logits {
-        let net = self.layout.assemble(&self.leaves);
-        let features = self.features(&net, sample);
-        let HeadOutputs { outcomes, queries } = net.heads.forward(self.first_layer(&net, &features));
+        let mut timeline = Timeline::new(self.layout.architecture.game.start());
+        timeline.unpack(&sample.position).unwrap();
+        let mut legal = MoveList::new();
+        timeline.legal_actions(&mut legal);
+        let mut extractor = Extractor::new(&self.layout.architecture);
+        dispatch!(Level::new(), simd => extractor.update(simd, timeline.position()));
+        let mut features = MoveFeatures::default();
+        extractor.moves(timeline.position(), &legal, &mut features);
 
-        let look_up = |table: Table, row: fn(MoveRows) -> usize| {
-            let rows = features.moves.iter().map(|listed| row(listed.rows));
-            self.select(&net.tables[table], rows)
+        let sum = self.first_layer(&extractor, &timeline);
+        let active = relu(sum.clone());
+        let hidden = relu(active.clone().matmul(self.head(Head::Hidden)) + self.head(Head::HiddenBias));
+        let shortcut = sum.matmul(self.head(Head::Shortcut));
+        let outcomes = hidden.matmul(self.head(Head::Value)) + shortcut + self.head(Head::ValueBias);
+        let query = active.matmul(self.head(Head::Query)) + self.head(Head::QueryBias);
+
+        let look_up = |table: Table, row: fn(&ListedMove) -> u16| {
+            self.select(
+                self.table(table),
+                features.moves.iter().map(|listed| row(listed).into()),
+            )
         };
-        let paths = look_up(Table::Origins, |rows| rows.from) + look_up(Table::Destinations, |rows| rows.to);
-        let products = (look_up(Table::Movers, |rows| rows.mover) * paths * queries).sum_dim(1);
-
-        // A row for each move, with a 1 for each entry of `features.tactics` that is its own.
-        let mut ownership = vec![vec![0.0; features.tactics.len()]; features.moves.len()];
-        let mut start = 0;
-        for (index, row) in ownership.iter_mut().enumerate() {
-            let count = features.tactics_of(index).len();
-            row[start..][..count].fill(1.0);
-            start += count;
-        }
-        let all_tactics = net.tables[Table::Tactics].clone().reshape([-1, 1]);
-        let used = self.select(&all_tactics, features.tactics.iter().map(|&index| index as usize));
-        let tactical = Matrix::from_rows(&ownership).tensor(&self.device).matmul(used);
-
-        let moves = (products + tactical).transpose();
+        let paths = look_up(Table::Origins, |listed| listed.from) + look_up(Table::Destinations, |listed| listed.to);
+        let products = (look_up(Table::Movers, |listed| listed.mover) * paths * query).sum_dim(1);
+        let moves = (products + self.tactical(&features)).transpose();
         Logits { outcomes, moves }
     }
 
@@ -134,9 +163,9 @@ fn the_simd_pass_equals_burns_within_rounding() {
 
 #[test]
 fn hand_written_gradients_equal_burns() {
-    let agent = noisy_agent("chu", 32);
+    let agent = noisy_agent("chu", 80);
     let samples: Vec<Sample> = episodes(agent.game(), 3, 61).iter().map(sample).collect();
-    // Over two shards, so that their sum is tested too.
+    // Over several shards, so that their sum is tested too.
     let batch: Vec<&Sample> = samples.iter().cycle().take(300).collect();
     let ours = Learner::new(&agent).unwrap().gradients(&batch, 0.5).unwrap();
 
@@ -156,41 +185,26 @@ fn hand_written_gradients_equal_burns() {
     }
 }
 
-/// The code as it is compiled for a CPU with no vector extensions to choose.
-struct Baseline(SparseEvaluator);
-
-impl Evaluator for Baseline {
-    fn value(&mut self, timeline: &Timeline) -> Value {
-        self.0.value_on_any_cpu(timeline)
-    }
-
-    fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) {
-        self.0.policy_on_any_cpu(timeline, actions, logits);
-    }
-}
-
-/// The same with AVX2, which a CPU that has AVX-512 would never choose.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn outputs_with_avx2(evaluator: &mut SparseEvaluator, episode: &Episode) -> (Value, Vec<f32>) {
-    let mut logits = vec![0.0; episode.legal_actions().len()];
-    evaluator.policy_on_any_cpu(episode.timeline(), episode.legal_actions(), &mut logits);
-    (evaluator.value_on_any_cpu(episode.timeline()), logits)
-}
-
 #[test]
 fn every_instruction_set_and_every_history_gives_the_same_bits() {
     for name in ["chu", "tenjiku", "tai-standard"] {
         let agent = noisy_agent(name, 64);
         let Reference { layout, leaves, .. } = Reference::new(&agent);
         let frozen = Arc::new(FrozenSparse::new(&layout, &leaves));
-        let new_evaluator = || SparseEvaluator::new(frozen.clone(), agent.game());
+        let evaluator_on = |level| {
+            let mut evaluator = SparseEvaluator::new(frozen.clone(), agent.game());
+            evaluator.level = level;
+            evaluator
+        };
 
-        let mut best = agent.evaluator();
-        let mut avx2 = new_evaluator();
+        let mut evaluators = vec![evaluator_on(Level::new())];
+        #[cfg(target_arch = "x86_64")]
+        evaluators.extend(Level::new().as_avx2().map(Level::Avx2).map(evaluator_on));
         for episode in episodes(agent.game(), 300, 1) {
-            let from_scratch = outputs(&mut Baseline(new_evaluator()), &episode);
-            assert_eq!(outputs(&mut best, &episode), from_scratch);
-            assert_eq!(outputs_with_avx2(&mut avx2, &episode), from_scratch);
+            let from_scratch = outputs(&mut evaluator_on(Level::baseline()), &episode);
+            for evaluator in &mut evaluators {
+                assert_eq!(outputs(evaluator, &episode), from_scratch);
+            }
         }
     }
 }

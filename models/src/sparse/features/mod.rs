@@ -11,6 +11,8 @@ mod tests;
 mod threat;
 
 pub(super) use extractor::Extractor;
+#[cfg(test)]
+pub(super) use moves::ListedMove;
 pub(super) use moves::{MoveFeatures, TACTICS};
 pub(super) use piece::{FREEDOMS, NEARNESSES, PieceFeatures};
 pub(super) use summary::GLOBALS;

@@ -35,7 +35,8 @@ pub(in crate::sparse) struct MoveFeatures {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(in crate::sparse) struct ListedMove {
-    tactics: [u32; 4],
+    /// In the mover's row of the tactics.
+    columns: [u8; 4],
     // The rows whose product scores it.
     pub mover: u16,
     pub from: u16,
@@ -45,8 +46,9 @@ pub(in crate::sparse) struct ListedMove {
 impl ListedMove {
     /// Its single weights, as indices into the table of tactics. The pass has none.
     #[inline(always)]
-    pub fn tactics(&self) -> Option<&[u32; 4]> {
-        (self.mover != PASS_ROW).then_some(&self.tactics)
+    pub fn tactics(&self) -> Option<[usize; 4]> {
+        let row = usize::from(self.mover) * TACTICS;
+        (self.mover != PASS_ROW).then_some(self.columns.map(|column| row + usize::from(column)))
     }
 }
 
@@ -171,10 +173,9 @@ impl Extractor {
                     + usize::from(defends) * 2
                     + usize::from(after.is_real()),
             ];
-            let mover = cells[from].code();
             *listed = ListedMove {
-                tactics: columns.map(|column| (mover * TACTICS + column) as u32),
-                mover: mover as u16,
+                columns: columns.map(|column| column as u8),
+                mover: cells[from].code() as u16,
                 from: from as u16,
                 to: to as u16,
             };

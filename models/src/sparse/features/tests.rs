@@ -1,7 +1,8 @@
-use super::extractor::{Extractor, Need};
-use super::threat::{THREATS, Threat};
+use super::extractor::Extractor;
+use super::threat::Threat;
 use crate::ModelConfig;
 use crate::architecture::Architecture;
+use fearless_simd::{Level, dispatch};
 use funjin_env::{Game, Position};
 
 /// A Lion next to a defended Gold on 7e; a Rook attacking a loose Silver on 2d; a Pawn attacking a defended Queen on 11g.
@@ -11,9 +12,9 @@ fn position(game: &str, text: &str) -> Position {
     Position::parse(&Game::load(game).unwrap(), text).unwrap()
 }
 
-fn prepared(position: &Position, config: &ModelConfig, need: Need) -> Extractor {
+fn prepared(position: &Position, config: &ModelConfig) -> Extractor {
     let mut extractor = Extractor::new(&Architecture::new(position.game(), config));
-    extractor.prepare(position, need);
+    dispatch!(Level::new(), simd => extractor.update(simd, position));
     extractor
 }
 
@@ -23,15 +24,8 @@ fn cell(position: &Position, square: &str) -> usize {
 
 #[track_caller]
 fn assert_threat(position: &Position, config: &ModelConfig, square: &str, expected: Threat) {
-    for need in [Need::Pieces, Need::Moves] {
-        let mut found = None;
-        prepared(position, config, need).pieces(position, 1, |at, piece| {
-            if at == cell(position, square) {
-                found = Some(piece.threat_row() % THREATS);
-            }
-        });
-        assert_eq!(found, Some(expected as usize), "{square}");
-    }
+    let piece = prepared(position, config).pieces()[cell(position, square)];
+    assert_eq!(piece.threat(), expected as usize, "{square}");
 }
 
 #[test]
@@ -51,7 +45,7 @@ fn threats_tell_a_lions_reach_a_loose_piece_and_a_bad_trade_apart() {
 #[test]
 fn the_summary_holds_each_sides_greatest_threats_and_can_be_turned_off() {
     let position = position("chu", THREATENING);
-    let globals = |config: &ModelConfig| prepared(&position, config, Need::Moves).pieces(&position, 1, |_, _| ());
+    let globals = |config: &ModelConfig| prepared(&position, config).globals(&position, 1);
     let mut config = ModelConfig::default();
     let [.., best, second, _, _] = globals(&config);
     assert!(best > second && second > 0.0, "{best} and {second}");
@@ -64,7 +58,7 @@ fn the_summary_holds_each_sides_greatest_threats_and_can_be_turned_off() {
 fn a_move_is_told_what_it_would_attack_check_and_defend() {
     // A Queen on 9c, a loose Silver on 2f, and an own Gold on 5k that a Rook attacks.
     let position = position("chu", "k11/12/3q8/12/12/10s1/12/7r4/12/R11/7G4/11K b");
-    let mut extractor = prepared(&position, &ModelConfig::default(), Need::Moves);
+    let mut extractor = prepared(&position, &ModelConfig::default());
     extractor.find_targets(&position);
     let rook = &position.game().kinds()[position.game().kind_index("R").unwrap()];
     for (square, attacks, checks, defends) in [
