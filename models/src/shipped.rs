@@ -18,17 +18,18 @@ macro_rules! shipped {
         Shipped {
             game: $game,
             checkpoint: include_bytes!(concat!("../agents/", $game, ".safetensors")),
-            calibration: Calibration::new($calibration),
+            calibration: $calibration,
         }
     };
 }
 
 const AGENTS: [Shipped; 5] = [
-    shipped!("chu", [5.0, 1.0, 0.04, 0.01]),
-    shipped!("dai", [5.0, 1.0, 0.04, 0.01]),
-    shipped!("tenjiku", [5.0, 1.0, 0.04, 0.01]),
-    shipped!("daidai", [5.0, 1.0, 0.04, 0.01]),
-    shipped!("tai", [5.0, 1.0, 0.04, 0.01]),
+    shipped!("chu", Calibration::new([7.15, 1.15, 0.08, 0.03])),
+    shipped!("dai", Calibration::new([9.87, 0.97, 0.12, 0.0])),
+    shipped!("tenjiku", Calibration::new([4.2, 1.65, 0.0, 0.0])),
+    shipped!("daidai", Calibration::new([5.99, 1.15, 0.12, 0.0])),
+    // Too few of its games end for a curve of its own.
+    shipped!("tai", Calibration::TYPICAL),
 ];
 
 impl Shipped {

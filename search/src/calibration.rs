@@ -35,7 +35,7 @@ impl Calibration {
     pub const SUREST: f32 = 0.999;
 
     /// About what funjin's own networks have. It serves for one whose games have not been counted.
-    pub const TYPICAL: Calibration = Calibration::new([5.0, 1.0, 0.04, 0.01]);
+    pub const TYPICAL: Calibration = Calibration::new([6.0, 1.15, 0.06, 0.01]);
 
     /// A curve from its slope, its power, and its draws in even and in decided positions.
     ///
