@@ -194,6 +194,17 @@ impl Geometry {
         }
     }
 
+    /// As [`shift`](Geometry::shift), with no branch: off the board it gives `square` itself.
+    #[inline(always)]
+    pub fn shift_or_stay(&self, square: usize, (rows, columns): Offset) -> usize {
+        let spot = &self.spots[square];
+        let row = usize::from(spot.row).wrapping_add_signed(rows.into());
+        let column = usize::from(spot.column).wrapping_add_signed(columns.into());
+        let is_on_board = (row < self.ranks) & (column < self.files);
+        let shifted = row.wrapping_mul(self.files).wrapping_add(column);
+        std::hint::select_unpredictable(is_on_board, shifted, square)
+    }
+
     #[inline(always)]
     pub fn offset(&self, from: usize, to: usize) -> Offset {
         let from = &self.spots[from];

@@ -119,7 +119,8 @@ fn tops(bytes: u64) -> impl Iterator<Item = usize> {
 /// The byte for a piece beyond `clear` empty squares. Both ends of the gap get the same one.
 #[inline(always)]
 fn link(clear: u8, is_enemy: bool) -> u8 {
-    clear + if is_enemy { ENEMY + 1 } else { FRIEND }
+    // Arithmetic, since a branch would be mispredicted.
+    clear + (FRIEND - u8::from(is_enemy) * (FRIEND - ENEMY - 1))
 }
 
 /// A piece that [`Links::build`] has passed on a line. Its bit there is 0 if there is none.

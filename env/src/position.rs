@@ -9,6 +9,7 @@ use crate::seat::{Cell, Seat};
 use crate::sight::Sight;
 use crate::{Game, Side};
 use std::hash::{Hash, Hasher};
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 /// A square, whoever is to move: `row * files + column`, in the order of position text.
@@ -373,8 +374,8 @@ impl Position {
     fn toggle<const ADD: bool>(&mut self, viewer: Side, square: usize, cell: Cell) {
         let tables = &*self.game.tables;
         let geometry = &tables.geometry;
-        let owner = if cell.is_own() { viewer } else { viewer.opponent() };
-        let square = if cell.is_own() { square } else { geometry.turn(square) };
+        let owner = select_unpredictable(cell.is_own(), viewer, viewer.opponent());
+        let square = select_unpredictable(cell.is_own(), square, geometry.turn(square));
         let turned = geometry.turn(square);
         let piece = Cell::own(cell.kind());
 

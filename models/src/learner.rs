@@ -173,9 +173,9 @@ impl Learner {
 
         let rates = self.specs.iter().map(|spec| settings.rate_of(spec.rate_group));
         let updates = tensors.into_iter().zip(rates);
-        let in_parallel = self.network.device().is_cpu();
+        let is_on_cpu = self.network.device().is_cpu();
         self.optimiser
-            .step(&mut self.parameters, updates, settings.weight_decay, in_parallel);
+            .step(&mut self.parameters, updates, settings.weight_decay, is_on_cpu);
         self.steps += 1;
 
         self.update_average(settings.average_steps);

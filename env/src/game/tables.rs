@@ -17,7 +17,8 @@ pub(crate) struct Tables {
     pub warnings: Vec<Warning>,
     pub geometry: Geometry,
     pub kinds: Vec<PieceKind>,
-    /// By a cell's code: the ranges of an own piece, and zeros for an enemy.
+    /// By a cell's code: the ranges of an own piece, and else zeros. Its length is a power of two, so that an empty
+    /// square's code can be masked to the last.
     pub own_ranges: Vec<[u8; 8]>,
     pub kinds_by_id: HashMap<String, usize>,
     pub actions: ActionTable,
@@ -43,10 +44,12 @@ impl Tables {
         let kinds = compile_kinds(&definition, &geometry, &mut patterns)?;
         let ids = kinds.iter().map(|kind| kind.id.clone());
         let zone_end = definition.promotion.zone * definition.files;
+        let mut own_ranges: Vec<_> = kinds.iter().flat_map(|kind| [kind.movement.ranges, [0; 8]]).collect();
+        own_ranges.resize(own_ranges.len().next_power_of_two(), [0; 8]);
         Ok(Tables {
             camp: black_camp(&definition, &kinds)?,
             actions: ActionTable::build(&geometry, &kinds, &patterns, zone_end),
-            own_ranges: kinds.iter().flat_map(|kind| [kind.movement.ranges, [0; 8]]).collect(),
+            own_ranges,
             kinds_by_id: ids.zip(0..).collect(),
             has_burners: kinds.iter().any(|kind| kind.may_burn),
             has_mark: definition.lions.counter_strike != CounterStrike::Off,

@@ -80,11 +80,9 @@ impl Game {
     /// The plane that shows a cell's piece, or `None` if it is empty.
     #[inline(always)]
     pub fn plane_of(&self, cell: Cell) -> Option<usize> {
-        if cell.is_empty() {
-            return None;
-        }
         let owner = cell.code() & 1;
-        Some(owner * self.kinds().len() + cell.kind())
+        let plane = owner * self.kinds().len() + cell.kind();
+        (!cell.is_empty()).then_some(plane)
     }
 }
 

@@ -91,7 +91,7 @@ fn add_slides_and_leaps<const ALL: bool>(
         }
     }
     for leap in &kind.movement.leaps {
-        let to = geometry.shift(from, leap.offset).unwrap_or(from);
+        let to = geometry.shift_or_stay(from, leap.offset);
         map[to].add(i32::from((to != from) & !leap.is_within(spans)), kind.tier);
     }
 }

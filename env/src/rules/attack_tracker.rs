@@ -5,7 +5,7 @@
 
 use super::attack_map::{attacking_tier, far_attacks, far_reach, for_each_exposed_royal};
 use super::attackers::Attackers;
-use crate::geometry::{Geometry, SquareSet, bits};
+use crate::geometry::{Geometry, Offset, SquareSet, bits};
 use crate::lanes::{ONES, for_each_difference};
 use crate::links::{VIEWS_PER_VECTOR, reaches};
 use crate::{Cell, Game, PieceKind, Position, Side};
@@ -308,11 +308,11 @@ impl<'a> Placed<'a> {
         bytes.rotate_left(32 * self.side.index() as u32)
     }
 
-    /// The square at an offset from the piece's own seat.
+    /// Turns an offset from the piece's seat to Black's.
     #[inline(always)]
-    fn shifted(self, geometry: &Geometry, (rows, columns): (i8, i8)) -> Option<usize> {
+    fn offset(self, (rows, columns): Offset) -> Offset {
         let sign = if self.side == Side::Black { 1 } else { -1 };
-        geometry.shift(self.square, (sign * rows, sign * columns))
+        (sign * rows, sign * columns)
     }
 }
 
@@ -325,15 +325,15 @@ impl Map {
             return;
         }
         for group in &movement.passing {
-            if let Some(victim) = piece.shifted(geometry, group.first) {
+            if let Some(victim) = geometry.shift(piece.square, piece.offset(group.first)) {
                 self.passing[victim] = self.passing[victim].wrapping_add_signed(count);
                 self.attackers[victim].set_in_passing(self.passing[victim] > 0);
             }
         }
         if !movement.far {
             for leap in &movement.leaps {
-                let to = piece.shifted(geometry, leap.offset);
-                self.attackers[to.unwrap_or(0)].add(i32::from(count) * i32::from(to.is_some()), piece.kind.tier);
+                let to = geometry.shift_or_stay(piece.square, piece.offset(leap.offset));
+                self.attackers[to].add(i32::from(count) * i32::from(to != piece.square), piece.kind.tier);
             }
         }
     }
@@ -358,7 +358,7 @@ impl Map {
         if piece.kind.movement.leaps_along_slides {
             let [before, after] = [before, after].map(|spans| piece.turned(spans).to_le_bytes());
             for leap in &piece.kind.movement.leaps {
-                if let Some(to) = piece.shifted(geometry, leap.offset) {
+                if let Some(to) = geometry.shift(piece.square, piece.offset(leap.offset)) {
                     let count = i32::from(leap.is_within(before)) - i32::from(leap.is_within(after));
                     self.attackers[to].add(count, tier);
                 }

@@ -63,12 +63,16 @@ impl Attackers {
 pub struct AttackerLanes<S: Simd>(u32x16<S>);
 
 impl<S: Simd> AttackerLanes<S> {
+    /// Of these squares.
+    #[inline(always)]
+    pub fn load(simd: S, attackers: &[Attackers; 16]) -> Self {
+        AttackerLanes(u32x16::load_array_ref(simd, bytemuck::cast_ref(attackers)))
+    }
+
     /// Those of `chosen` where the mask is set, and else those of `otherwise`.
     #[inline(always)]
     pub fn select(simd: S, mask: mask32x16<S>, chosen: &[Attackers; 16], otherwise: &[Attackers; 16]) -> Self {
-        let chosen = u32x16::load_array_ref(simd, bytemuck::cast_ref(chosen));
-        let otherwise = u32x16::load_array_ref(simd, bytemuck::cast_ref(otherwise));
-        AttackerLanes(mask.select(chosen, otherwise))
+        AttackerLanes(mask.select(Self::load(simd, chosen).0, Self::load(simd, otherwise).0))
     }
 
     /// As [`Attackers::any`].

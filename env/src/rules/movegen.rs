@@ -102,7 +102,7 @@ impl Position {
             let plain = tables.actions.plain_from(from, seat.cells.len());
             for leap in &movement.leaps {
                 // A leap off the board lands on the piece itself, which rules it out.
-                let to = tables.geometry.shift(from, leap.offset).unwrap_or(from);
+                let to = tables.geometry.shift_or_stay(from, leap.offset);
                 let target = seat.cells[to];
                 out.push_if(!target.is_own() & !leap.is_within(slides), plain.to(to));
                 may_take_lion |= kind.lion && tables.kinds.get(target.kind()).is_some_and(|victim| victim.lion);
@@ -171,7 +171,7 @@ impl Position {
 #[inline(always)]
 fn add_captures_in_passing(tables: &Tables, seat: &Seat, from: usize, movement: &Movement, out: &mut Writer) {
     for group in &movement.passing {
-        let victim = tables.geometry.shift(from, group.first).unwrap_or(from);
+        let victim = tables.geometry.shift_or_stay(from, group.first);
         if !seat.cells[victim].is_enemy() {
             continue;
         }

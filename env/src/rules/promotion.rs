@@ -25,12 +25,9 @@ impl Position {
         let has_extra_chance = (kind.armed & ends_in_zone) | (kind.last_rank & ends_on_last_rank);
         let allowed_from_inside = any_move_will_do | self.route_captures(route) | has_extra_chance;
         let must_wait = kind.waits & !ends_on_last_rank;
-        let allowed = if starts_in_zone {
-            allowed_from_inside & !must_wait
-        } else {
-            ends_in_zone
-        };
-        allowed && !(tables.has_burners && self.is_burned_on_arrival(route))
+        let allowed = (starts_in_zone & allowed_from_inside & !must_wait) | (!starts_in_zone & ends_in_zone);
+        let is_burned = (tables.has_burners & allowed) && self.is_burned_on_arrival(route);
+        allowed & !is_burned
     }
 
     /// Adds the promoting twins of one piece's moves, which start at index `start`.

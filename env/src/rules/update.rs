@@ -94,8 +94,7 @@ impl Position {
                 // With no piece that way this is an empty square, or `square` itself.
                 let distance = (gap(line, spot.bit(axis), direction) as u8 + 1).min(spot.room[direction]);
                 let from = tables.geometry.walk(square, direction, distance.into());
-                // An empty square's code is past the end, and so gets the last ranges, which are an enemy's.
-                let ranges = &tables.own_ranges[seat.cells[from].code().min(tables.own_ranges.len() - 1)];
+                let ranges = &tables.own_ranges[seat.cells[from].code() & (tables.own_ranges.len() - 1)];
                 found.push_if(ranges[direction ^ 4] >= distance, from);
             }
         }

@@ -3,7 +3,8 @@
 use super::features::{Extractor, MoveFeatures, PieceFeatures};
 use super::frozen::FrozenSparse;
 use super::heads::OUTCOMES;
-use super::lanes::{Block, LANES};
+use super::lanes::{Block, LANES, Rows};
+use super::policy_cache::PolicyCache;
 use super::tables::Term;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
@@ -21,7 +22,24 @@ const CACHED_VALUES: usize = 512;
 struct Accumulator {
     /// As the extractor has them.
     pieces: Vec<PieceFeatures>,
+    /// The term of the piece on each cell.
+    terms: Rows,
     sum: Vec<Block>,
+}
+
+impl Accumulator {
+    #[inline(always)]
+    fn take_off<S: Simd>(&mut self, simd: S, cells: &[u32]) {
+        let width = self.sum.len();
+        let terms = self.terms.blocks();
+        for (index, block) in self.sum.iter_mut().enumerate() {
+            let mut left = block.load(simd);
+            for &cell in cells {
+                left -= terms[cell as usize * width + index].load(simd);
+            }
+            block.store(left);
+        }
+    }
 }
 
 /// It redoes only the pieces that differ from the last position with the same side to move.
@@ -32,12 +50,14 @@ pub(crate) struct SparseEvaluator {
     /// By side to move.
     accumulators: [Accumulator; 2],
     /// Room for every piece to be taken off and added.
-    terms: Vec<Term>,
+    removed: Vec<u32>,
+    added: Vec<Term>,
     /// The first layer's sum for the position in hand.
     sum: Vec<Block>,
     moves: MoveFeatures,
     /// Each with its key, in the place that the key gives.
     values: Vec<(u64, Value)>,
+    policies: PolicyCache,
 }
 
 impl SparseEvaluator {
@@ -47,22 +67,24 @@ impl SparseEvaluator {
         let extractor = Extractor::new(&architecture);
         let empty = Accumulator {
             pieces: vec![PieceFeatures::NONE; extractor.pieces().len()],
+            terms: Rows::zeros([game.squares(), frozen.tables.width()]),
             sum: vec![Block::default(); frozen.tables.width() / LANES],
         };
         let unused = Term {
             piece: PieceFeatures::NONE,
             cell: 0,
-            sign: 0.0,
         };
         SparseEvaluator {
             frozen,
             level: Level::new(),
             extractor,
             accumulators: [empty.clone(), empty.clone()],
-            terms: vec![unused; 2 * empty.pieces.len()],
+            removed: vec![0; empty.pieces.len()],
+            added: vec![unused; empty.pieces.len()],
             sum: empty.sum,
             moves: MoveFeatures::default(),
             values: vec![(0, Value::default()); CACHED_VALUES],
+            policies: PolicyCache::new(2 * game.squares()),
         }
     }
 
@@ -71,21 +93,28 @@ impl SparseEvaluator {
     fn first_layer<S: Simd>(&mut self, simd: S, timeline: &Timeline) {
         let position = timeline.position();
         self.extractor.update(simd, position);
-        let count = self.list_changed_terms(simd, position.side_to_move().index());
+        let [removed, added] = self.list_changed_terms(simd, position.side_to_move().index());
 
         let tables = &self.frozen.tables;
         let accumulator = &mut self.accumulators[position.side_to_move().index()];
-        tables.add_pieces::<S, true>(simd, &mut accumulator.sum, &self.terms[..count]);
+        accumulator.take_off(simd, &self.removed[..removed]);
+        tables.add_pieces(
+            simd,
+            &mut accumulator.sum,
+            &self.added[..added],
+            Some(&mut accumulator.terms),
+        );
         self.sum.copy_from_slice(&accumulator.sum);
         let globals = self.extractor.globals(position, timeline.occurrences());
         tables.add_globals(simd, &mut self.sum, &globals);
     }
 
-    /// Brings an accumulator's pieces up to date, and returns the number of terms that its sum needs.
+    /// Brings an accumulator's pieces up to date, and returns how many were removed and added.
     #[inline(always)]
-    fn list_changed_terms<S: Simd>(&mut self, simd: S, mover: usize) -> usize {
+    fn list_changed_terms<S: Simd>(&mut self, simd: S, mover: usize) -> [usize; 2] {
         let seat = self.extractor.seat();
-        let mut count = 0;
+        let mut removed = 0;
+        let mut added = 0;
         let words = self.accumulators[mover].pieces.chunks_mut(64);
         for (word, (old, new)) in words.zip(self.extractor.pieces().chunks(64)).enumerate() {
             let mut changed = differences(simd, old, new);
@@ -94,18 +123,15 @@ impl SparseEvaluator {
                 changed &= changed - 1;
 
                 let cell = seat.turn(64 * word + index) as u32;
-                for (piece, sign) in [(old[index], -1.0), (new[index], 1.0)] {
-                    self.terms[count] = Term {
-                        piece: seat.piece(piece),
-                        cell,
-                        sign,
-                    };
-                    count += usize::from(piece != PieceFeatures::NONE);
-                }
+                let piece = seat.piece(new[index]);
+                self.removed[removed] = cell;
+                self.added[added] = Term { piece, cell };
+                removed += usize::from(old[index] != PieceFeatures::NONE);
+                added += usize::from(new[index] != PieceFeatures::NONE);
                 old[index] = new[index];
             }
         }
-        count
+        [removed, added]
     }
 }
 
@@ -122,6 +148,11 @@ fn differences<S: Simd>(simd: S, old: &[PieceFeatures], new: &[PieceFeatures]) -
     changed
 }
 
+/// Of all that the network sees.
+fn key_of(timeline: &Timeline) -> u64 {
+    timeline.position().key() ^ u64::from(timeline.occurrences())
+}
+
 fn softmax([win, draw, loss]: [f32; OUTCOMES]) -> Value {
     let win_odds = (win - draw).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS).exp();
     let loss_odds = (loss - draw).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS).exp();
@@ -134,7 +165,7 @@ fn softmax([win, draw, loss]: [f32; OUTCOMES]) -> Value {
 
 impl Evaluator for SparseEvaluator {
     fn value(&mut self, timeline: &Timeline) -> Value {
-        let key = timeline.position().key() ^ u64::from(timeline.occurrences());
+        let key = key_of(timeline);
         let place = key as usize % CACHED_VALUES;
         if self.values[place].0 != key {
             let logits = dispatch!(self.level, simd => {
@@ -148,11 +179,17 @@ impl Evaluator for SparseEvaluator {
 
     fn policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) {
         let actions = &actions[..actions.len().min(logits.len())];
+        let logits = &mut logits[..actions.len()];
+        let key = key_of(timeline);
+        if let Some(known) = self.policies.get(key, actions) {
+            return logits.copy_from_slice(known);
+        }
         dispatch!(self.level, simd => {
             self.first_layer(simd, timeline);
-            self.extractor.moves(timeline.position(), actions, &mut self.moves);
+            self.extractor.moves(simd, timeline.position(), actions, &mut self.moves);
             let query = self.frozen.heads.query(simd, &self.sum);
             self.frozen.tables.score_moves(simd, query, &self.moves, logits);
         });
+        self.policies.insert(key, actions, logits);
     }
 }

@@ -82,17 +82,25 @@ impl Heads<Rows> {
     #[inline(always)]
     fn dense<S: Simd>(&self, simd: S, weights: Head, bias: Head, sum: &[Block]) -> Units<S> {
         let bias = self[bias].row(0, 2);
-        // Two running sums, so that one add need not wait for the last.
+        // Even and odd inputs are summed apart, so that one add need not wait for the last.
+        const EVEN: u64 = 0x5555_5555_5555_5555;
         let mut even = [bias[0].load(simd), bias[1].load(simd)];
         let mut odd = [zero(simd); 2];
-        for (index, block) in sum.iter().enumerate() {
-            let inputs = relu(block.load(simd)).to_array();
-            let (input_pairs, _) = inputs.as_chunks::<2>();
-            let (row_pairs, _) = self[weights].row(index, 2 * LANES).as_chunks::<4>();
-            for (&[first, second], rows) in input_pairs.iter().zip(row_pairs) {
-                for half in 0..2 {
-                    even[half] += rows[half].load(simd) * first;
-                    odd[half] += rows[2 + half].load(simd) * second;
+        let (rows, _) = self[weights].blocks().as_chunks::<2>();
+        for (blocks, rows) in sum.chunks(64 / LANES).zip(rows.chunks(64)) {
+            let inputs: &[f32] = bytemuck::cast_slice(blocks);
+            // The other rows would add nothing, and are not in the nearest cache.
+            let mut positive = 0;
+            for (index, block) in blocks.iter().enumerate() {
+                positive |= block.load(simd).simd_gt(0.0).to_bitmask() << (LANES * index);
+            }
+            for (units, mut active) in [(&mut even, positive & EVEN), (&mut odd, positive & !EVEN)] {
+                while active != 0 {
+                    let index = active.trailing_zeros() as usize;
+                    active &= active - 1;
+                    for half in 0..2 {
+                        units[half] += rows[index][half].load(simd) * inputs[index];
+                    }
                 }
             }
         }

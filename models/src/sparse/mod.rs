@@ -16,6 +16,7 @@ mod frozen;
 mod heads;
 mod lanes;
 mod net;
+mod policy_cache;
 mod policy_loss;
 mod scatter;
 mod shard;

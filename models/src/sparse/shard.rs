@@ -84,7 +84,7 @@ impl Shard {
         self.sum.fill(Block::default());
         net.tables.add_globals(simd, &mut self.sum, &globals);
         net.tables
-            .add_pieces::<S, false>(simd, &mut self.sum, &self.terms[first_term..]);
+            .add_pieces(simd, &mut self.sum, &self.terms[first_term..], None);
 
         let value = net.heads.value(simd, &self.sum);
         let value_errors = value_errors(value.logits, sample.value, &mut self.losses);
@@ -126,7 +126,6 @@ impl Shard {
                 self.terms.push(Term {
                     piece: seat.piece(pieces[square]),
                     cell: seat.turn(square) as u32,
-                    sign: 1.0,
                 });
             }
         }
@@ -145,7 +144,7 @@ impl Shard {
             return [zero(simd); QUERY_BLOCKS];
         }
         self.extractor
-            .moves(self.timeline.position(), &self.legal, &mut self.moves);
+            .moves(simd, self.timeline.position(), &self.legal, &mut self.moves);
         let query = net.heads.query(simd, &self.sum);
         net.tables
             .score_moves(simd, query, &self.moves, self.cross_entropy.logits(self.legal.len()));

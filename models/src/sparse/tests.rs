@@ -72,7 +72,6 @@ impl Reference {
                 terms.push(Term {
                     piece: seat.piece(piece),
                     cell,
-                    sign: 1.0,
                 });
             }
         }
@@ -111,7 +110,7 @@ impl Reference {
         let mut extractor = Extractor::new(&self.layout.architecture);
         dispatch!(Level::new(), simd => extractor.update(simd, timeline.position()));
         let mut features = MoveFeatures::default();
-        extractor.moves(timeline.position(), &legal, &mut features);
+        dispatch!(Level::new(), simd => extractor.moves(simd, timeline.position(), &legal, &mut features));
 
         let sum = self.first_layer(&extractor, &timeline);
         let active = relu(sum.clone());

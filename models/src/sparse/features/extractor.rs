@@ -7,7 +7,7 @@ use super::aims::Aims;
 use super::piece::{OWNER_BIT, PieceFeatures, Seat, freedom};
 use super::royals::Royals;
 use super::summary::{self, GLOBALS, GainLanes, Gains};
-use super::threat::{gains, threats};
+use super::threat::{Defence, gains, threats};
 use crate::architecture::Architecture;
 use crate::config::ModelConfig;
 use crate::inputs::{FeatureSet, WorthScale};
@@ -185,9 +185,10 @@ impl Extractor {
         for (index, (pieces, occupants)) in chunks.enumerate() {
             let bare = u32x16::load_array_ref(simd, &occupants.bare);
             let is_white = (bare & OWNER_BIT).simd_ne(0);
+            let defenders = AttackerLanes::select(simd, is_white, &white_attacks[index], &black_attacks[index]);
             let threats = threats(
                 AttackerLanes::select(simd, is_white, &black_attacks[index], &white_attacks[index]),
-                AttackerLanes::select(simd, is_white, &white_attacks[index], &black_attacks[index]),
+                Defence::by(defenders),
                 u32x16::load_array_ref(simd, &occupants.cheaper),
                 is_white.select(white_loose, black_loose),
             );

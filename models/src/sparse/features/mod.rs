@@ -1,6 +1,7 @@
 //! What the network is told about a position and its moves: which table rows to use.
 
 mod aims;
+mod arrivals;
 mod extractor;
 mod moves;
 mod piece;

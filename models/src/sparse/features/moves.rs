@@ -1,9 +1,12 @@
 //! The features of moves.
 
 use super::aims::{LOOSE, NEEDY, ROYAL};
+use super::arrivals::{Arrival, Arrivals};
 use super::extractor::Extractor;
 use super::piece::NEARNESSES;
 use super::threat::{THREATS, Threat};
+use crate::sparse::lanes::LANES;
+use fearless_simd::Simd;
 use funjin_env::inspect::{InspectKind, InspectPosition};
 use funjin_env::{Action, Position};
 
@@ -31,6 +34,25 @@ pub(in crate::sparse) struct MoveFeatures {
     pub moves: Vec<ListedMove>,
     /// In the order of their moves.
     pub victims: Vec<Victim>,
+    arrivals: Vec<Arrivals>,
+}
+
+impl MoveFeatures {
+    /// Completes the columns that depend on the threat at the destination.
+    #[inline(always)]
+    fn add_arrival_threats<S: Simd>(&mut self, simd: S, loose: Threat) {
+        for (moves, arrivals) in self.moves.chunks_mut(LANES).zip(&self.arrivals) {
+            for (listed, threat) in moves.iter_mut().zip(arrivals.threats(simd, loose)) {
+                let is_in_danger = threat >= Threat::Outnumbered as u32;
+                let added = u32::from_le_bytes([threat as u8, 0, 0, is_in_danger.into()]);
+                listed.columns = (u32::from_le_bytes(listed.columns) + added).to_le_bytes();
+            }
+        }
+        for victim in &mut self.victims {
+            let [risk, ..] = self.moves[victim.move_index as usize].columns;
+            victim.tactic += 3 * ((usize::from(risk) - RISK) % THREATS) as u32;
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -111,8 +133,21 @@ impl Extractor {
 
     /// Gives the features of each action.
     #[inline(always)]
-    pub(in crate::sparse) fn moves(&mut self, position: &Position, actions: &[Action], features: &mut MoveFeatures) {
+    pub(in crate::sparse) fn moves<S: Simd>(
+        &mut self,
+        simd: S,
+        position: &Position,
+        actions: &[Action],
+        features: &mut MoveFeatures,
+    ) {
         self.find_targets(position);
+        self.list_moves(position, actions, features);
+        features.add_arrival_threats(simd, self.royals.loose[position.side_to_move().index()]);
+    }
+
+    /// Gives their features as if each destination had the first kind of threat.
+    #[inline(always)]
+    fn list_moves(&self, position: &Position, actions: &[Action], features: &mut MoveFeatures) {
         let game = position.game();
         let kinds = game.kinds();
         let cells = position.cells();
@@ -125,15 +160,20 @@ impl Extractor {
         let nearness = &self.royals.nearness[side.index()][..cells.len()];
         let to_enemy = &self.royals.steps[side.opponent().index()][..cells.len()];
         let rows = &self.royals.rows[..cells.len()];
-        let loose = self.royals.loose[side.index()];
 
         features.moves.resize(actions.len(), ListedMove::default());
+        features
+            .arrivals
+            .resize(actions.len().div_ceil(LANES), Arrivals::default());
         features.victims.clear();
         for (move_index, (&action, listed)) in actions.iter().zip(&mut features.moves).enumerate() {
             let Some(route) = game.route(action) else {
-                listed.mover = PASS_ROW;
-                listed.from = cells.len() as u16;
-                listed.to = cells.len() as u16;
+                *listed = ListedMove {
+                    columns: [0; 4],
+                    mover: PASS_ROW,
+                    from: cells.len() as u16,
+                    to: cells.len() as u16,
+                };
                 continue;
             };
             let from = route.from();
@@ -142,11 +182,13 @@ impl Extractor {
             let destination = seat.turn(to);
             let kind = &kinds[cells[from].kind()];
 
-            // The mover itself is one of the attackers of its destination, unless it is an Emperor or stays put.
-            let defenders = own_attacks[destination];
-            let is_defended = defenders.several() | defenders.any() & (kind.is_emperor() | (to == from));
-            let before = pieces[origin].threat();
-            let after = Threat::on_arrival(enemy_attacks[destination], is_defended, kind.tier()).or_if_loose(loose);
+            let arrival = Arrival {
+                attackers: enemy_attacks[destination],
+                defenders: own_attacks[destination],
+                counts_itself: !kind.is_emperor() & (to != from),
+                tier: kind.tier(),
+            };
+            features.arrivals[move_index / LANES].set(move_index % LANES, arrival);
 
             let mut promotes = route.promotes();
             if route.has_via() | cells[to].is_enemy() | kind.may_burn() {
@@ -157,21 +199,19 @@ impl Extractor {
                     let trade = compare(kinds[victim.kind()].tier(), kind.tier());
                     features.victims.push(Victim {
                         move_index: move_index as u32,
-                        tactic: (victim.code() * TACTICS + TAKEN + after as usize * 3 + trade) as u32,
+                        tactic: (victim.code() * TACTICS + TAKEN + trade) as u32,
                     });
                 }
             }
 
+            let before = pieces[origin].threat();
             let aim = self.aims.at(to, kind);
             let defends = aim.defends & (before < Threat::Outnumbered as usize);
             let columns = [
-                RISK + before * THREATS + after as usize,
+                RISK + before * THREATS,
                 APPROACH + usize::from(nearness[destination]) * 3 + compare(to_enemy[destination], to_enemy[origin]),
                 MANNER + compare(rows[to], rows[from]) * 4 + usize::from(promotes) * 2 + usize::from(route.has_via()),
-                AIM + aim.attacks * 8
-                    + usize::from(aim.checks) * 4
-                    + usize::from(defends) * 2
-                    + usize::from(after.is_real()),
+                AIM + aim.attacks * 8 + usize::from(aim.checks) * 4 + usize::from(defends) * 2,
             ];
             *listed = ListedMove {
                 columns: columns.map(|column| column as u8),
