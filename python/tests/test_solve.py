@@ -42,7 +42,7 @@ def test_an_agent_proves_a_mate_unless_its_solver_is_off():
 
 def test_an_agents_search_gives_the_chances_that_analyze_shows():
     position = played("chu", 40, seed=2).position
-    shown = json.loads(command("analyze", "--position", position, "--player", "pretrained,temperature=0", "--json").stdout)
-    best = shown["lines"][0]
+    shown = command("analyze", "--position", position, "--player", "pretrained,temperature=0", "--json")
+    best = json.loads(shown.stdout)["lines"][0]
     found = Agent.pretrained("chu").search(State("chu", position), temperature=0)
     assert found.values == pytest.approx(best["win"] - best["loss"], abs=1e-5)

@@ -46,6 +46,22 @@ fn a_run_writes_its_settings_checkpoints_metrics_games_and_charts() {
 }
 
 #[test]
+fn a_run_reports_its_serial_time_and_the_settings_that_leave_threads_idle() {
+    let scratch = Scratch::new();
+    let notes = scratch.notes(&format!("train sho.toml --generations 1 --threads 8 {TINY}"));
+    assert!(notes.contains("raise `selfplay.games` to 8"), "{notes}");
+    assert!(notes.contains("raise `learner.batch` to 512"), "{notes}");
+    assert!(
+        !scratch
+            .notes("train sho.toml --generations 2 --threads 2")
+            .contains("idle")
+    );
+    for line in scratch.json_lines("runs/sho/metrics.jsonl") {
+        assert!(line["timings"]["serial_seconds"].as_f64().unwrap() > 0.0);
+    }
+}
+
+#[test]
 fn every_preset_trains() {
     let scratch = Scratch::new();
     for game in funjin_env::Game::names() {

@@ -20,7 +20,7 @@ const CHUNK_PLIES: usize = 16;
 /// use funjin_env::{Game, Position};
 ///
 /// let game = Game::load("chu")?;
-/// let mut record = Record::new(Position::parse(&game, "k10p/r11/12/12/12/12/12/12/12/12/11P/1K10 b")?);
+/// let mut record = Record::new(Position::parse(&game, "k10g/r11/12/12/12/12/12/12/12/12/12/1K7GGR b")?);
 /// record.push(record.first_episode().parse_move("11l12l")?, None);
 /// let player = Player::parse("material,depth=2", &game, 0)?;
 /// let moves = Reviewer::new(&player, 1, 0)?.review(&record)?;

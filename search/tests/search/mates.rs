@@ -287,7 +287,7 @@ fn a_proven_mate_is_played_out() {
 fn a_tree_search_keeps_clear_of_a_mate() {
     let episode = parse(&MATE_IN_THREE.replace(" b ", " w "));
     let allows_mate = |kind, mate_nodes, seed| {
-        let mut search = search(kind, 1000);
+        let mut search = search(kind, 4000);
         search.config.mate_nodes = mate_nodes;
         let found = search.run(&episode, &mut Uniform, &mut rng(seed)).unwrap();
         mates_in(&mut after(&episode, found.action).timeline().clone(), 3)
