@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 /// A file that a later release wrote.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("its {key} version is {found}, but this funjin reads up to {newest}; upgrade funjin")]
+#[error("it has {key} {found}, but this funjin reads up to {newest}; upgrade funjin")]
 pub struct TooNew {
     /// Which of the file's versions it is.
     pub key: &'static str,

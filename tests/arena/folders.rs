@@ -70,7 +70,7 @@ fn a_folder_from_a_newer_version_is_refused_and_left_alone() {
     let newer = r#"{"format": 2}"#;
     for name in ["t/tournament.json", "t/standings.json"] {
         let scratch = Scratch::new();
-        let complaint = format!("{name}: its format version is 2, but this funjin reads up to 1");
+        let complaint = format!("{name}: it has format 2, but this funjin reads up to 1");
         scratch.ok(usual);
         scratch.write(name, newer);
         scratch.refuses(usual, &complaint);

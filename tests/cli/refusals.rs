@@ -135,7 +135,7 @@ fn a_damaged_newer_or_foreign_checkpoint_is_refused() {
         (Vec::new(), "damaged"),
         (
             replaced(&whole, br#"\"format\":2"#, br#"\"format\":7"#),
-            "format version is 7",
+            "it has format 7",
         ),
     ] {
         std::fs::write(&path, bytes).unwrap();

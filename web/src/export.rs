@@ -16,18 +16,20 @@ pub(crate) fn formats_for(record: &Record, assumed: &Game) -> Vec<&'static str> 
 
 /// The text of a file that reads back as the same game, with the same rules and winner.
 pub(crate) fn export(record: &Record, format: &str, assumed: &Game) -> Result<String> {
-    let text = match format {
+    let spellings = match format {
         "jsonl" => return Ok(record.to_json()? + "\n"),
-        "usi" => record.to_usi()? + "\n",
-        "kif" => record.to_kif()?,
+        // The bare command is what other programs read. A list has it between lines for the rules and the result.
+        "usi" => vec![record.to_usi()? + "\n", record.to_move_list()?],
+        "kif" => vec![record.to_kif()?],
         _ => return Err(Error::Input("`format` must be jsonl, kif or usi".into())),
     };
-    if !read_back(&text, assumed).is_some_and(|copy| is_same_game(record, &copy)) {
+    let holds_it = |text: &String| read_back(text, assumed).is_some_and(|copy| is_same_game(record, &copy));
+    spellings.into_iter().find(holds_it).ok_or_else(|| {
         let format = format.to_uppercase();
-        let cause = format!("{format} cannot hold this game's rules or its result, as JSONL does");
-        return Err(Error::Input(cause));
-    }
-    Ok(text)
+        Error::Input(format!(
+            "{format} cannot hold this game's rules or its result, as JSONL does"
+        ))
+    })
 }
 
 fn read_back(text: &str, assumed: &Game) -> Option<Record> {

@@ -86,7 +86,7 @@ fn a_fault_gets_its_line_and_cause() {
             "files = 3",
             "files = 3\nformat = 3\nnovelty = 1",
             3,
-            "its format version is 3, but this funjin reads up to 2",
+            "it has format 3, but this funjin reads up to 2",
         ),
         (
             "files = 3",

@@ -59,7 +59,7 @@ fn inputs_from_a_later_release_are_refused_by_name() {
     for key in ["features", "worths"] {
         let mut header = header_of(&agent);
         header["inputs"][key] = json!(9);
-        assert!(refusal(&header, &agent).contains(&format!("{key} version is 9")));
+        assert!(refusal(&header, &agent).contains(&format!("it has {key} 9")));
     }
 }
 

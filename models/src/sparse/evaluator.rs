@@ -3,7 +3,7 @@
 use super::features::{Extractor, MoveFeatures, PieceFeatures};
 use super::frozen::FrozenSparse;
 use super::heads::OUTCOMES;
-use super::lanes::{Block, LANES, Rows};
+use super::lanes::{Block, LANES};
 use super::policy_cache::PolicyCache;
 use super::tables::Term;
 use fearless_simd::prelude::*;
@@ -22,24 +22,7 @@ const CACHED_VALUES: usize = 512;
 struct Accumulator {
     /// As the extractor has them.
     pieces: Vec<PieceFeatures>,
-    /// The term of the piece on each cell.
-    terms: Rows,
     sum: Vec<Block>,
-}
-
-impl Accumulator {
-    #[inline(always)]
-    fn take_off<S: Simd>(&mut self, simd: S, cells: &[u32]) {
-        let width = self.sum.len();
-        let terms = self.terms.blocks();
-        for (index, block) in self.sum.iter_mut().enumerate() {
-            let mut left = block.load(simd);
-            for &cell in cells {
-                left -= terms[cell as usize * width + index].load(simd);
-            }
-            block.store(left);
-        }
-    }
 }
 
 /// It redoes only the pieces that differ from the last position with the same side to move.
@@ -50,8 +33,7 @@ pub(crate) struct SparseEvaluator {
     /// By side to move.
     accumulators: [Accumulator; 2],
     /// Room for every piece to be taken off and added.
-    removed: Vec<u32>,
-    added: Vec<Term>,
+    terms: Vec<Term>,
     /// The first layer's sum for the position in hand.
     sum: Vec<Block>,
     moves: MoveFeatures,
@@ -67,20 +49,19 @@ impl SparseEvaluator {
         let extractor = Extractor::new(&architecture);
         let empty = Accumulator {
             pieces: vec![PieceFeatures::NONE; extractor.pieces().len()],
-            terms: Rows::zeros([game.squares(), frozen.tables.width()]),
             sum: vec![Block::default(); frozen.tables.width() / LANES],
         };
         let unused = Term {
             piece: PieceFeatures::NONE,
             cell: 0,
+            sign: 0.0,
         };
         SparseEvaluator {
             frozen,
             level: Level::new(),
             extractor,
             accumulators: [empty.clone(), empty.clone()],
-            removed: vec![0; empty.pieces.len()],
-            added: vec![unused; empty.pieces.len()],
+            terms: vec![unused; 2 * empty.pieces.len()],
             sum: empty.sum,
             moves: MoveFeatures::default(),
             values: vec![(0, Value::default()); CACHED_VALUES],
@@ -93,28 +74,21 @@ impl SparseEvaluator {
     fn first_layer<S: Simd>(&mut self, simd: S, timeline: &Timeline) {
         let position = timeline.position();
         self.extractor.update(simd, position);
-        let [removed, added] = self.list_changed_terms(simd, position.side_to_move().index());
+        let count = self.list_changed_terms(simd, position.side_to_move().index());
 
         let tables = &self.frozen.tables;
         let accumulator = &mut self.accumulators[position.side_to_move().index()];
-        accumulator.take_off(simd, &self.removed[..removed]);
-        tables.add_pieces(
-            simd,
-            &mut accumulator.sum,
-            &self.added[..added],
-            Some(&mut accumulator.terms),
-        );
+        tables.add_pieces::<S, true>(simd, &mut accumulator.sum, &self.terms[..count]);
         self.sum.copy_from_slice(&accumulator.sum);
         let globals = self.extractor.globals(position, timeline.occurrences());
         tables.add_globals(simd, &mut self.sum, &globals);
     }
 
-    /// Brings an accumulator's pieces up to date, and returns how many were removed and added.
+    /// Brings an accumulator's pieces up to date, and returns the number of terms that its sum needs.
     #[inline(always)]
-    fn list_changed_terms<S: Simd>(&mut self, simd: S, mover: usize) -> [usize; 2] {
+    fn list_changed_terms<S: Simd>(&mut self, simd: S, mover: usize) -> usize {
         let seat = self.extractor.seat();
-        let mut removed = 0;
-        let mut added = 0;
+        let mut count = 0;
         let words = self.accumulators[mover].pieces.chunks_mut(64);
         for (word, (old, new)) in words.zip(self.extractor.pieces().chunks(64)).enumerate() {
             let mut changed = differences(simd, old, new);
@@ -123,15 +97,18 @@ impl SparseEvaluator {
                 changed &= changed - 1;
 
                 let cell = seat.turn(64 * word + index) as u32;
-                let piece = seat.piece(new[index]);
-                self.removed[removed] = cell;
-                self.added[added] = Term { piece, cell };
-                removed += usize::from(old[index] != PieceFeatures::NONE);
-                added += usize::from(new[index] != PieceFeatures::NONE);
+                for (piece, sign) in [(old[index], -1.0), (new[index], 1.0)] {
+                    self.terms[count] = Term {
+                        piece: seat.piece(piece),
+                        cell,
+                        sign,
+                    };
+                    count += usize::from(piece != PieceFeatures::NONE);
+                }
                 old[index] = new[index];
             }
         }
-        [removed, added]
+        count
     }
 }
 

@@ -84,7 +84,7 @@ impl Shard {
         self.sum.fill(Block::default());
         net.tables.add_globals(simd, &mut self.sum, &globals);
         net.tables
-            .add_pieces(simd, &mut self.sum, &self.terms[first_term..], None);
+            .add_pieces::<S, false>(simd, &mut self.sum, &self.terms[first_term..]);
 
         let value = net.heads.value(simd, &self.sum);
         let value_errors = value_errors(value.logits, sample.value, &mut self.losses);
@@ -126,6 +126,7 @@ impl Shard {
                 self.terms.push(Term {
                     piece: seat.piece(pieces[square]),
                     cell: seat.turn(square) as u32,
+                    sign: 1.0,
                 });
             }
         }

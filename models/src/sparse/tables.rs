@@ -88,11 +88,13 @@ impl<T> IndexMut<Table> for Tables<T> {
     }
 }
 
-/// A piece on a cell of the mover's seat.
+/// A piece on a cell of the mover's seat, to be added to the first layer or taken off it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Term {
     pub piece: PieceFeatures,
     pub cell: u32,
+    /// 1 or -1.
+    pub sign: f32,
 }
 
 impl Term {
@@ -116,30 +118,29 @@ impl Tables<Rows> {
         self[Table::Globals].shape()[1]
     }
 
-    /// Adds pieces' terms of the first layer to `sum`. If there is a row for each cell in `kept`, each term is
-    /// [rounded](on_grid) and written there too.
+    /// Adds pieces' terms of the first layer to `sum`. With `ON_GRID` each is rounded first.
     #[inline(always)]
-    pub fn add_pieces<S: Simd>(&self, simd: S, sum: &mut [Block], terms: &[Term], mut kept: Option<&mut Rows>) {
+    pub fn add_pieces<S: Simd, const ON_GRID: bool>(&self, simd: S, sum: &mut [Block], terms: &[Term]) {
+        let width = sum.len();
         let (groups, rest) = sum.as_chunks_mut::<BLOCKS_AT_ONCE>();
         for (index, group) in groups.iter_mut().enumerate() {
-            self.add_blocks(simd, group, index * BLOCKS_AT_ONCE, terms, kept.as_deref_mut());
+            self.add_blocks::<S, ON_GRID, _>(simd, group, index * BLOCKS_AT_ONCE, width, terms);
         }
         for (block, first) in rest.iter_mut().zip(groups.len() * BLOCKS_AT_ONCE..) {
-            self.add_blocks(simd, std::array::from_mut(block), first, terms, kept.as_deref_mut());
+            self.add_blocks::<S, ON_GRID, 1>(simd, std::array::from_mut(block), first, width, terms);
         }
     }
 
-    /// The same for `N` blocks from number `first` on.
+    /// The same for `N` blocks from number `first` on, of rows that have `width`.
     #[inline(always)]
-    fn add_blocks<S: Simd, const N: usize>(
+    fn add_blocks<S: Simd, const ON_GRID: bool, const N: usize>(
         &self,
         simd: S,
         sum: &mut [Block; N],
         first: usize,
+        width: usize,
         terms: &[Term],
-        mut kept: Option<&mut Rows>,
     ) {
-        let width = self.width() / LANES;
         let mut change = [zero(simd); N];
         for &term in terms {
             let blocks = |table: Table| &self[table].blocks()[term.row(table) * width + first..][..N];
@@ -148,17 +149,10 @@ impl Tables<Rows> {
             let freedom = blocks(Table::Freedom);
             let piece = blocks(Table::Pieces);
             let square = blocks(Table::Squares);
-            let mut kept = kept
-                .as_mut()
-                .map(|rows| &mut rows.blocks_mut()[term.cell as usize * width + first..][..N]);
             for block in 0..N {
                 let classes = threat[block].load(simd) + nearness[block].load(simd) + freedom[block].load(simd);
-                let mut value = classes + piece[block].load(simd) * square[block].load(simd);
-                if let Some(kept) = &mut kept {
-                    value = on_grid(value);
-                    kept[block].store(value);
-                }
-                change[block] += value;
+                let value = classes + piece[block].load(simd) * square[block].load(simd);
+                change[block] += if ON_GRID { on_grid(value) * term.sign } else { value };
             }
         }
         for block in 0..N {

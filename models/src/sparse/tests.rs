@@ -72,6 +72,7 @@ impl Reference {
                 terms.push(Term {
                     piece: seat.piece(piece),
                     cell,
+                    sign: 1.0,
                 });
             }
         }

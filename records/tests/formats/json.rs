@@ -35,7 +35,7 @@ fn a_fault_is_reported_with_its_line_and_number() {
             format!("\n{}", line("").replace("7i7h", "7i7f")),
             "line 2: move 1, 7i7f",
         ),
-        (line("").replace(":1,", ":2,"), "format version is 2"),
+        (line("").replace(":1,", ":2,"), "it has format 2"),
         (line(r#","ending":{"result":"b","reason":"royals-lost"}"#), "still on"),
         (line(r#","black":{"seconds":1e308}"#), "`seconds` must be 0 to"),
         (target(5, "[]"), "the target of move 1"),
