@@ -155,11 +155,27 @@ class Viewer:
         self.button("Yes, resign").click()
 
     def download(self, label, folder):
+        if self.page.context.browser.browser_type.name == "firefox":
+            return self.catch_download(label, folder)
         with self.page.expect_download() as download:
             self.button(label).click()
         path = folder / download.value.suggested_filename
         download.value.save_as(path)
         return path
+
+    def catch_download(self, label, folder):
+        """Firefox tells its driver of no download, so the file is taken from the link that the page clicks."""
+        self.page.evaluate("""() => {
+            let blob;
+            URL.createObjectURL = (made) => { blob = made; return "blob:caught"; };
+            window.caught = new Promise((resolve) => {
+                HTMLAnchorElement.prototype.click = async function () { resolve([this.download, await blob.text()]); };
+            });
+        }""")
+        self.button(label).click()
+        name, text = self.page.evaluate("window.caught")
+        (folder / name).write_text(text, encoding="utf-8")
+        return folder / name
 
     def is_black_at_the_bottom(self):
         return self.square("1a").bounding_box()["y"] < self.square("1b").bounding_box()["y"]
