@@ -216,7 +216,7 @@ impl Search {
         let cursor = self.cursor.get_or_insert_with(|| Cursor::new(episode.timeline()));
         cursor.restart(episode.timeline());
         let timeline = cursor.after(&[]);
-        self.solver.begin(timeline);
+        self.solver.begin(timeline, &self.running);
         if self.tree[ROOT].is_expanded() {
             self.prepare_root();
         } else if let Some(action) = self.lookahead.winning_move(timeline) {

@@ -31,7 +31,8 @@ fn suspend(process: &Child, time: Duration) {
 
 /// The reason for the ending of the one game, once the tournament has run to its end.
 fn reason(scratch: &Scratch, mut tournament: Child) -> String {
-    assert!(tournament.wait().unwrap().success());
+    let status = tournament.wait().unwrap();
+    assert!(status.success(), "{status}");
     let games = scratch.games("t");
     assert_eq!(games.len(), 1);
     games[0]["ending"]["reason"].as_str().unwrap().to_owned()

@@ -246,7 +246,7 @@ def test_a_game_file_offers_its_options_and_tells_its_fault(viewer, tmp_path):
         viewer.button("Start").click()
         expect(viewer.page.locator("h1 small")).to_have_text("deep")
         expect(viewer.page.locator(".piece-card")).to_contain_text("the far 4 ranks")
-        expect(viewer.page.locator(".settings .row button")).to_have_text(["JSONL"])
+        expect(viewer.page.locator(".settings .row button")).to_have_text(["USI", "JSONL"])
 
         file.write_text("files = 'many'")
         viewer.visit()

@@ -13,9 +13,14 @@ use funjin_env::Timeline;
 const WORK_PER_SQUARE: u64 = 2;
 /// Below the root, searches that find nothing may take one part in this many of the simulations' time.
 const INVERSE_SHARE: u64 = 8;
+/// The same under a clock, where the solver's time comes out of the simulations'.
+const TIMED_INVERSE_SHARE: u64 = 32;
+/// Under a clock, the moves beside one that allowed a mate may take this many times that share.
+const DEFENCE_CREDIT: u32 = 4;
 /// The root's allowance, in simulations, grows more slowly beyond this.
 const ROOT_KNEE: u64 = 1024;
 const LEAST_ALLOWANCE: u64 = 8;
+const TIMED_LEAST_ALLOWANCE: u64 = 4;
 /// The least nodes that go into shortening a mate at the root, which must get shorter from move to move.
 const ROOT_SHORTENING_NODES: u64 = 500;
 
@@ -33,12 +38,15 @@ const FINISHED: Level = Level::MAX;
 pub(crate) struct TreeSolver {
     solver: MateSolver,
     work_per_simulation: u64,
+    /// Whether no number of simulations ends the search.
+    is_timed: bool,
     /// The work that has found nothing below the root, in this search.
     wasted: u64,
 }
 
 impl TreeSolver {
-    pub fn begin(&mut self, timeline: &Timeline) {
+    pub fn begin(&mut self, timeline: &Timeline, config: &SearchConfig) {
+        self.is_timed = config.simulations == SearchConfig::MAX_SIMULATIONS;
         self.work_per_simulation = WORK_PER_SQUARE * timeline.position().game().squares() as u64;
         self.wasted = 0;
     }
@@ -53,6 +61,7 @@ impl TreeSolver {
             None => earned,
             // Where one move has allowed a mate most others do, and it is not worth evaluating them.
             Some(&parent) if will_expand && self.has_credit(simulations) => earned.max(tree[parent].solver.threat),
+            Some(_) if self.is_timed && !self.has_credit(simulations.saturating_mul(DEFENCE_CREDIT)) => return None,
             Some(&parent) => tree[parent].solver.threat,
         };
         (level > node.solver.searched).then_some(level)
@@ -60,7 +69,12 @@ impl TreeSolver {
 
     #[inline]
     fn has_credit(&self, simulations: u32) -> bool {
-        INVERSE_SHARE * self.wasted <= u64::from(simulations) * self.work_per_simulation
+        let inverse_share = if self.is_timed {
+            TIMED_INVERSE_SHARE
+        } else {
+            INVERSE_SHARE
+        };
+        inverse_share * self.wasted <= u64::from(simulations) * self.work_per_simulation
     }
 
     /// Looks for a mate at the end of a path. `go_on` is asked now and then.
@@ -74,7 +88,7 @@ impl TreeSolver {
     ) -> Solution {
         let effort = Effort {
             nodes: config.mate_nodes.into(),
-            work: allowance(level, is_root) * self.work_per_simulation,
+            work: allowance(level, is_root, self.is_timed) * self.work_per_simulation,
             megabytes: config.tree_mb,
             shortening: if is_root { ROOT_SHORTENING_NODES } else { 0 },
         };
@@ -94,10 +108,13 @@ fn level_of(visits: u32) -> Level {
     (bit_length as Level / 2).max(FIRST_LEVEL)
 }
 
-/// The time of a call, in simulations: at the root twice the visits that earned it, and below a half.
-fn allowance(level: Level, is_root: bool) -> u64 {
+/// The time of a call, in simulations: at the root twice the visits that earned it, and below a half. Under a clock
+/// it is a thirty-second anywhere: with Fire Demons there are always checks to try, and twice the visits cost 160 Elo.
+fn allowance(level: Level, is_root: bool, is_timed: bool) -> u64 {
     let twice_the_visits = 1 << (2 * level);
-    if is_root {
+    if is_timed {
+        TIMED_LEAST_ALLOWANCE.max(twice_the_visits / 64)
+    } else if is_root {
         (ROOT_KNEE + twice_the_visits / 16).min(twice_the_visits)
     } else {
         LEAST_ALLOWANCE.max(twice_the_visits / 4)
