@@ -140,10 +140,16 @@ fn a_damaged_resume_state_falls_back_to_the_one_before() {
 #[test]
 fn ctrl_c_stops_cleanly_and_says_how_to_resume() {
     let scratch = Scratch::new();
-    let mut child = scratch
-        .command(&format!("train sho.toml --out it's__mine --minutes 5 {TINY}"))
-        .spawn()
-        .unwrap();
+    let mut command = scratch.command(&format!("train sho.toml --out it's__mine --minutes 5 {TINY}"));
+    // Tests that run in the background ignore Ctrl-C, and a child would inherit that.
+    let heed_ctrl_c = || {
+        // SAFETY: `signal` touches no memory of ours.
+        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(&mut command, heed_ctrl_c) };
+    let mut child = command.spawn().unwrap();
     scratch.wait_for(&mut child, "it's mine/checkpoints/000001.safetensors");
     // SAFETY: `kill` takes two numbers, and the process is our own child, not yet reaped.
     assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGINT) }, 0);
