@@ -32,9 +32,11 @@ pub(crate) fn binary_format(start: &[u8]) -> Option<&'static str> {
     Some(format)
 }
 
-/// Whether decoded bytes have control characters that no text has.
-pub(crate) fn is_binary(text: &str) -> bool {
-    text.chars().take(SAMPLED_CHARACTERS).any(|c| c < '\t')
+/// The first line, from 1, on which decoded bytes have a control character that no text has.
+pub(crate) fn binary_line(text: &str) -> Option<usize> {
+    let mut sample = text.char_indices().take(SAMPLED_CHARACTERS);
+    let (index, _) = sample.find(|&(_, character)| character < '\t')?;
+    Some(text[..index].matches('\n').count() + 1)
 }
 
 /// What a text is, for when no game could be read from it.

@@ -142,8 +142,10 @@ fn read_text(input: impl Read) -> std::result::Result<String, String> {
 
     // Damaged bytes do no harm in a comment, and anywhere else the reader names their line.
     let text = text::decode(&bytes, unmarked_encoding(&bytes)).text;
-    if foreign::is_binary(&text) {
-        return Err("this is not a text record, but binary data, or UTF-16 without a byte-order mark".into());
+    if let Some(line) = foreign::binary_line(&text) {
+        return Err(format!(
+            "this is not a text record, but binary data, or UTF-16 without a byte-order mark (see line {line})"
+        ));
     }
     Ok(text)
 }

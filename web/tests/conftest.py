@@ -11,16 +11,21 @@ expect.set_options(timeout=1000 * TIMEOUT_SECONDS)
 
 
 @pytest.fixture(scope="session")
-def shown(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("viewer") / "shown"
-    folder.mkdir()
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
     train(folder / "run", generations=2)
     players = ["material,depth=1", f"random,name={MARKUP}", "--checkpoints", "run,count=2,sims=2"]
     funjin("tournament", *players, "--games", 10, "--max-plies", 30, "--out", "ladder", folder=folder)
     return folder
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
+def shown(trained, tmp_path_factory):
+    """A copy for each test, since tests add files, and run once in each browser."""
+    return shutil.copytree(trained, tmp_path_factory.mktemp("viewer") / "shown", symlinks=True)
+
+
+@pytest.fixture
 def server(shown):
     with serving(shown) as server:
         yield server

@@ -94,7 +94,7 @@ def test_a_dropped_move_list_of_another_game_names_its_fault_and_can_be_read_as_
     viewer.wait_for_ply(0, 2)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def long_game(shown):
     path = shown / "long.jsonl"
     funjin("selfplay", "--game", "chu", "--player", "random", "--games", 1, "--max-plies", 120, "--out", path)

@@ -5,7 +5,7 @@ use super::setup::{Placement, black_camp};
 use crate::definition::{CounterStrike, Definition, Fault, fits_in_name};
 use crate::error::Warning;
 use crate::geometry::{Geometry, MAX_EDGE};
-use crate::piece::{PieceKind, compile_kinds};
+use crate::piece::{PieceKind, STRIKING_RANGE, compile_kinds};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -25,6 +25,8 @@ pub(crate) struct Tables {
     /// Black's pieces at the start.
     pub camp: Vec<Placement>,
     pub has_burners: bool,
+    /// The most king steps from which a piece takes a royal, or lands to burn, other than along a line; if there is a limit.
+    pub reach_off_lines: Option<u8>,
     /// Whether positions have a lion mark.
     pub has_mark: bool,
     /// A hash of the board and the pieces. It differs between builds, so it must never be stored.
@@ -52,6 +54,7 @@ impl Tables {
             own_ranges,
             kinds_by_id: ids.zip(0..).collect(),
             has_burners: kinds.iter().any(|kind| kind.may_burn),
+            reach_off_lines: kinds.iter().try_fold(0, |most, kind| Some(reach_off_lines(kind)?.max(most))),
             has_mark: definition.lions.counter_strike != CounterStrike::Off,
             pieces_hash: hash_pieces(&geometry, &kinds),
             unlabelled: definition.without_labels(),
@@ -77,6 +80,13 @@ impl Tables {
             && self.kinds.iter().zip(&other.kinds).all(is_same_kind)
             && self.actions.used_patterns == other.actions.used_patterns
     }
+}
+
+fn reach_off_lines(kind: &PieceKind) -> Option<u8> {
+    let movement = &kind.movement;
+    let jumps_to_burn = kind.may_burn && movement.jump != 0;
+    let is_unlimited = movement.emperor || movement.hook != 0 || !movement.rides.is_empty() || jumps_to_burn;
+    (!is_unlimited).then_some(movement.area.max(STRIKING_RANGE))
 }
 
 fn hash_pieces(geometry: &Geometry, kinds: &[PieceKind]) -> u64 {

@@ -9,6 +9,6 @@ mod xboard;
 
 pub use kind::PieceKind;
 pub(crate) use kinds::compile_kinds;
-pub(crate) use movement::Movement;
+pub(crate) use movement::{Movement, STRIKING_RANGE};
 pub(crate) use multi_step::Pattern;
 pub(crate) use xboard::xboard_betza;

@@ -7,6 +7,8 @@ use crate::geometry::{DIRECTIONS, Offset, along_line, directions, king_steps};
 use std::collections::BTreeMap;
 
 const MAX_AREA: u8 = 8;
+/// No leap or capture in passing goes more king steps than this.
+pub(crate) const STRIKING_RANGE: u8 = 3;
 const ALL_DIRECTIONS: u8 = 0xff;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,7 +99,7 @@ pub(crate) struct Movement {
 /// An offset's bit in the 7 by 7 block around a piece, or none beyond it.
 fn near_bit(offset: Offset) -> u64 {
     let (rows, columns) = offset;
-    if king_steps(offset) > 3 {
+    if king_steps(offset) > STRIKING_RANGE {
         return 0;
     }
     1 << ((rows + 3) * 7 + columns + 3)

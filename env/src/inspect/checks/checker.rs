@@ -1,6 +1,6 @@
 //! Quick tests that a royal can be taken. They err towards no.
 
-use crate::geometry::along_line;
+use crate::geometry::{along_line, king_steps};
 use crate::{Action, PieceKind, Position, Route, Side};
 
 /// The cell of a side's only royal, if no rule might spare it or deny the win.
@@ -16,14 +16,11 @@ fn vital_royal(position: &Position, defender: Side) -> Option<usize> {
 
 #[inline]
 pub(super) fn can_surely_take_royal(position: &Position, defender: Side) -> bool {
-    Checker::of(position, defender).is_some() || position.game.tables.has_burners && can_surely_burn(position, defender)
+    Checker::of(position, defender).is_some()
 }
 
-/// Whether a plain move brings a burner next to the royal, and not next to a burner of the defender's.
-fn can_surely_burn(position: &Position, defender: Side) -> bool {
-    let Some(royal) = vital_royal(position, defender) else {
-        return false;
-    };
+/// A plain move that brings a burner next to the royal, and not next to a burner of the defender's.
+fn sure_burn(position: &Position, defender: Side, royal: usize) -> Option<Attack> {
     let attacker = position.sight(defender.opponent());
     let geometry = attacker.geometry;
     let holds =
@@ -32,7 +29,8 @@ fn can_surely_burn(position: &Position, defender: Side) -> bool {
         let kind = attacker.kind_at(from);
         let movement = &kind.movement;
         let reaches_without_landing = movement.jump != 0 || movement.emperor || !movement.passing.is_empty();
-        if reaches_without_landing || kind.royal || kind.lion || kind.promoted.is_some() {
+        let turns_or_rides = movement.hook != 0 || !movement.rides.is_empty();
+        if reaches_without_landing || turns_or_rides || kind.royal || kind.lion || kind.promoted.is_some() {
             continue;
         }
         for next in geometry.neighbours(geometry.turn(royal)) {
@@ -43,19 +41,30 @@ fn can_surely_burn(position: &Position, defender: Side) -> bool {
                     .neighbours(next)
                     .any(|cell| holds(cell, |guard| guard.movement.burns))
             {
-                return true;
+                return Some(Attack::Burn {
+                    from: geometry.turn(from),
+                    to: geometry.turn(next),
+                    area: movement.area,
+                });
             }
         }
     }
-    false
+    None
 }
 
-/// A piece that can surely take a side's only royal, by a slide or a leap.
+/// How a piece gets at a royal. Cells are the royal's side's.
+enum Attack {
+    /// With the direction and distance from the royal to the piece.
+    Slide(usize, u8),
+    Leap,
+    Burn { from: usize, to: usize, area: u8 },
+}
+
+/// A piece that can surely take a side's only royal.
 pub(super) struct Checker {
     /// The royal's cell, from its own seat.
     royal: usize,
-    /// The direction and distance from the royal to the piece, if it slides.
-    ray: Option<(usize, u8)>,
+    attack: Attack,
 }
 
 impl Checker {
@@ -69,8 +78,8 @@ impl Checker {
             let kind = own.kind_at(own.geometry.walk(royal, direction, distance.into()));
             // The two seats face each other, so this direction is also the one in which the enemy moves.
             if kind.movement.ranges[direction] >= distance && !kind.royal {
-                let ray = Some((direction, distance));
-                return Some(Checker { royal, ray });
+                let attack = Attack::Slide(direction, distance);
+                return Some(Checker { royal, attack });
             }
         }
         let enemy = position.sight(defender.opponent());
@@ -79,8 +88,14 @@ impl Checker {
             let kind = enemy.kind_at(from);
             kind.movement.strikes(own.geometry.offset(from, target)) && !kind.royal
         };
-        let is_struck = enemy.seat.squares(|pieces| pieces.special).any(leaps_there);
-        is_struck.then_some(Checker { royal, ray: None })
+        let attack = if enemy.seat.squares(|pieces| pieces.special).any(leaps_there) {
+            Attack::Leap
+        } else if position.game.tables.has_burners {
+            sure_burn(position, defender, royal)?
+        } else {
+            return None;
+        };
+        Some(Checker { royal, attack })
     }
 
     /// Whether a move of the defender's might keep the piece from taking its last royal.
@@ -97,10 +112,20 @@ impl Checker {
 
     #[inline]
     fn is_blocked_by(&self, position: &Position, route: Route) -> bool {
-        let Some((direction, distance)) = self.ray else {
-            return false;
+        let geometry = &position.game.tables.geometry;
+        let lands_within = |start: usize, (direction, distance): (usize, u8)| {
+            let landing = along_line(geometry.offset(start, route.to()));
+            landing.is_some_and(|(way, steps)| way == direction && steps < distance)
         };
-        let landing = along_line(position.game.tables.geometry.offset(self.royal, route.to()));
-        landing.is_some_and(|(way, steps)| way == direction && steps < distance)
+        match self.attack {
+            Attack::Slide(direction, distance) => lands_within(self.royal, (direction, distance)),
+            Attack::Leap => false,
+            Attack::Burn { from, to, area } => {
+                let steps_from = |cell: usize| king_steps(geometry.offset(cell, route.to()));
+                let line = along_line(geometry.offset(from, to));
+                // Next to its landing square a burner of our own would burn it first.
+                steps_from(to) <= 1 || steps_from(from) < area || line.is_some_and(|line| lands_within(from, line))
+            }
+        }
     }
 }

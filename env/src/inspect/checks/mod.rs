@@ -4,6 +4,7 @@
 
 mod checker;
 mod finder;
+mod surroundings;
 mod target;
 
 pub use finder::Checks;

@@ -1,5 +1,6 @@
 //! A quick test that a move might give check. It errs towards yes.
 
+use super::surroundings::Surroundings;
 use crate::definition::Protectors;
 use crate::geometry::{along_line, king_steps};
 use crate::rules::threats::royals_in_danger;
@@ -24,6 +25,8 @@ pub(super) struct Target<'a> {
     royal: usize,
     /// Whether another royal stands too far off for one move to take both.
     is_one_of_two: bool,
+    /// In a game with burners, where the other tests let many moves through.
+    surroundings: Option<Surroundings>,
     /// The piece whose moves were looked at last, and whether lifting it exposes the royal.
     last_piece: (usize, bool),
 }
@@ -48,7 +51,9 @@ impl<'a> Target<'a> {
                 return None;
             }
         }
+        let needs_surroundings = position.game.tables.has_burners && !is_one_of_two;
         Some(Target {
+            surroundings: needs_surroundings.then(|| Surroundings::of(position, &sight, royal)).flatten(),
             position,
             sight,
             royal,
@@ -67,6 +72,11 @@ impl<'a> Target<'a> {
             return position.removes_enemy(action) && royals_removed(position, action) > 0;
         }
         let mover = self.sight.kind_at(route.from());
+        let is_far_off = |surroundings: &Surroundings| !surroundings.are_changed_by(position, action);
+        let is_hard_to_judge = mover.may_burn || route.has_via() || position.route_captures(route);
+        if is_hard_to_judge && self.surroundings.as_ref().is_some_and(is_far_off) {
+            return false;
+        }
         if mover.may_burn || route.has_via() || self.may_attack(mover, route) {
             return true;
         }
