@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod compare;
 mod completions;
 mod export;
 mod games;
@@ -26,6 +27,8 @@ use crate::args::Global;
 pub enum Command {
     /// Train an agent by self-play, or resume a run
     Train(train::Train),
+    /// Train two configs from several seeds for equal CPU time, and say which is stronger
+    Compare(compare::Compare),
     /// Record games of a player against itself
     Selfplay(selfplay::SelfPlay),
     /// Measure the speed of the environment or of self-play
@@ -66,6 +69,7 @@ impl Command {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         match self {
             Command::Train(command) => command.run(global),
+            Command::Compare(command) => command.run(global),
             Command::Selfplay(command) => command.run(global),
             Command::Bench(command) => command.run(global),
             Command::Games(command) => command.run(global),

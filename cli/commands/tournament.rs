@@ -167,7 +167,7 @@ fn resume(tournament: &mut funjin_arena::Tournament, folder: &Path) -> anyhow::R
     Ok(())
 }
 
-fn play(tournament: funjin_arena::Tournament) -> funjin_arena::Result<Standings> {
+pub(super) fn play(tournament: funjin_arena::Tournament) -> funjin_arena::Result<Standings> {
     let bar = progress_bar(tournament.total_games()).with_position(tournament.finished_games());
     bar.reset_eta();
     let standings = tournament.run(interrupt::catch(), |progress| show_progress(&bar, progress));

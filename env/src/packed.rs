@@ -85,6 +85,37 @@ impl PackedPosition {
     }
 }
 
+impl PackedPosition {
+    /// With each rank reversed and each piece replaced by its `twin`, unless it is no position of this game.
+    pub(crate) fn mirrored(&self, game: &Game, twin: impl Fn(Cell) -> Cell) -> Option<PackedPosition> {
+        let spots = &game.tables.geometry.spots;
+        let image = |cell: usize| cell + game.files() - 1 - 2 * usize::from(spots[cell].column);
+        let mut words = vec![0; game.squares().div_ceil(SQUARES_PER_WORD)];
+        words.reserve_exact(self.words.len().saturating_sub(words.len()));
+
+        let mut row = 0;
+        let mut row_start = words.len();
+        for (cell, piece) in self.pieces(game)? {
+            if spots[cell].row != row {
+                words[row_start..].reverse();
+                row = spots[cell].row;
+                row_start = words.len();
+            }
+            words[image(cell) / SQUARES_PER_WORD] |= 1 << (image(cell) % SQUARES_PER_WORD);
+            words.push(twin(piece).code() as u16);
+        }
+        words[row_start..].reverse();
+
+        Some(PackedPosition {
+            words: words.into(),
+            mark: self
+                .mark
+                .map(|(square, by_lion)| (image(square.into()) as u16, by_lion)),
+            ..*self
+        })
+    }
+}
+
 fn set_cells(occupied: &[u16]) -> impl Iterator<Item = usize> {
     let words = occupied.iter().enumerate();
     words.flat_map(|(index, &word)| bits(word.into()).map(move |bit| SQUARES_PER_WORD * index + bit))

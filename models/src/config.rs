@@ -41,6 +41,9 @@ pub struct ModelConfig {
     pub summary: bool,
     /// Sparse: whether its policy is shown what a move would go on to attack or defend.
     pub aims: bool,
+    /// Sparse: whether it is shown how hard each side's royals are pressed, and how much ground each side holds.
+    #[serde(skip_serializing_if = "funjin_support::is_default")]
+    pub control: bool,
 }
 
 impl Default for ModelConfig {
@@ -53,6 +56,7 @@ impl Default for ModelConfig {
             mobility: true,
             summary: true,
             aims: true,
+            control: false,
         }
     }
 }

@@ -14,8 +14,11 @@ use crate::sample::Sample;
 use crate::weights::Weights;
 use burn::tensor::Tensor;
 use funjin_env::Game;
+use funjin_env::inspect::Mirror;
 use funjin_support::{Error, Result};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
 /// The running average is brought up to date this often.
 const STEPS_PER_AVERAGE: u64 = 4;
@@ -36,6 +39,8 @@ pub struct StepSettings {
     pub policy_weight: f64,
     /// The weights that play are an average over about this many steps; 0 is the newest alone.
     pub average_steps: u32,
+    /// Whether every other sample is seen in a mirror, with left and right changed over, if the game allows it.
+    pub mirror: bool,
 }
 
 impl Default for StepSettings {
@@ -47,6 +52,7 @@ impl Default for StepSettings {
             weight_decay: 0.0,
             policy_weight: 1.0,
             average_steps: 0,
+            mirror: false,
         }
     }
 }
@@ -99,6 +105,8 @@ pub struct Learner {
     optimiser: Optimiser,
     steps: u64,
     inherited: u32,
+    /// Made when it is first wanted.
+    mirror: OnceLock<Option<Mirror>>,
 }
 
 impl Learner {
@@ -134,6 +142,7 @@ impl Learner {
             average: state.average,
             steps: state.steps,
             inherited: state.inherited,
+            mirror: OnceLock::new(),
         })
     }
 
@@ -166,7 +175,17 @@ impl Learner {
 
     /// Takes one step on a batch. If the loss is not finite, the weights are left as they were.
     pub fn step(&mut self, batch: &[&Sample], settings: &StepSettings) -> Result<Losses> {
-        let Gradients { tensors, losses } = self.gradients(batch, settings.policy_weight as f32)?;
+        let images = if settings.mirror {
+            self.images(batch)
+        } else {
+            Vec::new()
+        };
+        let mut batch = batch.to_vec();
+        for (sample, image) in batch.iter_mut().step_by(2).zip(&images) {
+            *sample = image.as_ref().unwrap_or(sample);
+        }
+
+        let Gradients { tensors, losses } = self.gradients(&batch, settings.policy_weight as f32)?;
         if !(losses.value + losses.policy).is_finite() {
             return Ok(losses);
         }
@@ -180,6 +199,15 @@ impl Learner {
 
         self.update_average(settings.average_steps);
         Ok(losses)
+    }
+
+    /// The mirror image of every other sample; none if the game has no mirror.
+    fn images(&self, batch: &[&Sample]) -> Vec<Option<Sample>> {
+        let Some(mirror) = self.mirror.get_or_init(|| Mirror::of(&self.architecture.game)) else {
+            return Vec::new();
+        };
+        let chosen = batch.par_iter().step_by(2);
+        chosen.map(|sample| sample.mirrored(mirror)).collect()
     }
 
     fn update_average(&mut self, average_steps: u32) {

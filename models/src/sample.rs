@@ -1,5 +1,6 @@
 //! One position with what a network should say about it.
 
+use funjin_env::inspect::Mirror;
 use funjin_env::{Action, PackedPosition, Timeline};
 use funjin_search::Value;
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,19 @@ impl Sample {
             value,
             policy: policy.into(),
         }
+    }
+
+    /// `None` if it is not of the mirror's game.
+    pub(crate) fn mirrored(&self, mirror: &Mirror) -> Option<Sample> {
+        let policy = self
+            .policy
+            .iter()
+            .map(|&(action, share)| (mirror.action(action), share));
+        Some(Sample {
+            position: mirror.position(&self.position)?,
+            policy: policy.collect(),
+            ..*self
+        })
     }
 
     /// The memory that it takes, with the allocator's share.

@@ -3,7 +3,7 @@
 
 use crate::proof::Proof;
 use crate::value::Value;
-use funjin_env::inspect::{InspectPosition, InspectTimeline};
+use funjin_env::inspect::{Checks, InspectPosition, InspectTimeline};
 use funjin_env::{Action, MoveList, Timeline};
 
 #[derive(Default)]
@@ -52,6 +52,7 @@ impl Lookahead {
         if self.moves.is_empty() {
             return false;
         }
+        Checks::sift_evasions(timeline, &mut self.moves);
         // The royal's own moves are the likeliest way out, and the quick test settles most.
         let royal = timeline
             .position()

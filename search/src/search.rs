@@ -11,6 +11,7 @@ use crate::report::{self, Line, SearchResult};
 use crate::tree::{Edge, NodeId, ROOT, Tree};
 use crate::value::Value;
 use crate::{puct, reuse};
+use funjin_env::inspect::Checks;
 use funjin_env::{Action, Episode, MoveList, Timeline};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
@@ -363,6 +364,10 @@ impl Search {
 
         let timeline = cursor.after(&self.line);
         timeline.legal_actions(&mut self.moves);
+        // A network that takes batches is promised every legal move.
+        if self.running.mate_nodes > 0 && id != ROOT && self.expansion == Expansion::Lazy {
+            Checks::sift_evasions(timeline, &mut self.moves);
+        }
         if self.moves.is_empty() {
             return Some(Stop::Proven(no_moves_proof(timeline)));
         }

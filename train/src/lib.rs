@@ -24,6 +24,7 @@ mod envelope;
 mod error;
 mod evaluation;
 mod folder;
+mod goal;
 mod layout;
 mod memory;
 mod metrics;
@@ -43,6 +44,7 @@ pub use config::{
 pub use dataset::{DatasetConfig, DatasetSize, DatasetWriter};
 pub use error::{Error, Result};
 pub use evaluation::Standing;
+pub use goal::{Goal, Training};
 pub use metrics::{Metrics, Timings};
 pub use run::Run;
 pub use selfplay::{Cluster, Worker};

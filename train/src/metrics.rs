@@ -3,6 +3,7 @@
 use crate::config::SelfPlayConfig;
 use crate::evaluation::Standing;
 use crate::selfplay::Experience;
+use funjin_arena::Estimate;
 use funjin_support::version::Version;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
@@ -67,11 +68,20 @@ pub struct Metrics {
     pub total_samples: u64,
     /// Its finished games.
     pub total_games: u64,
-    /// Its CPU time, with that of a cluster's tasks.
+    /// Its CPU time, with that of a cluster's tasks and without that of its matches.
     pub total_cpu_seconds: f64,
     /// The matches after this generation, by opponent.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub evaluation: BTreeMap<String, Standing>,
+    /// With matches: the network's Elo, on one scale for the whole run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo: Option<f64>,
+    /// The lower end of its 95% interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo_low: Option<f64>,
+    /// The upper end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo_high: Option<f64>,
     /// The settings that changed just before it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<String>,
@@ -89,6 +99,12 @@ impl Metrics {
             generation,
             ..Metrics::default()
         }
+    }
+
+    pub(crate) fn set_rating(&mut self, rating: Option<Estimate>) {
+        self.elo = rating.map(|rating| rating.value);
+        self.elo_low = rating.map(|rating| rating.low);
+        self.elo_high = rating.map(|rating| rating.high);
     }
 
     pub(crate) fn count_selfplay(&mut self, experience: &Experience, config: &SelfPlayConfig) {
@@ -134,8 +150,10 @@ pub struct Timings {
     pub evaluation_seconds: f64,
     /// Wall-clock time in which one thread alone could work. Saving the resume state counts in the next generation.
     pub serial_seconds: f64,
-    /// CPU time over all threads, since the generation before.
+    /// CPU time over all threads since the generation before, without the matches.
     pub cpu_seconds: f64,
+    /// CPU time of the matches.
+    pub evaluation_cpu_seconds: f64,
     /// CPU time of a cluster's tasks.
     pub remote_cpu_seconds: f64,
     /// Self-play simulations a second.

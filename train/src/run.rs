@@ -2,7 +2,7 @@
 
 use crate::config::Setup;
 use crate::error::{Error, Result, catch_gpu_panic};
-use crate::evaluation::{self, Standing};
+use crate::evaluation::{self, Ladder, Opponents, Standing};
 use crate::folder::Folder;
 use crate::layout::TENSORBOARD_FOLDER;
 use crate::memory::check_generation_fits;
@@ -12,6 +12,7 @@ use crate::selfplay::{self, Cluster, Experience, Job, Remote};
 use crate::tensorboard::EventWriter;
 use crate::trainer::Trainer;
 use cpu_time::ProcessTime;
+use funjin_arena::Estimate;
 use funjin_models::{Agent, checkpoint_path};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -27,15 +28,19 @@ pub struct Run {
     trainer: Option<Trainer>,
     /// The network of the last whole generation.
     agent: Agent,
+    /// The ladder and the CPU time as that generation left them.
+    ladder: Ladder,
+    cpu_seconds: f64,
+    /// `None` in a run without matches, until some are asked for.
+    opponents: Option<Opponents>,
     notes: Vec<String>,
     /// Where the notes on changed settings begin.
     first_change: usize,
     /// A run that has begun saves new settings only when it starts to train with them.
     has_saved_settings: bool,
-    /// The CPU time at which the last generation was counted.
-    cpu_clock: ProcessTime,
     /// What the last generation took after it was counted.
     closing_time: Duration,
+    closing_cpu_time: Duration,
 }
 
 impl Run {
@@ -44,8 +49,13 @@ impl Run {
     pub fn open(setup: &Setup, init: Option<&Agent>) -> Result<Run> {
         setup.config.validate()?;
         check_generation_fits(&setup.game, &setup.config)?;
+        let has_matches = setup.config.evaluation.every > 0;
+        let opponents = has_matches
+            .then(|| Opponents::load(&setup.game, &setup.config))
+            .transpose()?;
         let folder = Folder::lock(&setup.folder)?;
-        catch_gpu_panic(&setup.device, || Run::open_in(folder, setup, init))
+        let run = catch_gpu_panic(&setup.device, || Run::open_in(folder, setup, init))?;
+        Ok(Run { opponents, ..run })
     }
 
     fn open_in(folder: Folder, setup: &Setup, init: Option<&Agent>) -> Result<Run> {
@@ -81,13 +91,16 @@ impl Run {
             folder,
             events: EventWriter::new(setup.folder.join(TENSORBOARD_FOLDER)),
             remote: None,
+            ladder: trainer.ladder.clone(),
+            cpu_seconds: trainer.totals.cpu_seconds,
+            opponents: None,
             trainer: Some(trainer),
             agent,
             notes,
             first_change,
             has_saved_settings: generation == 0,
-            cpu_clock: ProcessTime::now(),
             closing_time: Duration::ZERO,
+            closing_cpu_time: Duration::ZERO,
         })
     }
 
@@ -142,11 +155,31 @@ impl Run {
         &self.agent
     }
 
-    /// Plays the newest network against the fixed opponents, by name. `None` if `stop` was set.
+    /// The CPU time of all its generations, across resumes and without the matches.
+    pub fn cpu_seconds(&self) -> f64 {
+        self.cpu_seconds
+    }
+
+    /// Each finished generation's line of `metrics.jsonl`.
+    pub fn metrics(&self) -> Vec<serde_json::Value> {
+        self.folder.metrics(self.generation())
+    }
+
+    /// Plays the newest network against the run's opponents, by name, and saves nothing. `None` if `stop` was set.
     pub fn evaluate(&self, stop: &AtomicBool) -> Result<Option<BTreeMap<String, Standing>>> {
+        let Setup { game, config, .. } = &self.setup;
+        let opponents = match &self.opponents {
+            Some(opponents) => opponents,
+            None => &Opponents::load(game, config)?,
+        };
         catch_gpu_panic(&self.setup.device, || {
-            evaluation::play(&self.agent, &self.setup.config, stop)
+            evaluation::play(&self.agent, opponents, &self.ladder, config, stop)
         })
+    }
+
+    /// The Elo on the run's scale that the results of [`evaluate`](Run::evaluate) show.
+    pub fn rating(&self, standings: &BTreeMap<String, Standing>) -> Option<Estimate> {
+        self.ladder.rate(self.opponents.as_ref()?, standings)
     }
 
     /// Runs and saves one generation, telling `progress` the share of its self-play that is done.
@@ -158,12 +191,16 @@ impl Run {
 
     fn run_generation(&mut self, stop: &AtomicBool, progress: &(dyn Fn(f64) + Sync)) -> Result<Option<Metrics>> {
         let generation_began = Instant::now();
+        let cpu_clock = ProcessTime::now();
         let mut trainer = self.take_trainer()?;
         if !self.has_saved_settings {
             self.folder.save_settings(&self.setup)?;
             self.has_saved_settings = true;
         }
         let oldest_samples = trainer.replay.segments.front().map_or(0, |segment| segment.generation);
+        if let Some(opponents) = &self.opponents {
+            trainer.ladder.prepare(opponents, &self.agent);
+        }
         trainer.generation += 1;
         let mut metrics = Metrics::new(trainer.generation);
         metrics.changes = std::mem::take(&mut trainer.changes);
@@ -192,31 +229,40 @@ impl Run {
         }
         metrics.timings.learner_seconds = began.elapsed().as_secs_f64();
 
-        if trainer.generation.is_multiple_of(config.evaluation.every) {
+        if let Some(opponents) = &self.opponents
+            && config.evaluation.is_due(trainer.generation)
+        {
             let began = Instant::now();
-            let Some(standings) = evaluation::play(&agent, config, stop)? else {
+            let cpu_clock = ProcessTime::now();
+            let Some(standings) = evaluation::play(&agent, opponents, &trainer.ladder, config, stop)? else {
                 return Ok(None);
             };
+            metrics.set_rating(trainer.ladder.climb(&agent, opponents, &standings));
             metrics.evaluation = standings;
             metrics.timings.evaluation_seconds = began.elapsed().as_secs_f64();
+            metrics.timings.evaluation_cpu_seconds = cpu_clock.elapsed().as_secs_f64();
             parallel_time += began.elapsed();
         }
 
         self.save_results(&trainer, &agent, &experience.records)?;
         let serial_time = self.closing_time + generation_began.elapsed().saturating_sub(parallel_time);
         metrics.timings.serial_seconds = serial_time.as_secs_f64();
-        self.count_time(&mut trainer, &mut metrics);
+        self.count_time(cpu_clock.elapsed(), &mut trainer, &mut metrics);
 
         let began = Instant::now();
+        let cpu_clock = ProcessTime::now();
         let warning = self.events.write(&metrics);
         metrics.warnings.extend(warning);
         self.folder.append_metrics(&metrics)?;
         let state = trainer.state(&self.setup);
         self.folder.commit(&state, oldest_samples, &self.setup.config.keep)?;
 
+        self.ladder = state.ladder;
+        self.cpu_seconds = trainer.totals.cpu_seconds;
         self.trainer = Some(trainer);
         self.agent = agent;
         self.closing_time = began.elapsed();
+        self.closing_cpu_time = cpu_clock.elapsed();
         Ok(Some(metrics))
     }
 
@@ -289,11 +335,9 @@ impl Run {
         folder.save_checkpoint(agent)
     }
 
-    fn count_time(&mut self, trainer: &mut Trainer, metrics: &mut Metrics) {
-        let now = ProcessTime::now();
+    fn count_time(&self, cpu_time: Duration, trainer: &mut Trainer, metrics: &mut Metrics) {
         let timings = &mut metrics.timings;
-        timings.cpu_seconds = now.duration_since(self.cpu_clock).as_secs_f64();
-        self.cpu_clock = now;
+        timings.cpu_seconds = (self.closing_cpu_time + cpu_time).as_secs_f64() - timings.evaluation_cpu_seconds;
 
         trainer.totals.cpu_seconds += timings.cpu_seconds + timings.remote_cpu_seconds;
         metrics.total_cpu_seconds = trainer.totals.cpu_seconds;

@@ -142,6 +142,7 @@ fn scalars(line: &Value) -> Vec<(String, f32)> {
             "plies" | "simulations" | "games" | "decisive_games" | "game_length" | "batch_fill" => {
                 format!("selfplay/{key}")
             }
+            "elo" | "elo_low" | "elo_high" => format!("strength/{key}"),
             "remote_tasks" | "bytes_sent" | "bytes_received" => format!("cluster/{key}"),
             _ => match key.strip_prefix("total_") {
                 Some(total) => format!("total/{total}"),

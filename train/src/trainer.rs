@@ -2,6 +2,7 @@
 
 use crate::config::{Change, Config, Setup};
 use crate::error::{Error, Result};
+use crate::evaluation::Ladder;
 use crate::folder::Saved;
 use crate::metrics::{Metrics, Totals};
 use crate::replay::{Replay, Segment};
@@ -34,6 +35,7 @@ pub(crate) struct Trainer {
     pub totals: Totals,
     /// The results of self-play, to which the network's calibration is fitted.
     outcomes: Outcomes,
+    pub ladder: Ladder,
     /// The settings that differ from those of the last generation.
     pub changes: Vec<String>,
 }
@@ -50,6 +52,7 @@ impl Trainer {
             replay: Replay::default(),
             totals: Totals::default(),
             outcomes: Outcomes::default(),
+            ladder: Ladder::default(),
             changes: Vec::new(),
         })
     }
@@ -70,6 +73,7 @@ impl Trainer {
             replay,
             totals: state.totals,
             outcomes: state.outcomes,
+            ladder: state.ladder,
             changes,
         })
     }
@@ -86,6 +90,7 @@ impl Trainer {
             replay: self.replay.segments.iter().map(|segment| segment.generation).collect(),
             totals: self.totals.clone(),
             outcomes: self.outcomes.clone(),
+            ladder: self.ladder.clone(),
         }
     }
 
@@ -206,6 +211,7 @@ fn step_settings(config: &Config) -> StepSettings {
     settings.weight_decay = config.learner.weight_decay;
     settings.policy_weight = config.learner.policy_weight;
     settings.average_steps = config.learner.average_steps;
+    settings.mirror = config.learner.mirror;
     settings
 }
 

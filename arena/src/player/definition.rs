@@ -91,6 +91,30 @@ impl Player {
         Player { stops_early, ..self }
     }
 
+    /// The same player with these `sims` and `mate_nodes`, if it is a network whose spelling gave no limit or no
+    /// `mate_nodes`.
+    pub fn with_default_effort(mut self, simulations: u32, mate_nodes: u32) -> Player {
+        if let Kind::Network(_, search) = &mut self.kind {
+            if !self.are_limits_chosen {
+                search.simulations = simulations.clamp(1, SearchConfig::MAX_SIMULATIONS);
+            }
+            if self.solves_by_default {
+                search.mate_nodes = mate_nodes;
+            }
+        }
+        self
+    }
+
+    /// The same limits and search with another network. It is an error if this is no network player, or if the
+    /// network does not fit its game.
+    pub fn with_agent(mut self, agent: &Agent) -> Result<Player> {
+        let Kind::Network(own, _) = &mut self.kind else {
+            return Err(Error::Request(format!("`{}` is no network", self.name)));
+        };
+        (*own, self.warning) = agent.for_game(&self.game)?;
+        Ok(self)
+    }
+
     /// The game that it plays.
     pub fn game(&self) -> &Game {
         &self.game

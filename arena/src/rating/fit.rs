@@ -1,9 +1,9 @@
 //! One Elo scale for many players.
 
+use super::estimate::Estimate;
 use super::matrix::reachability;
 use super::model::{Edge, Meeting, Model};
 use super::scale::{ELO_PER_LOGIT, Z};
-use super::tally::Estimate;
 use funjin_env::ndarray::Array2;
 
 /// A player's place on the scale.

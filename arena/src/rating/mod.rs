@@ -1,5 +1,6 @@
 //! From results to scores, ratings and decisions.
 
+mod estimate;
 mod fit;
 mod matrix;
 mod model;
@@ -9,7 +10,8 @@ mod simulations;
 mod sprt;
 mod tally;
 
+pub use estimate::Estimate;
 pub(crate) use fit::fit;
 pub(crate) use model::Meeting;
 pub use sprt::{Sprt, SprtState, Verdict};
-pub use tally::{Estimate, Tally};
+pub use tally::Tally;

@@ -1,10 +1,11 @@
 //! Seeded simulations with known strengths: do the intervals and the test keep their word?
 
+use super::estimate::Estimate;
 use super::fit::{Fit, fit};
 use super::model::Meeting;
 use super::scale::{elo_of_score, score_of_elo};
 use super::sprt::{Sprt, Verdict};
-use super::tally::{Estimate, Tally};
+use super::tally::Tally;
 use funjin_env::{Ending, Side};
 use funjin_records::Outcome;
 use rand::rngs::Xoshiro256PlusPlus;

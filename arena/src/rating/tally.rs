@@ -1,5 +1,6 @@
 //! The results of one pairing, and its score and Elo difference with their intervals.
 
+use super::estimate::Estimate;
 use super::scale::{Z, elo_of_score};
 use funjin_env::Side;
 use funjin_records::Outcome;
@@ -8,37 +9,6 @@ use serde::Serialize;
 /// Added to both the variance seen and the most that there could be: one even pair of the most
 /// erratic kind. So a run of identical results still leaves an interval.
 pub(super) const DOUBT: f64 = 1.0;
-
-/// A measured number with its 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The best guess.
-    pub value: f64,
-    /// The interval's lower end.
-    pub low: f64,
-    /// The interval's upper end.
-    pub high: f64,
-}
-
-impl Estimate {
-    pub(super) fn around(value: f64, margin: f64) -> Estimate {
-        Estimate {
-            value,
-            low: value - margin,
-            high: value + margin,
-        }
-    }
-
-    pub(super) fn negated(self) -> Estimate {
-        Estimate {
-            // Not `-self.value`, which would print a level score as -0.
-            value: 0.0 - self.value,
-            low: -self.high,
-            high: -self.low,
-        }
-    }
-}
 
 /// The samples' squared distance from an expected score.
 pub(super) struct Spread {

@@ -1,16 +1,15 @@
 //! `funjin train`
 
-mod progress;
+pub(super) mod progress;
 mod report;
 
 use crate::args::{Global, warn_about};
 use crate::exit::BadInput;
 use crate::interrupt;
 use funjin_models::{Agent, Device, ModelKind};
-use funjin_train::{Cluster, Overrides, Run, Setup};
-use progress::Goal;
+use funjin_train::{Cluster, Goal, Overrides, Run, Setup};
+use report::Verdict;
 use std::path::PathBuf;
-use std::time::Instant;
 
 #[derive(clap::Args)]
 #[command(
@@ -32,6 +31,9 @@ pub struct Train {
     /// Train for this long, counted from now
     #[arg(long, value_name = "M", conflicts_with = "generations")]
     minutes: Option<f64>,
+    /// Train until the run has had this much CPU time in all, without its evaluation matches
+    #[arg(long, value_name = "M", conflicts_with_all = ["generations", "minutes"])]
+    cpu_minutes: Option<f64>,
     /// Train until the run has this many generations in all [default: the config's]
     #[arg(long, value_name = "N")]
     generations: Option<u32>,
@@ -60,17 +62,17 @@ pub struct Train {
 
 impl Train {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let began = Instant::now();
-        if let Some(minutes) = self.minutes
-            && !(minutes > 0.0 && minutes.is_finite())
-        {
-            return Err(BadInput("--minutes must be more than 0".into()).into());
+        for (flag, minutes) in [("--minutes", self.minutes), ("--cpu-minutes", self.cpu_minutes)] {
+            if minutes.is_some_and(|minutes| Goal::Minutes(minutes).validate().is_err()) {
+                return Err(BadInput(format!("{flag} must be more than 0")).into());
+            }
         }
         let (setup, init) = self.setup(global)?;
         let cluster = self.cluster(&setup, global)?;
-        let goal = match self.minutes {
-            Some(minutes) => Goal::Seconds(60.0 * minutes),
-            None => Goal::Generations(self.generations.unwrap_or(setup.config.generations)),
+        let goal = match (self.minutes, self.cpu_minutes) {
+            (Some(minutes), _) => Goal::Minutes(minutes),
+            (None, Some(minutes)) => Goal::CpuMinutes(minutes),
+            (None, None) => Goal::Generations(self.generations.unwrap_or(setup.config.generations)),
         };
 
         let stop = interrupt::catch();
@@ -80,12 +82,13 @@ impl Train {
         }
         report::opening(&run, &setup, goal.is_met_by(&run), global.threads());
 
-        let last = progress::train(&mut run, goal, began, stop)?;
-        let mut standings = last.as_ref().map(|last| last.evaluation.clone()).unwrap_or_default();
-        let needs_matches = last.is_some() && standings.is_empty() && setup.config.evaluation.every > 0;
-        if needs_matches && !interrupt::requested() {
-            standings = run.evaluate(stop)?.unwrap_or_default();
-        }
+        let last = progress::train(&mut run, goal, stop)?;
+        let verdict = match &last {
+            Some(last) if setup.config.evaluation.every > 0 && !interrupt::requested() => {
+                Verdict::after(last, &run, stop)?
+            }
+            _ => Verdict::default(),
+        };
 
         if interrupt::requested() {
             let generation = run.generation();
@@ -94,9 +97,9 @@ impl Train {
             return Ok(());
         }
         if global.json {
-            report::closing_json(&run, &setup, last.as_ref(), &standings)
+            report::closing_json(&run, &setup, last.as_ref(), &verdict)
         } else {
-            report::closing(&run, &setup, last.as_ref(), &standings)
+            report::closing(&run, &setup, last.as_ref(), &verdict)
         }
     }
 

@@ -5,8 +5,7 @@ use funjin_models::checkpoint_path;
 use funjin_train::{Metrics, Run, Setup, Standing};
 use serde_json::json;
 use std::collections::BTreeMap;
-
-type Standings = BTreeMap<String, Standing>;
+use std::sync::atomic::AtomicBool;
 
 /// `is_finished` if the run is not going to train, and so keeps the settings that it had.
 pub fn opening(run: &Run, setup: &Setup, is_finished: bool, threads: usize) {
@@ -83,30 +82,71 @@ pub fn describe_standing(opponent: &str, standing: &Standing) -> String {
     )
 }
 
-pub fn closing_json(run: &Run, setup: &Setup, last: Option<&Metrics>, standings: &Standings) -> anyhow::Result<()> {
-    let generation = run.generation();
-    let path = checkpoint_path(&setup.folder, generation);
-    let checkpoint = (generation > 0).then(|| path.to_string_lossy());
-    say_json(&json!({"generation": generation, "checkpoint": checkpoint, "evaluation": standings, "metrics": last}))
+pub fn describe_rating([elo, low, high]: [f64; 3]) -> String {
+    format!("Elo {elo:+.0} ({low:+.0} to {high:+.0}) on the run's scale")
 }
 
-pub fn closing(run: &Run, setup: &Setup, last: Option<&Metrics>, standings: &Standings) -> anyhow::Result<()> {
+/// How the newest network fared in its matches, if it played any.
+#[derive(Default)]
+pub struct Verdict {
+    standings: BTreeMap<String, Standing>,
+    /// With the ends of its interval.
+    rating: Option<[f64; 3]>,
+}
+
+impl Verdict {
+    /// From the last generation's own matches, or else from new ones.
+    pub fn after(last: &Metrics, run: &Run, stop: &AtomicBool) -> anyhow::Result<Verdict> {
+        if let (Some(elo), Some(low), Some(high)) = (last.elo, last.elo_low, last.elo_high) {
+            return Ok(Verdict {
+                standings: last.evaluation.clone(),
+                rating: Some([elo, low, high]),
+            });
+        }
+        let standings = run.evaluate(stop)?.unwrap_or_default();
+        let rating = run.rating(&standings).map(|elo| [elo.value, elo.low, elo.high]);
+        Ok(Verdict { standings, rating })
+    }
+}
+
+pub fn closing_json(run: &Run, setup: &Setup, last: Option<&Metrics>, verdict: &Verdict) -> anyhow::Result<()> {
     let generation = run.generation();
+    let path = checkpoint_path(&setup.folder, generation);
+    let [elo, low, high] = [0, 1, 2].map(|part| verdict.rating.map(|rating| rating[part]));
+    say_json(&json!({
+        "generation": generation,
+        "checkpoint": (generation > 0).then(|| path.to_string_lossy()),
+        "evaluation": verdict.standings,
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+        "metrics": last,
+    }))
+}
+
+pub fn closing(run: &Run, setup: &Setup, last: Option<&Metrics>, verdict: &Verdict) -> anyhow::Result<()> {
+    let generation = run.generation();
+    let minutes = run.cpu_seconds() / 60.0;
     let Some(last) = last else {
-        say!("The run has its {generation} generations already; ask for more with --generations or --minutes.")?;
+        say!(
+            "The run has its {generation} generations already, of {minutes:.1} CPU-minutes; \
+             ask for more with --generations, --minutes or --cpu-minutes."
+        )?;
         return Ok(());
     };
-    let minutes = last.total_cpu_seconds / 60.0;
     say!(
         "Trained to generation {generation}: {} games, {} positions, {minutes:.1} CPU-minutes.",
         last.total_games,
         last.total_samples
     )?;
-    if !standings.is_empty() {
+    if let Some(rating) = verdict.rating {
         let simulations = setup.config.evaluation.simulations;
-        say!("At {simulations} simulations a move, with 95% intervals (material searches to depth 1):")?;
+        say!(
+            "{}. At {simulations} simulations a move, with 95% intervals:",
+            describe_rating(rating)
+        )?;
     }
-    for (opponent, standing) in standings.iter().rev() {
+    for (opponent, standing) in verdict.standings.iter().rev() {
         say!("  against {}", describe_standing(opponent, standing))?;
     }
     say!(

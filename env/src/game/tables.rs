@@ -54,7 +54,9 @@ impl Tables {
             own_ranges,
             kinds_by_id: ids.zip(0..).collect(),
             has_burners: kinds.iter().any(|kind| kind.may_burn),
-            reach_off_lines: kinds.iter().try_fold(0, |most, kind| Some(reach_off_lines(kind)?.max(most))),
+            reach_off_lines: kinds
+                .iter()
+                .try_fold(0, |most, kind| Some(reach_off_lines(kind)?.max(most))),
             has_mark: definition.lions.counter_strike != CounterStrike::Off,
             pieces_hash: hash_pieces(&geometry, &kinds),
             unlabelled: definition.without_labels(),

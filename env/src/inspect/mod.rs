@@ -14,6 +14,7 @@
 //! ```
 
 mod checks;
+mod mirror;
 mod piece;
 mod position;
 mod repetition;
@@ -24,6 +25,7 @@ pub use crate::rules::attack_tracker::{AttackTracker, Change, TRACKED_LANES};
 pub use crate::rules::attackers::{AttackerLanes, Attackers};
 pub use crate::staged::{toggle_chosen_board, toggle_chosen_planes};
 pub use checks::Checks;
+pub use mirror::Mirror;
 pub use piece::InspectKind;
 pub use position::InspectPosition;
 pub use repetition::InspectTimeline;

@@ -69,6 +69,7 @@ impl Header {
             mobility: self.model.mobility,
             summary: self.model.summary,
             aims: self.model.aims,
+            ..ModelConfig::default()
         };
         header::Header {
             format: self.format,

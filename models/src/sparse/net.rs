@@ -1,6 +1,6 @@
 //! The sparse network's parameters. [`Layout::parameters`] is the one list of them.
 
-use super::features::{FREEDOMS, GLOBALS, NEARNESSES, TACTICS, THREATS};
+use super::features::{FREEDOMS, NEARNESSES, TACTICS, THREATS, global_count};
 use super::heads::{HIDDEN, Head, OUTCOMES};
 use super::tables::{QUERY, Table};
 use crate::architecture::Architecture;
@@ -81,9 +81,10 @@ impl Layout {
         use RateGroup::{Row, Tactic, Usual};
         let Layout { army, pieces, owned_squares, squares, .. } = self;
         let width = self.architecture.config.width;
+        let globals = global_count(&self.architecture.config);
         let fan_in = (3.0 / width as f32).sqrt();
         vec![
-            plain("globals", Part::Table(Table::Globals), [GLOBALS, width], 0.0, 0.15),
+            plain("globals", Part::Table(Table::Globals), [globals, width], 0.0, 0.15),
 
             //                       table                traits         classes, columns     own, shared   rate
             factored("material",     Table::Threats,      army,          [1, width],          [0.0, 0.1],   Row),

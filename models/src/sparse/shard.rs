@@ -101,13 +101,9 @@ impl Shard {
             sum_gradient,
         };
         backward.run(simd, &value, value_errors, query_gradient);
-        for (row, input) in globals.into_iter().enumerate() {
-            add_scaled(
-                simd,
-                self.table_gradients[Table::Globals].row_mut(row, blocks),
-                sum_gradient,
-                input,
-            );
+        let rows = self.table_gradients[Table::Globals].blocks_mut().chunks_mut(blocks);
+        for (row, input) in rows.zip(globals) {
+            add_scaled(simd, row, sum_gradient, input);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The tables that positions and moves are looked up in, and the arithmetic on their rows.
 
-use super::features::{GLOBALS, MoveFeatures, PieceFeatures};
+use super::features::{MoveFeatures, PieceFeatures};
 use super::lanes::{Block, LANES, Rows, Vector, on_grid, total, zero};
 use fearless_simd::Simd;
 use rayon::prelude::*;
@@ -160,17 +160,40 @@ impl Tables<Rows> {
         }
     }
 
-    /// Adds the dense inputs' term of the first layer to `sum`.
+    /// Adds the dense inputs' term of the first layer to `sum`. Inputs for which it has no row are left out.
     #[inline(always)]
-    pub fn add_globals<S: Simd>(&self, simd: S, sum: &mut [Block], inputs: &[f32; GLOBALS]) {
+    pub fn add_globals<S: Simd>(&self, simd: S, sum: &mut [Block], inputs: &[f32]) {
         let width = sum.len();
-        let rows = self[Table::Globals].blocks();
-        for (index, block) in sum.iter_mut().enumerate() {
-            let mut running = block.load(simd);
-            for (row, &input) in inputs.iter().enumerate() {
-                running += rows[row * width + index].load(simd) * input;
+        let (groups, rest) = sum.as_chunks_mut::<BLOCKS_AT_ONCE>();
+        for (index, group) in groups.iter_mut().enumerate() {
+            self.add_global_blocks(simd, group, index * BLOCKS_AT_ONCE, width, inputs);
+        }
+        for (block, first) in rest.iter_mut().zip(groups.len() * BLOCKS_AT_ONCE..) {
+            self.add_global_blocks(simd, std::array::from_mut(block), first, width, inputs);
+        }
+    }
+
+    #[inline(always)]
+    fn add_global_blocks<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        sum: &mut [Block; N],
+        first: usize,
+        width: usize,
+        inputs: &[f32],
+    ) {
+        let mut running = [zero(simd); N];
+        for block in 0..N {
+            running[block] = sum[block].load(simd);
+        }
+        for (row, &input) in self[Table::Globals].blocks().chunks_exact(width).zip(inputs) {
+            let row = &row[first..][..N];
+            for block in 0..N {
+                running[block] += row[block].load(simd) * input;
             }
-            block.store(running);
+        }
+        for block in 0..N {
+            sum[block].store(running[block]);
         }
     }
 

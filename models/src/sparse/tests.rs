@@ -1,7 +1,7 @@
 //! The hand-written passes against a forward pass that is burn throughout.
 
 use super::evaluator::SparseEvaluator;
-use super::features::{Extractor, ListedMove, MoveFeatures, PieceFeatures};
+use super::features::{Extractor, ListedMove, MoveFeatures, PieceFeatures, global_count};
 use super::frozen::FrozenSparse;
 use super::heads::Head;
 use super::net::{Layout, Part};
@@ -81,7 +81,8 @@ impl Reference {
         let pieces = classes + look_up(Table::Pieces) * look_up(Table::Squares);
 
         let globals = extractor.globals(timeline.position(), timeline.occurrences());
-        let globals = Matrix::from_rows(&[globals.to_vec()]).tensor(&self.device);
+        let count = global_count(&self.layout.architecture.config);
+        let globals = Matrix::from_rows(&[globals[..count].to_vec()]).tensor(&self.device);
         pieces.sum_dim(0) + globals.matmul(self.table(Table::Globals))
     }
 

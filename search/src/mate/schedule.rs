@@ -17,6 +17,8 @@ const INVERSE_SHARE: u64 = 8;
 const TIMED_INVERSE_SHARE: u64 = 32;
 /// Under a clock, the moves beside one that allowed a mate may take this many times that share.
 const DEFENCE_CREDIT: u32 = 4;
+/// Under a clock a search begins owing this many simulations' time, so that even the first call must be earned.
+const TIMED_DEBT: u64 = 2;
 /// The root's allowance, in simulations, grows more slowly beyond this.
 const ROOT_KNEE: u64 = 1024;
 const LEAST_ALLOWANCE: u64 = 8;
@@ -40,7 +42,7 @@ pub(crate) struct TreeSolver {
     work_per_simulation: u64,
     /// Whether no number of simulations ends the search.
     is_timed: bool,
-    /// The work that has found nothing below the root, in this search.
+    /// The work that has found nothing in this search; without a clock, only below the root.
     wasted: u64,
 }
 
@@ -48,7 +50,7 @@ impl TreeSolver {
     pub fn begin(&mut self, timeline: &Timeline, config: &SearchConfig) {
         self.is_timed = config.simulations == SearchConfig::MAX_SIMULATIONS;
         self.work_per_simulation = WORK_PER_SQUARE * timeline.position().game().squares() as u64;
-        self.wasted = 0;
+        self.wasted = u64::from(self.is_timed) * TIMED_DEBT * self.work_per_simulation;
     }
 
     /// The level at which the end of a path is due to be solved, if it is.
@@ -58,10 +60,13 @@ impl TreeSolver {
         let node = &tree[id];
         let earned = level_of(node.visits);
         let level = match above.last() {
+            None if self.is_timed && !self.has_credit(simulations) => return None,
             None => earned,
             // Where one move has allowed a mate most others do, and it is not worth evaluating them.
             Some(&parent) if will_expand && self.has_credit(simulations) => earned.max(tree[parent].solver.threat),
-            Some(_) if self.is_timed && !self.has_credit(simulations.saturating_mul(DEFENCE_CREDIT)) => return None,
+            Some(_) if self.is_timed && !self.has_credit(simulations.saturating_mul(DEFENCE_CREDIT)) => {
+                return None;
+            }
             Some(&parent) => tree[parent].solver.threat,
         };
         (level > node.solver.searched).then_some(level)
@@ -94,7 +99,7 @@ impl TreeSolver {
         };
         let work_before = self.solver.work();
         let solution = self.solver.solve(timeline, effort, go_on);
-        if !is_root && solution.verdict != Verdict::Mate {
+        if (self.is_timed || !is_root) && solution.verdict != Verdict::Mate {
             self.wasted += self.solver.work() - work_before;
         }
         solution

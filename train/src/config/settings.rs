@@ -113,6 +113,9 @@ pub struct LearnerConfig {
     pub policy_weight: f64,
     /// The steps that the playing network is averaged over.
     pub average_steps: u32,
+    /// Whether half of each batch is seen in a mirror, if the game allows it.
+    #[serde(default)]
+    pub mirror: bool,
 }
 
 /// The `[evaluation]` section.
@@ -121,12 +124,22 @@ pub struct LearnerConfig {
 pub struct EvaluationConfig {
     /// Generations between matches; 0 is none.
     pub every: u32,
+    /// Players, each perhaps ending in `,games=N` to limit its games. `previous` is the network of the evaluation before.
+    #[serde(default = "first_opponents")]
+    pub opponents: Vec<String>,
     /// Games against each opponent.
     pub games: u32,
+    /// The evaluations after which their interval doubles, as it does again whenever the run has; 0 is never.
+    #[serde(default)]
+    pub doubling: u32,
     /// Simulations a move.
     pub simulations: u32,
     /// The length at which a game is adjudicated.
     pub max_plies: u32,
+}
+
+fn first_opponents() -> Vec<String> {
+    vec!["untrained".into(), "material,depth=1,name=material".into()]
 }
 
 /// The `[keep]` section.
@@ -194,8 +207,22 @@ impl LearnerConfig {
 }
 
 impl EvaluationConfig {
+    /// Whether matches follow a generation.
+    pub(crate) fn is_due(&self, generation: u32) -> bool {
+        let first_span = u64::from(self.every) * u64::from(self.doubling);
+        let stretch = match first_span {
+            0 => 1,
+            span => u64::from(generation).div_ceil(span).next_power_of_two(),
+        };
+        u64::from(generation).is_multiple_of(stretch * u64::from(self.every))
+    }
+
     fn validate(&self) -> Result<()> {
         let simulations = 1..=SearchConfig::MAX_SIMULATIONS;
+        if self.opponents.is_empty() && self.every > 0 {
+            let cause = "`evaluation.opponents` is empty; name a player, or set `evaluation.every` to 0";
+            return Err(Error::Config(cause.into()));
+        }
         check("evaluation.games", self.games, 2..=100_000)?;
         check("evaluation.simulations", self.simulations, simulations)?;
         check("evaluation.max_plies", self.max_plies, 1..=u32::MAX)

@@ -47,11 +47,7 @@ impl Setup {
     /// it did in 0.1.0, whatever today's preset says. The folder is `runs/NAME` by default.
     pub fn resolve(game_or_config: &str, folder: Option<&Path>, overrides: &Overrides) -> Result<Setup> {
         let path = Path::new(game_or_config);
-        let file = read_if_config(path)?;
-        let plain_game = match &file {
-            Some(file) => game_of_config(path, file)?,
-            None => Game::load(game_or_config)?,
-        };
+        let (plain_game, file) = read_target(game_or_config)?;
         let folder = match folder {
             Some(folder) => folder.to_owned(),
             None if file.is_some() => folder_of_config(path),
@@ -76,12 +72,14 @@ impl Setup {
         })
     }
 
-    /// A game, by name or path, with its preset and `overrides`, whatever runs there are.
-    pub fn preset(game: &str, overrides: &Overrides) -> Result<(Game, Config)> {
+    /// A game, by name or path, with its preset and `overrides`, whatever runs there are. A config file comes
+    /// between the two.
+    pub fn preset(game_or_config: &str, overrides: &Overrides) -> Result<(Game, Config)> {
+        let (game, file) = read_target(game_or_config)?;
         settle(Sources {
-            game: &Game::load(game)?,
+            game: &game,
             saved: None,
-            file: None,
+            file,
             overrides,
         })
     }
@@ -106,6 +104,15 @@ fn settle(sources: Sources) -> Result<(Game, Config)> {
     };
     config.rules = game.rules_in_force().to_vec();
     Ok((game, config))
+}
+
+/// The game without its options, and the config file if that is what was named.
+fn read_target(game_or_config: &str) -> Result<(Game, Option<Layer>)> {
+    let path = Path::new(game_or_config);
+    match read_if_config(path)? {
+        Some(file) => Ok((game_of_config(path, &file)?, Some(file))),
+        None => Ok((Game::load(game_or_config)?, None)),
+    }
 }
 
 /// `None` for a game's name or a game file.

@@ -94,6 +94,11 @@ impl Folder {
         kept
     }
 
+    /// The same as JSON.
+    pub fn metrics(&self, generation: u32) -> Vec<serde_json::Value> {
+        self.metrics_up_to(generation).lines().flat_map(str::parse).collect()
+    }
+
     fn write_if_changed(&self, name: &str, text: &str) -> Result<()> {
         let path = self.path.join(name);
         if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {

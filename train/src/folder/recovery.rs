@@ -7,6 +7,7 @@ use super::files::Folder;
 use crate::config::read_table;
 use crate::envelope::Unreadable;
 use crate::error::{Error, Result};
+use crate::evaluation::Ladder;
 use crate::layout::{CHECKPOINTS, CONFIG_FILE, METRICS_FILE, SAMPLES, STATES};
 use crate::metrics::{self, Totals};
 use crate::replay::{Replay, Segment};
@@ -119,6 +120,7 @@ impl Folder {
             rng: SeedableRng::seed_from_u64(generation.into()),
             replay: Vec::new(),
             outcomes: Outcomes::default(),
+            ladder: Ladder::after(&self.metrics(generation)),
             totals: Totals::after(&self.last_metrics(generation).parse().unwrap_or_default()),
         };
         let replay = Replay::default();

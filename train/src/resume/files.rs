@@ -2,6 +2,7 @@
 
 use super::v1;
 use crate::envelope::{self, Unreadable};
+use crate::evaluation::Ladder;
 use crate::metrics::Totals;
 use crate::selfplay::Slot;
 use funjin_models::{LearnerState, Sample};
@@ -31,6 +32,8 @@ pub(crate) struct State {
     pub totals: Totals,
     #[serde(default)]
     pub outcomes: Outcomes,
+    #[serde(default)]
+    pub ladder: Ladder,
 }
 
 impl State {

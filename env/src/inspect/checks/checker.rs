@@ -57,7 +57,11 @@ enum Attack {
     /// With the direction and distance from the royal to the piece.
     Slide(usize, u8),
     Leap,
-    Burn { from: usize, to: usize, area: u8 },
+    Burn {
+        from: usize,
+        to: usize,
+        area: u8,
+    },
 }
 
 /// A piece that can surely take a side's only royal.

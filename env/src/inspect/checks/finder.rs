@@ -7,6 +7,8 @@ use crate::{Action, Ending, MoveList, Position, Timeline};
 
 /// Making a move and taking it back takes about as long as listing and sifting this many.
 const WORK_OF_TRYING: u64 = 10;
+/// Where a royal may be burned from beside it, judging the move takes most of the time.
+const WORK_OF_TRYING_AMONG_BURNERS: u64 = 30;
 
 /// Finds checks and evasions. It keeps its memory from one position to the next.
 ///
@@ -41,7 +43,8 @@ impl Checks {
     pub fn for_each_check(&mut self, timeline: &mut Timeline, mut visit: impl FnMut(&mut Timeline, Action)) {
         let position = timeline.position();
         position.generate(&mut self.moves);
-        self.work += WORK_OF_TRYING + self.moves.len() as u64;
+        let work_of_trying = work_of_trying(position);
+        self.work += work_of_trying + self.moves.len() as u64;
         if let Some(mut target) = Target::of(position) {
             self.moves.retain(|action| target.may_be_checked_by(action));
         }
@@ -52,20 +55,17 @@ impl Checks {
                 visit(timeline, action);
             }
             timeline.pop();
-            self.work += WORK_OF_TRYING + self.scratch.len() as u64;
+            self.work += work_of_trying + self.scratch.len() as u64;
         }
     }
 
     /// Visits, with the move made, each move that ends the game or after which the other side cannot win at once.
     pub fn for_each_evasion(&mut self, timeline: &mut Timeline, mut visit: impl FnMut(&mut Timeline, Action)) {
         let position = timeline.position();
-        let defender = position.side;
         position.generate(&mut self.moves);
-        self.work += WORK_OF_TRYING + self.moves.len() as u64;
-        let may_end_by_repetition = timeline.history.most() + 1 >= repetition_limit(position);
-        if !may_end_by_repetition && let Some(checker) = Checker::of(position, defender) {
-            self.moves.retain(|action| checker.may_be_met_by(position, action));
-        }
+        let work_of_trying = work_of_trying(position);
+        self.work += work_of_trying + self.moves.len() as u64;
+        Checks::sift_evasions(timeline, &mut self.moves);
         for &action in self.moves.iter() {
             self.scratch.clear();
             timeline.push(action);
@@ -76,7 +76,17 @@ impl Checks {
                 visit(timeline, action);
             }
             timeline.pop();
-            self.work += WORK_OF_TRYING + self.scratch.len() as u64;
+            self.work += work_of_trying + self.scratch.len() as u64;
+        }
+    }
+
+    /// Drops those of the mover's moves that plainly leave its last royal to be taken. It makes none of them.
+    #[inline]
+    pub fn sift_evasions(timeline: &Timeline, moves: &mut MoveList) {
+        let position = timeline.position();
+        let may_end_by_repetition = timeline.history.most() + 1 >= repetition_limit(position);
+        if !may_end_by_repetition && let Some(checker) = Checker::of(position, position.side) {
+            moves.retain(|action| checker.may_be_met_by(position, action));
         }
     }
 
@@ -84,6 +94,15 @@ impl Checks {
     #[inline]
     pub fn is_at_repetition_limit(timeline: &Timeline) -> bool {
         timeline.occurrences() >= repetition_limit(timeline.position())
+    }
+}
+
+#[inline]
+fn work_of_trying(position: &Position) -> u64 {
+    if position.game.tables.has_burners {
+        WORK_OF_TRYING_AMONG_BURNERS
+    } else {
+        WORK_OF_TRYING
     }
 }
 

@@ -53,7 +53,9 @@ impl<'a> Target<'a> {
         }
         let needs_surroundings = position.game.tables.has_burners && !is_one_of_two;
         Some(Target {
-            surroundings: needs_surroundings.then(|| Surroundings::of(position, &sight, royal)).flatten(),
+            surroundings: needs_surroundings
+                .then(|| Surroundings::of(position, &sight, royal))
+                .flatten(),
             position,
             sight,
             royal,

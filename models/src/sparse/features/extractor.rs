@@ -4,6 +4,7 @@
 //! to the next.
 
 use super::aims::Aims;
+use super::control::{self, Control};
 use super::piece::{OWNER_BIT, PieceFeatures, Seat, freedom};
 use super::royals::Royals;
 use super::summary::{self, GLOBALS, GainLanes, Gains};
@@ -19,6 +20,13 @@ use funjin_env::{Cell, PieceKind, Position, Side};
 
 /// A piece with fewer slides than this on an open board is not told how many it has.
 const FEW_SLIDES: u32 = 8;
+
+const MOST_GLOBALS: usize = GLOBALS + 2 * control::OF_A_SIDE;
+
+/// How many of the [dense inputs](Extractor::globals) a network has rows for.
+pub(in crate::sparse) fn global_count(config: &ModelConfig) -> usize {
+    if config.control { MOST_GLOBALS } else { GLOBALS }
+}
 
 /// What a kind of piece is, wherever it stands. The default is an empty square.
 #[derive(Clone, Copy, Default)]
@@ -76,6 +84,7 @@ pub(in crate::sparse) struct Extractor {
     tracker: AttackTracker,
     occupants: Vec<Occupants>,
     pub(super) royals: Royals,
+    control: Control,
     /// Whether `royals` and `pieces` are those of the tracker's board.
     is_current: bool,
     pieces: Vec<PieceFeatures>,
@@ -102,6 +111,7 @@ impl Extractor {
             tracker: AttackTracker::new(game),
             occupants: vec![Occupants::nobody(); chunks],
             royals: Royals::new(game),
+            control: Control::new(game),
             is_current: false,
             pieces: vec![PieceFeatures::NONE; chunks * LANES],
             risks: Default::default(),
@@ -114,6 +124,7 @@ impl Extractor {
     pub fn clear(&mut self) {
         self.tracker.clear();
         self.occupants.fill(Occupants::nobody());
+        self.control.clear();
         self.is_current = false;
     }
 
@@ -145,10 +156,29 @@ impl Extractor {
             return;
         }
         let has_royal_moved = self.replace_occupants();
-        if has_royal_moved || !was_current {
+        let are_royals_stale = has_royal_moved || !was_current;
+        if are_royals_stale {
             self.royals.update(simd, position, self.config.attacks);
         }
         self.classify(simd);
+        if self.config.control {
+            self.update_control(simd, are_royals_stale);
+        }
+    }
+
+    #[inline(always)]
+    fn update_control<S: Simd>(&mut self, simd: S, are_royals_stale: bool) {
+        for change in self.tracker.changes() {
+            self.control
+                .set_occupant(change.square, [change.new.is_own(), change.new.is_enemy()]);
+        }
+        if are_royals_stale {
+            self.control.set_royals(simd, &self.royals);
+        }
+        for side in Side::BOTH {
+            self.control
+                .set_attacks(simd, side.index(), self.tracker.attackers(side));
+        }
     }
 
     /// Returns whether a royal has come or gone.
@@ -208,13 +238,20 @@ impl Extractor {
 
     /// The dense inputs.
     #[inline(always)]
-    pub fn globals(&self, position: &Position, occurrences: u32) -> [f32; GLOBALS] {
-        if !self.config.summary {
-            return summary::plain(position, occurrences);
-        }
+    pub fn globals(&self, position: &Position, occurrences: u32) -> [f32; MOST_GLOBALS] {
         let mover = position.side_to_move().index();
-        let risks = [self.risks[mover], self.risks[1 - mover]];
-        summary::full(position, occurrences, risks, self.starting_material)
+        let mut inputs = [0.0; MOST_GLOBALS];
+        let (summary, control) = inputs.split_at_mut(GLOBALS);
+        summary.copy_from_slice(&if self.config.summary {
+            let risks = [self.risks[mover], self.risks[1 - mover]];
+            summary::full(position, occurrences, risks, self.starting_material)
+        } else {
+            summary::plain(position, occurrences)
+        });
+        if self.config.control {
+            control.copy_from_slice([self.control.inputs(mover), self.control.inputs(1 - mover)].as_flattened());
+        }
+        inputs
     }
 }
 

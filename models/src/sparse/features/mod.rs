@@ -2,6 +2,7 @@
 
 mod aims;
 mod arrivals;
+mod control;
 mod extractor;
 mod moves;
 mod piece;
@@ -11,10 +12,9 @@ mod summary;
 mod tests;
 mod threat;
 
-pub(super) use extractor::Extractor;
+pub(super) use extractor::{Extractor, global_count};
 #[cfg(test)]
 pub(super) use moves::ListedMove;
 pub(super) use moves::{MoveFeatures, TACTICS};
 pub(super) use piece::{FREEDOMS, NEARNESSES, PieceFeatures};
-pub(super) use summary::GLOBALS;
 pub(super) use threat::THREATS;

@@ -47,7 +47,7 @@ fn the_summary_holds_each_sides_greatest_threats_and_can_be_turned_off() {
     let position = position("chu", THREATENING);
     let globals = |config: &ModelConfig| prepared(&position, config).globals(&position, 1);
     let mut config = ModelConfig::default();
-    let [.., best, second, _, _] = globals(&config);
+    let [best, second] = [7, 8].map(|input| globals(&config)[input]);
     assert!(best > second && second > 0.0, "{best} and {second}");
 
     config.summary = false;
