@@ -36,6 +36,10 @@ pub fn command() -> clap::Command {
     <Cli as clap::CommandFactory>::command()
 }
 
+/// Writes a tournament's tables and report into its folder, for the Python package.
+#[doc(hidden)]
+pub use commands::standings::save_in as save_standings;
+
 /// Runs a command line, program name first, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     run_with_ray(arguments, None)

@@ -29,12 +29,12 @@ mod tournament;
 pub use analysis::{Analyst, serve_usi, serve_xboard};
 pub use funjin_records::{
     Error, Forfeit, Mismatch, Opening, Outcome, Participant, Record, RecordReader, RecordWriter, Result, Target,
-    TournamentError, read_openings, read_records, read_records_from,
+    TournamentError, read_openings, read_records, read_records_from, read_records_of,
 };
 pub use funjin_search::{Analysis, Variation};
 pub use mover::{Choice, Mover};
 pub use openings::Openings;
-pub use player::{Compute, Player};
+pub use player::{Compute, Fingerprint, Player};
 pub use rating::{Estimate, Sprt, SprtState, Tally, Verdict};
 pub use referee::Referee;
 pub use tournament::{

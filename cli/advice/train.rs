@@ -7,7 +7,9 @@ pub fn advice(error: &Error) -> Option<String> {
         Error::Model(error) => super::models::advice(error),
         Error::Arena(error) => super::arena::advice(error),
         Error::Occupied { .. } => Some("choose another --out".into()),
-        Error::OtherShape { .. } => Some("with --init, leave out the `model` settings".into()),
+        Error::OtherShape { .. } => {
+            Some("with --init, leave out the `model` settings, or only raise `model.width`".into())
+        }
         Error::GameOverridden => Some("name the game as the first argument, and not with --set".into()),
         _ => None,
     }

@@ -6,13 +6,12 @@ use crate::interrupt;
 use crate::output::{progress_bar, say_json};
 use anyhow::Context;
 use clap::value_parser;
-use funjin_arena::layout::GAMES_FILE;
 use funjin_arena::read_records;
 use funjin_env::{Action, Game};
 use funjin_models::Agent;
-use funjin_train::{DatasetConfig, DatasetSize, DatasetWriter};
+use funjin_train::{DatasetConfig, DatasetSize, DatasetWriter, record_files};
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 /// The built-in players that have a network.
@@ -143,7 +142,7 @@ impl Dataset {
     fn run(self, global: &Global) -> anyhow::Result<()> {
         let mut files = Vec::new();
         for source in &self.sources {
-            files.extend(record_files(source)?);
+            files.extend(record_files(source, &["jsonl"])?);
         }
         let game = self.game.load()?;
         let mut config = DatasetConfig::default();
@@ -185,31 +184,4 @@ impl Dataset {
         )?;
         Ok(())
     }
-}
-
-/// A file itself, or the `.jsonl` files of a run's `games` folder, or else of the folder itself.
-fn record_files(source: &Path) -> Result<Vec<PathBuf>, BadInput> {
-    let fault = |cause: &str| BadInput(format!("{}: {cause}", source.display()));
-    let metadata = source.metadata().map_err(|error| fault(&error.to_string()))?;
-    if !metadata.is_dir() {
-        return Ok(vec![source.to_owned()]);
-    }
-    if source.join(GAMES_FILE).is_file() {
-        return Ok(vec![source.join(GAMES_FILE)]);
-    }
-
-    let is_run = source.join("games").is_dir() || source.join("checkpoints").is_dir();
-    let folder = if is_run { &source.join("games") } else { source };
-    let mut files = Vec::new();
-    if let Ok(entries) = folder.read_dir() {
-        files.extend(entries.flatten().map(|entry| entry.path()));
-    }
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
-    files.sort();
-    if files.is_empty() {
-        return Err(fault(
-            "it holds no finished games; train for longer, or make some with `funjin selfplay`",
-        ));
-    }
-    Ok(files)
 }

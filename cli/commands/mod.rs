@@ -15,7 +15,7 @@ mod selfplay;
 mod serve;
 mod show;
 mod solve;
-mod standings;
+pub mod standings;
 mod tournament;
 mod train;
 mod usi;

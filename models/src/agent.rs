@@ -170,6 +170,18 @@ impl Agent {
         self
     }
 
+    /// The name of the run that made it. Runs from 0.1.0 have none.
+    pub fn run(&self) -> Option<&str> {
+        self.checkpoint.metadata.run.as_deref()
+    }
+
+    /// The same network as one of a run. A [`Learner`](crate::Learner) that starts from it passes the name on.
+    #[must_use]
+    pub fn of_run(mut self, name: &str) -> Agent {
+        Arc::make_mut(&mut self.checkpoint).metadata.run = Some(name.to_owned());
+        self
+    }
+
     /// SHA-256 of the weights, in hex.
     pub fn fingerprint(&self) -> String {
         self.weights().digest()
@@ -196,6 +208,10 @@ impl Agent {
 
     pub(crate) fn architecture(&self) -> &Architecture {
         &self.checkpoint.architecture
+    }
+
+    pub(crate) fn metadata(&self) -> &Metadata {
+        &self.checkpoint.metadata
     }
 
     pub(crate) fn weights(&self) -> &Weights {

@@ -94,7 +94,7 @@ impl ModelConfig {
                 refuse(&format!("`model.blocks` must be 1 to {MAX_BLOCKS}, not {blocks}"))
             }
             ModelKind::Resnet if *self != ModelConfig::resnet(blocks, width) => {
-                refuse("`model.attacks`, `mobility`, `summary` and `aims` need `model.kind=sparse`")
+                refuse("`model.attacks`, `mobility`, `summary`, `aims` and `control` need `model.kind=sparse`")
             }
             _ => Ok(()),
         }

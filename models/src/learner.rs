@@ -15,6 +15,7 @@ use crate::weights::Weights;
 use burn::tensor::Tensor;
 use funjin_env::Game;
 use funjin_env::inspect::Mirror;
+use funjin_search::Calibration;
 use funjin_support::{Error, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -79,6 +80,15 @@ pub struct LearnerState {
     inherited: u32,
     #[serde(default = "InputVersions::first")]
     inputs: InputVersions,
+    #[serde(default)]
+    heritage: Heritage,
+}
+
+/// What a learner's networks take over from the one that it started from.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+struct Heritage {
+    run: Option<String>,
+    calibration: Option<Calibration>,
 }
 
 /// A network in training. On the CPU its steps run on the current rayon pool, whose size changes no result.
@@ -105,6 +115,7 @@ pub struct Learner {
     optimiser: Optimiser,
     steps: u64,
     inherited: u32,
+    heritage: Heritage,
     /// Made when it is first wanted.
     mirror: OnceLock<Option<Mirror>>,
 }
@@ -119,6 +130,10 @@ impl Learner {
             steps: 0,
             inherited: agent.age() - agent.generation(),
             inputs: agent.architecture().inputs,
+            heritage: Heritage {
+                run: agent.run().map(str::to_owned),
+                calibration: agent.calibration(),
+            },
         };
         Learner::resume(agent.game(), agent.config(), agent.device(), state)
     }
@@ -142,6 +157,7 @@ impl Learner {
             average: state.average,
             steps: state.steps,
             inherited: state.inherited,
+            heritage: state.heritage,
             mirror: OnceLock::new(),
         })
     }
@@ -155,6 +171,7 @@ impl Learner {
             steps: self.steps,
             inherited: self.inherited,
             inputs: self.architecture.inputs,
+            heritage: self.heritage.clone(),
         }
     }
 
@@ -163,12 +180,16 @@ impl Learner {
         self.steps
     }
 
-    /// The network as it should play, labelled with a generation.
+    /// The network as it should play, labelled with a generation. Its run and calibration are the first network's.
     pub fn agent(&self, generation: u32) -> Result<Agent> {
         let checkpoint = Checkpoint {
             architecture: self.architecture.clone(),
             weights: self.average.clone(),
-            metadata: Metadata::new(generation, self.inherited),
+            metadata: Metadata {
+                run: self.heritage.run.clone(),
+                calibration: self.heritage.calibration,
+                ..Metadata::new(generation, self.inherited)
+            },
         };
         Agent::new(checkpoint, &self.network.device())
     }

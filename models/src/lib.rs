@@ -36,6 +36,7 @@ mod testing;
 mod traits;
 mod transfer;
 mod weights;
+mod widen;
 
 pub use agent::Agent;
 pub use checkpoint::{checkpoint_path, checkpoints};

@@ -30,6 +30,13 @@ pub(crate) enum RowsOf {
     Any,
 }
 
+/// The axis of a parameter along which its inputs lie. The other has its outputs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Inputs {
+    Rows,
+    Columns,
+}
+
 /// A parameter's name and shape, how it starts, and how it learns.
 pub(crate) struct Spec {
     pub name: String,
@@ -39,6 +46,9 @@ pub(crate) struct Spec {
     pub spread: f32,
     pub rows: RowsOf,
     pub rate_group: RateGroup,
+    pub inputs: Inputs,
+    /// A row is this many runs of columns, each of which grows with the network's width.
+    pub runs: usize,
 }
 
 impl Spec {
@@ -50,6 +60,8 @@ impl Spec {
             spread,
             rows: RowsOf::Any,
             rate_group: RateGroup::Usual,
+            inputs: Inputs::Rows,
+            runs: 1,
         }
     }
 

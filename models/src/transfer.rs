@@ -31,7 +31,10 @@ impl Agent {
         let checkpoint = Checkpoint {
             architecture,
             weights,
-            metadata: Metadata::new(0, self.age()),
+            metadata: Metadata {
+                calibration: self.calibration().filter(|_| mapping.old == mapping.new),
+                ..Metadata::new(0, self.age())
+            },
         };
         Ok((Agent::new(checkpoint, self.device())?, mapping.describe()))
     }

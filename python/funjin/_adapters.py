@@ -13,14 +13,14 @@ if TYPE_CHECKING:
     from .sb3 import VecEnv
 
 
-def _require(module: str, extra: str) -> None:
+def require(module: str, extra: str) -> None:
     if importlib.util.find_spec(module) is None:
         raise ModuleNotFoundError(f"this needs {module}: install funjin with the extra [{extra}]", name=module)
 
 
 def aec_env(game: GameLike = "chu", **options: Any) -> AECEnv:
     """A PettingZoo environment. `funjin.pettingzoo.AECEnv` lists the options."""
-    _require("pettingzoo", "pettingzoo")
+    require("pettingzoo", "pettingzoo")
     from .pettingzoo import AECEnv
 
     return AECEnv(game, **options)
@@ -28,7 +28,7 @@ def aec_env(game: GameLike = "chu", **options: Any) -> AECEnv:
 
 def sb3_env(game: GameLike = "chu", num_envs: int = 1, **options: Any) -> VecEnv:
     """A Stable-Baselines3 `VecEnv` against an opponent. `funjin.gymnasium.Env` lists the options."""
-    _require("stable_baselines3", "sb3")
+    require("stable_baselines3", "sb3")
     from .sb3 import VecEnv
 
     return VecEnv(game, num_envs, **options)

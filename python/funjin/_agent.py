@@ -72,6 +72,11 @@ class Agent:
         """The generation of training that made it; 0 if untrained."""
         return self._network.generation
 
+    @property
+    def run(self) -> str | None:
+        """The name of the run that made it, if it has one."""
+        return self._network.run
+
     def evaluate(self, games: Games) -> Evaluation:
         """The policy and value, without search, of a `BatchEnv`, a list of states or one `State`.
 
@@ -86,9 +91,7 @@ class Agent:
 
     def searcher(self, **settings: Any) -> Search:
         """A `Search` that is tuned as in a match, and keeps its trees between moves."""
-        tuned = self._network.match_settings()
-        del tuned["simulations"]  # It is the usual number, and may be given as `sims`.
-        return Search(self, **(tuned | settings))
+        return Search.for_matches(self, self.game, **settings)
 
     def __repr__(self) -> str:
         return f"<funjin.Agent for {self.game.name}, generation {self.generation}>"

@@ -19,7 +19,9 @@ Rules: TypeAlias = str | Sequence[str] | None
 Start: TypeAlias = str | State
 Starts: TypeAlias = Start | Sequence[Start] | None
 Seeds: TypeAlias = int | Sequence[int | None] | NDArray[np.integer[Any]] | None
-Form: TypeAlias = Literal["planes", "board"]
+Planes: TypeAlias = Literal["planes", "attacks"]
+Form: TypeAlias = Planes | Literal["board"]
+Path: TypeAlias = str | os.PathLike[str]
 ResetMode: TypeAlias = Literal["same-step", "next-step", "disabled"] | Enum
 
 _INT64 = np.iinfo(np.int64)
@@ -84,8 +86,19 @@ def reset_mode(mode: ResetMode) -> str:
     return one_of("autoreset_mode", mode, ["same-step", "next-step", "disabled"])
 
 
-def is_board(form: Form) -> bool:
-    return one_of("observation", form, ["planes", "board"]) == "board"
+def observation_form(form: Form) -> str:
+    return one_of("observation", form, ["planes", "board", "attacks"])
+
+
+def kind_of_planes(form: Planes) -> str:
+    return one_of("observation", form, ["planes", "attacks"])
+
+
+def listed(items: Any) -> list[Any]:
+    """None, one text or path, or several."""
+    if items is None:
+        return []
+    return [items] if isinstance(items, (str, os.PathLike)) else list(items)
 
 
 def start_state(game: Game, start: Start, label: str) -> State:
@@ -105,19 +118,19 @@ def start_state(game: Game, start: Start, label: str) -> State:
 def start_states(game: Game, starts: Starts) -> list[State]:
     if starts is None:
         return [State(game)]
-    listed = [starts] if isinstance(starts, (str, State)) else list(starts)
-    if not listed:
+    given = [starts] if isinstance(starts, (str, State)) else list(starts)
+    if not given:
         raise ValueError("starts is empty; leave it out to start from the usual set-up")
-    return [start_state(game, start, f"start position {index}") for index, start in enumerate(listed)]
+    return [start_state(game, start, f"start position {index}") for index, start in enumerate(given)]
 
 
 def reset_positions(game: Game, positions: Any, num_envs: int) -> list[State | None]:
     """A start for each environment, or None to leave it as it is. One position alone is for all."""
-    listed = [positions] * num_envs if isinstance(positions, (str, State)) else list(positions)
-    check_length("positions", len(listed), num_envs)
+    given = [positions] * num_envs if isinstance(positions, (str, State)) else list(positions)
+    check_length("positions", len(given), num_envs)
     return [
         None if start is None else start_state(game, start, f"environment {index}")
-        for index, start in enumerate(listed)
+        for index, start in enumerate(given)
     ]
 
 

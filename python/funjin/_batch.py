@@ -32,7 +32,8 @@ class BatchEnv:
         max_plies: Truncates each episode; by default the game's own cap.
         starts: Positions, as text or states. Each episode starts from one at random.
         autoreset_mode: "same-step", "next-step", "disabled", or Gymnasium's `AutoresetMode`.
-        observation: "planes", uint8 [envs, planes, ranks, files], or "board", int16 [envs, ranks, files].
+        observation: "planes", uint8 [envs, planes, ranks, files]; "attacks", which adds the attack planes
+            after them; or "board", int16 [envs, ranks, files].
         masks: Whether `info` has the dense "action_mask". `legal_actions` works either way.
         staged: Whether an action is one square of a move. `info["to_move"]` then says whose turn it is.
         copy: Whether to return copies of observations and masks, not views.
@@ -69,7 +70,7 @@ class BatchEnv:
             "max_plies": max_plies,
             "starts": check.start_states(self.game, starts),
             "auto_reset": check.reset_mode(autoreset_mode),
-            "board": check.is_board(observation),
+            "observation": check.observation_form(observation),
             "masks": bool(masks),
             "staged": bool(staged),
         }

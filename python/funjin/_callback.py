@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._funjin import Game
+from ._funjin import Game, Network
 
 Evaluate: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.int64]], tuple[ArrayLike, ArrayLike]]
 Floats: TypeAlias = NDArray[np.float32]
@@ -20,10 +20,12 @@ _TOLERANCE = 0.01
 class Callback:
     """Wraps `evaluate`, so that its answers reach Rust in one form or not at all."""
 
-    def __init__(self, evaluate: object) -> None:
+    def __init__(self, evaluate: object, observation: str) -> None:
         if not callable(evaluate):
             raise TypeError(f"expected a function evaluate(planes, legal_actions), not {evaluate!r}")
         self._evaluate = evaluate
+        self.observation = observation
+        self.name: str = getattr(evaluate, "__name__", type(evaluate).__name__)
 
     def __call__(self, game: Game, planes: NDArray[np.uint8], legal: NDArray[np.int64]) -> tuple[Floats, Floats]:
         """Logits in the shape of `legal`, and a row of score and chance of a draw for each position."""
@@ -34,6 +36,17 @@ class Callback:
         logits = _legal_logits(_floats(answer[0]), legal, game.num_actions)
         values = _scores_and_draws(_floats(answer[1]), len(legal))
         return logits, values
+
+
+class AgentLike(Protocol):
+    """What a search needs of an `Agent`."""
+
+    _network: Network
+
+
+def native_network(evaluate: Evaluate | AgentLike, observation: str) -> Network | Callback:
+    network = getattr(evaluate, "_network", None)
+    return network if isinstance(network, Network) else Callback(evaluate, observation)
 
 
 def _floats(array: Any) -> Floats:

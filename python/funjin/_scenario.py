@@ -37,14 +37,16 @@ class Scenario:
     ) -> None:
         self.game = Game(game, rules)
         self.render_mode = render_mode and check.one_of("render_mode", render_mode, RENDER_MODES)
-        self._is_board = check.is_board(observation)
+        form = check.observation_form(observation)
+        self._is_board = form == "board"
+        self._planes = "attacks" if form == "attacks" else "planes"
         self._staged = bool(staged)
         self._max_plies = max_plies
         self._kinds = len(self.game.pieces)
         self._starts = [self._episode_from(state) for state in check.start_states(self.game, starts)]
 
     def _episode_from(self, state: State) -> State:
-        return State(self.game, state.position, max_plies=self._max_plies, staged=self._staged)
+        return State(self.game, state.position, max_plies=self._max_plies, staged=self._staged, observation=self._planes)
 
     def given_start(self, options: Mapping[str, Any] | None) -> State | None:
         """The start that `reset`'s options ask for, if they do."""
@@ -84,6 +86,10 @@ class Scenario:
         turned = planes[:, ::-1, ::-1].copy()
         pieces = slice(2 * self._kinds)
         turned[pieces] = np.roll(turned[pieces], self._kinds, axis=0)
+
+        if self._planes == "attacks":
+            count = len(self.game.attack_plane_names)
+            turned[-count:] = np.roll(turned[-count:], count // 2, axis=0)
 
         # `progress` is a gauge, not a picture of the board.
         progress = self.game.plane_shape[0] - 1

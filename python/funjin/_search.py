@@ -5,21 +5,16 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments as check
-from ._callback import Callback, Evaluate, Floats
-from ._funjin import BatchSearch, Network
+from ._arguments import GameLike, Planes
+from ._callback import AgentLike, Evaluate, Floats, native_network
+from ._funjin import BatchSearch, Game, match_settings
 from ._games import Games, native_games, shaped_like
-
-
-class AgentLike(Protocol):
-    """What a search needs of an `Agent`."""
-
-    _network: Network
 
 
 class SearchResult(NamedTuple):
@@ -54,17 +49,30 @@ class Search:
         evaluate: That function, or an `Agent`, which searches without leaving Rust.
         seed: Fixes the noise. Game `i` is searched as a batch of one seeded with `seed + i`.
         threads: The threads that walk the trees; 0 is one for each core. It changes no result.
+        observation: "planes", or "attacks" to have the attack planes after them.
         **settings: Any key of a config's `[search]`, such as `kind` ("puct" or "gumbel"), `simulations`,
             `temperature` and `noise`. The default is plain PUCT with 200 simulations. For self-play use
             `kind="gumbel"`; `temperature=0` always takes the best move.
     """
 
     def __init__(
-        self, evaluate: Evaluate | AgentLike, *, seed: int | None = 0, threads: int = 1, **settings: Any
+        self,
+        evaluate: Evaluate | AgentLike,
+        *,
+        seed: int | None = 0,
+        threads: int = 1,
+        observation: Planes = "planes",
+        **settings: Any,
     ) -> None:
-        network = getattr(evaluate, "_network", None)
-        self._network = network if isinstance(network, Network) else Callback(evaluate)
+        self._network = native_network(evaluate, check.kind_of_planes(observation))
         self._search = BatchSearch(_as_json(settings), check.seed_number(seed), check.thread_count(threads))
+
+    @classmethod
+    def for_matches(cls, evaluate: Evaluate | AgentLike, game: GameLike, **settings: Any) -> Search:
+        """A search with the settings and the mate solver that funjin's own players have in a game, but for those given."""
+        tuned = match_settings(Game(game))
+        del tuned["simulations"]  # It is the usual number, and may be given as `sims`.
+        return cls(evaluate, **(tuned | settings))
 
     def run(self, games: Games) -> SearchResult:
         """Search a `BatchEnv`, a list of states or one `State`. The games do not change."""

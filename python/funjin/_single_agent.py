@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,12 +13,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments as check
+from ._agent import Agent
 from ._arguments import GameLike
 from ._funjin import IllegalActionError, PlayerOpponent, State
 from ._scenario import Scenario
+from ._search import Search
 
 Policy: TypeAlias = Callable[[NDArray[Any], NDArray[np.int8]], ArrayLike]
-Opponent: TypeAlias = str | os.PathLike[str] | Policy
+Opponent: TypeAlias = str | os.PathLike[str] | Agent | Search | Policy
 
 _SIDES = ["black", "white"]
 _MOST_RESTARTS = 100
@@ -125,13 +128,21 @@ class SingleAgentBatch:
         return len(self.episodes)
 
     def set_opponent(self, opponent: Opponent) -> None:
-        self._opponent: PlayerOpponent | Policy
-        if callable(opponent):
+        self._opponent: PlayerOpponent | Search | Policy
+        if isinstance(opponent, Agent):
+            opponent.evaluate(State(self.scenario.game))  # One for another game is refused now.
+            self._opponent = opponent.searcher(threads=self._threads)
+        elif isinstance(opponent, Search):
+            # The user's own trees and random numbers stay as they are.
+            self._opponent = copy.copy(opponent)
+            self._opponent._search = copy.copy(opponent._search)
+        elif callable(opponent):
             self._opponent = opponent
         elif isinstance(opponent, (str, os.PathLike)):
             self._opponent = PlayerOpponent(os.fspath(opponent), self.scenario.game, self._threads)
         else:
-            raise TypeError(f"an opponent is a player such as 'material,depth=2', or a function, not {opponent!r}")
+            kinds = "a player such as 'material,depth=2', an Agent, a Search or a function"
+            raise TypeError(f"an opponent is {kinds}, not {opponent!r}")
         self._seat_opponent(range(len(self)))
 
     def _seat_opponent(self, indices: Iterable[int]) -> None:
@@ -222,8 +233,15 @@ class SingleAgentBatch:
             if isinstance(self._opponent, PlayerOpponent):
                 for index, move in self._opponent.choose(states):
                     states[index].play(move)
+            elif isinstance(self._opponent, Search):
+                self._ask_search(self._opponent, states)
             else:
                 self._ask_policy(self._opponent, states)
+
+    def _ask_search(self, search: Search, states: dict[int, State]) -> None:
+        seeded = [(state, self.episodes[index].opponent_seed + state.plies) for index, state in states.items()]
+        for state, move in zip(states.values(), search._search.moves(search._network, seeded), strict=True):
+            state.play(move)
 
     def _ask_policy(self, policy: Policy, states: dict[int, State]) -> None:
         observations = np.stack([self.scenario.observe(state, state.to_move) for state in states.values()])

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _funjin
 from ._arguments import GameLike, Rules
-from ._callback import Callback, Evaluate
+from ._callback import Evaluate
 from ._funjin import Game
 from ._search import Search
 
@@ -27,4 +27,4 @@ def serve_usi(
     search = Search(evaluate, **settings)
     output = sys.stdout
     with contextlib.redirect_stdout(sys.stderr):
-        _funjin.serve_usi(Callback(evaluate), search._search, Game(game, rules), name, output)
+        _funjin.serve_usi(search._network, search._search, Game(game, rules), name, output)

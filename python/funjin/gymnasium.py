@@ -42,8 +42,9 @@ class Env(Copyable, gymnasium.Env[NDArray[Any], Any]):
         **options: `rules`, `max_plies`, `starts`, `observation`, `staged` and `threads`, as for
             `BatchEnv`, and:
 
-            - `opponent`: a player, such as "random", "material,depth=2" or "runs/chu,sims=50"; or a
-              function from batches of observations and masks to actions, in the learner's own spaces.
+            - `opponent`: a player, such as "random", "material,depth=2" or "runs/chu,sims=50"; an `Agent`;
+              a `Search`; or a function from batches of observations and masks to actions, in the
+              learner's own spaces.
             - `side`: the learner's; "black", "white" or "random".
             - `illegal_action`: "forfeit", which loses the game and warns, or "raise".
             - `max_episode_steps`: truncates an episode after so many of the learner's actions.

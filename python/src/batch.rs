@@ -1,6 +1,6 @@
 //! What `funjin.BatchEnv` is made of. The Python class checks the arguments.
 
-use crate::convert::{action_array, ending_dict, lend, padded_actions, ply_cap};
+use crate::convert::{action_array, ending_dict, lend, observation, padded_actions, ply_cap};
 use crate::errors::{IllegalActionError, IntoException, OrRaise, invalid};
 use crate::game::PyGame;
 use crate::history::History;
@@ -29,7 +29,7 @@ struct Settings<'py> {
     max_plies: Option<i128>,
     starts: Vec<PyRef<'py, State>>,
     auto_reset: String,
-    board: bool,
+    observation: String,
     masks: bool,
     staged: bool,
 }
@@ -46,9 +46,7 @@ impl Settings<'_> {
             "disabled" => AutoReset::Disabled,
             other => return Err(invalid(format!("unknown auto-reset mode `{other}`"))),
         };
-        if self.board {
-            config.observation = Observation::Board;
-        }
+        config.observation = observation(&self.observation)?;
         config.masks = self.masks;
         config.staged = self.staged;
         Ok(config)
@@ -186,7 +184,7 @@ impl Batch {
         };
         match self.observation {
             Observation::Board => view.board().into_pyarray(py).into_any(),
-            _ => view.planes().into_pyarray(py).into_any(),
+            _ => view.planes(self.observation).into_pyarray(py).into_any(),
         }
     }
 }
@@ -362,6 +360,7 @@ impl Batch {
             episode: self.env.episode(index).clone(),
             partial: self.env.partial_move(index).cloned(),
             history: self.histories[index].clone(),
+            observation: self.observation,
         })
     }
 }

@@ -1,18 +1,49 @@
 //! A user's network, called with a batch of positions.
 
-use crate::convert::padded_actions;
+use crate::convert::{kind_of_planes, padded_actions};
 use crate::errors::invalid;
 use crate::game::PyGame;
 use funjin_env::ndarray::{Array3, Axis, stack};
-use funjin_env::{Action, Game};
-use funjin_search::Value;
+use funjin_env::{Action, Episode, Game, Observation, Timeline};
+use funjin_search::{Leaf, Search, Value, batch};
 use numpy::{IntoPyArray, PyReadonlyArray2};
 use pyo3::prelude::*;
 
+/// How far a game has come, which its `progress` plane shows.
+#[derive(Clone, Copy, Default)]
+pub struct Stage {
+    plies: u32,
+    max_plies: Option<u32>,
+}
+
+impl Stage {
+    pub fn of(episode: &Episode) -> Stage {
+        Stage {
+            plies: episode.plies(),
+            max_plies: episode.max_plies(),
+        }
+    }
+}
+
 /// One position.
 pub struct Input {
-    pub planes: Array3<u8>,
-    pub actions: Vec<Action>,
+    planes: Array3<u8>,
+    actions: Vec<Action>,
+}
+
+impl Input {
+    pub fn new(timeline: &Timeline, actions: &[Action], stage: Stage, observation: Observation) -> Input {
+        Input {
+            planes: timeline.observe(observation, stage.plies, stage.max_plies),
+            actions: actions.to_vec(),
+        }
+    }
+
+    /// Of a search whose root is at `root`.
+    pub fn of_leaf(leaf: &Leaf, root: Stage, observation: Observation) -> Input {
+        let plies = root.plies + leaf.depth;
+        Input::new(leaf.timeline, leaf.actions, Stage { plies, ..root }, observation)
+    }
 }
 
 /// The network's opinion of it.
@@ -21,7 +52,27 @@ pub struct Output {
     pub value: Value,
 }
 
-/// Calls a `funjin._callback.Callback` once.
+/// What a `funjin._callback.Callback` is to be shown.
+pub fn observation(callback: &Bound<PyAny>) -> PyResult<Observation> {
+    kind_of_planes(&callback.getattr("observation")?.extract::<String>()?)
+}
+
+/// Calls it on the leaves of some searches, which `inputs` are in their order, and hands each its answer.
+pub fn answer<'a>(
+    callback: &Bound<PyAny>,
+    game: &Game,
+    inputs: &[Input],
+    searches: impl IntoIterator<Item = &'a mut Search>,
+) -> PyResult<()> {
+    let outputs = call(callback, game, inputs)?;
+    batch::answer(
+        searches,
+        outputs.iter().map(|output| (output.value, &output.logits[..])),
+    );
+    Ok(())
+}
+
+/// Calls it once.
 pub fn call(callback: &Bound<PyAny>, game: &Game, inputs: &[Input]) -> PyResult<Vec<Output>> {
     let py = callback.py();
     let planes: Vec<_> = inputs.iter().map(|input| input.planes.view()).collect();

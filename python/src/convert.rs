@@ -2,7 +2,7 @@
 
 use crate::errors::{IllegalActionError, invalid};
 use funjin_env::ndarray::{Array2, ArrayView, Dimension};
-use funjin_env::{Action, Episode};
+use funjin_env::{Action, Episode, Observation};
 use numpy::{Element, PyArray, PyArray1, PyArrayMethods};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
@@ -31,6 +31,26 @@ pub fn ply_cap(max_plies: Option<i128>) -> PyResult<Option<u32>> {
     match u32::try_from(cap) {
         Ok(cap @ 1..) => Ok(Some(cap)),
         _ => Err(invalid(format!("max_plies must be 1 to {}, not {cap}", u32::MAX))),
+    }
+}
+
+/// One of the names that `funjin._arguments` lets through.
+pub fn observation(name: &str) -> PyResult<Observation> {
+    match name {
+        "planes" => Ok(Observation::Planes),
+        "attacks" => Ok(Observation::Attacks),
+        "board" => Ok(Observation::Board),
+        other => Err(invalid(format!("unknown observation `{other}`"))),
+    }
+}
+
+/// The same where only planes will do.
+pub fn kind_of_planes(name: &str) -> PyResult<Observation> {
+    match observation(&name.to_ascii_lowercase()) {
+        Ok(observation) if observation != Observation::Board => Ok(observation),
+        _ => Err(invalid(format!(
+            "observation must be one of 'planes', 'attacks', not '{name}'"
+        ))),
     }
 }
 

@@ -49,15 +49,13 @@ fn advice(error: &funjin_models::Error) -> Option<String> {
     else {
         return None;
     };
-    // Training has no Python function, so this is a whole command for the shell.
-    let arguments = if *is_built_in {
-        let rules: String = rules.iter().map(|rule| format!(" --rule {rule}")).collect();
-        format!("{name}{rules} --init pretrained")
-    } else {
-        "GAME_FILE".to_owned()
+    let arguments = match (is_built_in, &rules[..]) {
+        (true, []) => format!("{name:?}, init=\"pretrained\""),
+        (true, rules) => format!("{name:?}, rules={rules:?}, init=\"pretrained\""),
+        (false, _) => "game".to_owned(),
     };
     Some(format!(
-        "train one in a shell with `funjin train {arguments}`, then give \"runs/{name}\" to Agent.load or as the opponent"
+        "train one with `funjin.Run({arguments}).train(minutes=10).agent()`"
     ))
 }
 
@@ -87,10 +85,10 @@ impl IntoException for funjin_arena::Error {
 
 impl IntoException for funjin_train::Error {
     fn into_exception(self) -> PyErr {
-        if self.is_bad_input() {
-            invalid(self)
-        } else {
-            PyRuntimeError::new_err(self.to_string())
+        match self {
+            Self::Model(error) => error.into_exception(),
+            _ if self.is_bad_input() => invalid(self),
+            _ => PyRuntimeError::new_err(self.to_string()),
         }
     }
 }

@@ -160,6 +160,12 @@ impl PyGame {
         self.0.planes().into_iter().map(|plane| plane.name).collect()
     }
 
+    /// The name of each plane that `observation="attacks"` adds.
+    #[getter]
+    fn attack_plane_names(&self) -> Vec<String> {
+        self.0.attack_planes()
+    }
+
     /// (planes, ranks, files)
     #[getter]
     fn plane_shape(&self) -> (usize, usize, usize) {

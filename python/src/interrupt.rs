@@ -10,6 +10,14 @@ const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
 /// Waits for a message without the GIL, and raises what a signal's handler raises. `None` if the sender is gone.
 pub fn receive<T: Send>(py: Python, receiver: &mut Receiver<T>) -> PyResult<Option<T>> {
+    receive_watching(py, receiver, || Ok(()))
+}
+
+fn receive_watching<T: Send>(
+    py: Python,
+    receiver: &mut Receiver<T>,
+    mut watch: impl FnMut() -> PyResult<()>,
+) -> PyResult<Option<T>> {
     loop {
         // A unique borrow, since a shared one is not `Send`.
         let receiver = &mut *receiver;
@@ -18,6 +26,7 @@ pub fn receive<T: Send>(py: Python, receiver: &mut Receiver<T>) -> PyResult<Opti
             Err(RecvTimeoutError::Disconnected) => return Ok(None),
             Err(RecvTimeoutError::Timeout) => py.check_signals()?,
         }
+        watch()?;
     }
 }
 
@@ -28,18 +37,36 @@ pub fn brief<R: Send>(py: Python, work: impl FnOnce(&AtomicBool) -> PyResult<R> 
 
 /// Runs `work` on a thread of its own. If a signal's handler raises, the flag is set, and `work` must return soon.
 pub fn interruptible<R: Send>(py: Python, work: impl FnOnce(&AtomicBool) -> PyResult<R> + Send) -> PyResult<R> {
+    watched(py, work, || Ok(()))
+}
+
+/// As [`interruptible`], and meanwhile this thread calls `watch` now and then.
+pub fn watched<R: Send>(
+    py: Python,
+    work: impl FnOnce(&AtomicBool) -> PyResult<R> + Send,
+    watch: impl FnMut() -> PyResult<()>,
+) -> PyResult<R> {
+    let (running, mut finished) = mpsc::channel::<()>();
+    let work = move |stop: &AtomicBool| {
+        let _running = running;
+        work(stop)
+    };
+    let (waited, result) = attended(py, work, || receive_watching(py, &mut finished, watch))?;
+    waited.and(result)
+}
+
+/// Runs `work` on a thread of its own, and `attend` on this one. The flag is set once that returns.
+pub fn attended<R: Send, A>(
+    py: Python,
+    work: impl FnOnce(&AtomicBool) -> R + Send,
+    attend: impl FnOnce() -> A,
+) -> PyResult<(A, R)> {
     let stop = &AtomicBool::new(false);
     thread::scope(|scope| {
-        let (running, mut finished) = mpsc::channel::<()>();
-        let worker = thread::Builder::new().spawn_scoped(scope, move || {
-            let _running = running;
-            work(stop)
-        })?;
-
-        let waited = receive(py, &mut finished);
+        let worker = thread::Builder::new().spawn_scoped(scope, move || work(stop))?;
+        let attended = attend();
         stop.store(true, Ordering::Relaxed);
         let joined = py.detach(|| worker.join());
-        let result = joined.unwrap_or_else(|payload| panic::resume_unwind(payload));
-        waited.and(result)
+        Ok((attended, joined.unwrap_or_else(|payload| panic::resume_unwind(payload))))
     })
 }

@@ -8,13 +8,18 @@ mod errors;
 mod fork;
 mod game;
 mod history;
+mod hub;
 mod interrupt;
 mod network;
 mod opponent;
 mod ray;
+mod records;
+mod run;
 mod search;
+mod selfplay;
 mod solve;
 mod state;
+mod tournament;
 mod usi;
 mod view;
 mod workers;
@@ -41,9 +46,15 @@ fn _funjin(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<opponent::PlayerOpponent>()?;
     module.add_class::<ray::Worker>()?;
     module.add_class::<search::BatchSearch>()?;
+    module.add_class::<records::RecordFiles>()?;
+    module.add_class::<selfplay::Sampler>()?;
     module.add_class::<state::State>()?;
 
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    module.add_function(wrap_pyfunction!(run::open_run, module)?)?;
+    module.add_function(wrap_pyfunction!(run::train_run, module)?)?;
+    module.add_function(wrap_pyfunction!(search::match_settings, module)?)?;
+    module.add_function(wrap_pyfunction!(tournament::tournament, module)?)?;
     module.add_function(wrap_pyfunction!(solve::solve, module)?)?;
     module.add_function(wrap_pyfunction!(usi::serve_usi, module)?)
 }

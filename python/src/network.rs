@@ -1,6 +1,6 @@
 //! What `funjin.Agent` is made of.
 
-use crate::convert::{json_to_python, padded_actions, sorted_legal_actions};
+use crate::convert::{padded_actions, sorted_legal_actions};
 use crate::episodes::episodes_of;
 use crate::errors::{OrRaise, invalid, warn};
 use crate::game::PyGame;
@@ -8,7 +8,7 @@ use funjin_arena::Player;
 use funjin_env::ndarray::Array2;
 use funjin_env::{Action, Episode, Game};
 use funjin_models::Agent;
-use funjin_search::{Calibration, Evaluator, SearchConfig, Value};
+use funjin_search::{Calibration, Evaluator, Value};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -18,7 +18,7 @@ use std::path::PathBuf;
 const POSITIONS_PER_POLL: usize = 64;
 
 #[pyclass(module = "funjin._funjin", frozen)]
-pub struct Network(Agent);
+pub struct Network(pub Agent);
 
 impl Network {
     /// The agent for this game, which need not be its own; that is an error if the encodings differ.
@@ -82,9 +82,9 @@ impl Network {
         }
     }
 
-    /// The search settings that a player has.
-    fn match_settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        json_to_python(py, &SearchConfig::for_matches(self.0.game()))
+    #[getter]
+    fn run(&self) -> Option<&str> {
+        self.0.run()
     }
 
     #[getter]

@@ -1,14 +1,16 @@
 //! What `funjin.Search` is made of: one tree search for each game of a batch.
 
-use crate::callback::{self, Input};
-use crate::convert::{action_array, padded_actions, sorted_legal_actions};
+use crate::callback::{self, Input, Stage};
+use crate::convert::{action_array, json_to_python, padded_actions, sorted_legal_actions};
 use crate::episodes::episodes_of;
 use crate::errors::invalid;
+use crate::game::PyGame;
 use crate::interrupt::{brief, interruptible};
 use crate::network::Network;
+use crate::state::State;
 use crate::workers::Workers;
 use funjin_env::ndarray::Array2;
-use funjin_env::{Action, Episode, Game};
+use funjin_env::{Action, Episode, Game, Observation};
 use funjin_search::{Expansion, Search, SearchConfig, SearchResult, batch};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -33,6 +35,12 @@ fn read_settings(json: &str) -> PyResult<SearchConfig> {
     }
     config.validate().map_err(invalid)?;
     Ok(config)
+}
+
+/// The search settings that a player has.
+#[pyfunction]
+pub fn match_settings<'py>(py: Python<'py>, game: &PyGame) -> PyResult<Bound<'py, PyAny>> {
+    json_to_python(py, &SearchConfig::for_matches(&game.0))
 }
 
 /// One game's search.
@@ -73,7 +81,12 @@ impl BatchSearch {
     }
 
     /// Takes every search that is not done down to its next leaf.
-    fn next_inputs(&mut self, episodes: &[Episode], stop: &AtomicBool) -> PyResult<Vec<Input>> {
+    fn next_inputs(
+        &mut self,
+        episodes: &[Episode],
+        observation: Observation,
+        stop: &AtomicBool,
+    ) -> PyResult<Vec<Input>> {
         let slots = &mut self.slots[..episodes.len()];
         // A search keeps its leaf until it is answered, so the descents can be made first, on all the threads.
         self.workers.map(slots, |_, slot| {
@@ -82,11 +95,7 @@ impl BatchSearch {
 
         let mut leaves: Vec<_> = batch::leaves(searches(slots)).collect();
         self.workers.map(&mut leaves, |_, (index, leaf)| {
-            let root = &episodes[*index];
-            Input {
-                planes: leaf.timeline.planes(root.plies() + leaf.depth, root.max_plies()),
-                actions: leaf.actions.to_vec(),
-            }
+            Input::of_leaf(leaf, Stage::of(&episodes[*index]), observation)
         })
     }
 
@@ -98,6 +107,7 @@ impl BatchSearch {
     ) -> PyResult<Vec<Option<SearchResult>>> {
         let py = callback.py();
         let count = episodes.len();
+        let observation = callback::observation(callback)?;
         py.detach(|| {
             self.workers.map(&mut self.slots[..count], |index, slot| {
                 slot.search.begin(&episodes[index], Expansion::Eager, &mut slot.rng);
@@ -107,7 +117,7 @@ impl BatchSearch {
         let work = u64::from(self.config.simulations) + u64::from(self.config.mate_nodes);
         let is_brief = work * count as u64 <= MOST_BRIEF_SIMULATIONS;
         loop {
-            let descend = |stop: &AtomicBool| self.next_inputs(episodes, stop);
+            let descend = |stop: &AtomicBool| self.next_inputs(episodes, observation, stop);
             let inputs = if is_brief {
                 brief(py, descend)?
             } else {
@@ -116,9 +126,12 @@ impl BatchSearch {
             if inputs.is_empty() {
                 return Ok(searches(&mut self.slots[..count]).map(Search::result).collect());
             }
-            let outputs = callback::call(callback, episodes[0].game(), &inputs)?;
-            let answers = outputs.iter().map(|output| (output.value, &output.logits[..]));
-            batch::answer(searches(&mut self.slots[..count]), answers);
+            callback::answer(
+                callback,
+                episodes[0].game(),
+                &inputs,
+                searches(&mut self.slots[..count]),
+            )?;
         }
     }
 
@@ -144,6 +157,18 @@ impl BatchSearch {
                 Some(found)
             })
         })
+    }
+
+    /// `network` is one of ours, or a callback.
+    fn search(&mut self, network: &Bound<PyAny>, episodes: &[Episode]) -> PyResult<Vec<Option<SearchResult>>> {
+        let results = match network.cast::<Network>() {
+            Ok(network) => self.run_with_network(network, episodes),
+            Err(_) => self.run_with_callback(network, episodes),
+        };
+        if results.is_err() {
+            self.clear();
+        }
+        results
     }
 
     /// The fields of a `funjin.SearchResult`.
@@ -206,14 +231,22 @@ impl BatchSearch {
     fn run<'py>(&mut self, network: &Bound<'py, PyAny>, games: &Bound<PyAny>) -> PyResult<Bound<'py, PyTuple>> {
         let episodes = episodes_of(games)?;
         self.prepare(&episodes);
-        let results = match network.cast::<Network>() {
-            Ok(network) => self.run_with_network(network, &episodes),
-            Err(_) => self.run_with_callback(network, &episodes),
-        };
-        if results.is_err() {
-            self.clear();
+        let results = self.search(network, &episodes)?;
+        self.arrays(network.py(), &episodes, &results)
+    }
+
+    /// The text of a whole move for each of some games that are on, from a new tree and with a seed of its own.
+    fn moves(&mut self, network: &Bound<PyAny>, games: Vec<(PyRef<State>, u64)>) -> PyResult<Vec<String>> {
+        let episodes: Vec<Episode> = games.iter().map(|(state, _)| state.episode.clone()).collect();
+        self.prepare(&episodes);
+        for (slot, (_, seed)) in self.slots.iter_mut().zip(games) {
+            slot.search.clear();
+            slot.rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         }
-        self.arrays(network.py(), &episodes, &results?)
+        let results = self.search(network, &episodes)?;
+        let text =
+            |(episode, found): (&Episode, Option<SearchResult>)| Some(episode.position().move_text(found?.action));
+        Ok(episodes.iter().zip(results).filter_map(text).collect())
     }
 
     fn __getnewargs__(&self) -> (String, u64, usize) {

@@ -1,15 +1,16 @@
 //! `funjin.State`
 
-use crate::convert::{self, action_array, ending_dict, ply_cap, sorted_actions};
+use crate::convert::{self, action_array, ending_dict, kind_of_planes, ply_cap, sorted_actions};
 use crate::errors::{IllegalActionError, OrRaise, invalid};
 use crate::game::{self, PyGame};
 use crate::history::History;
 use crate::view::View;
-use funjin_env::{Action, ENCODING_VERSION, Episode, Game, PartialMove, Position, Script, Side};
+use funjin_env::{Action, ENCODING_VERSION, Episode, Game, Observation, PartialMove, Position, Script, Side};
 use funjin_support::version::Version;
 use numpy::{AllowTypeChange, IntoPyArray, PyArray1, PyArray3, PyArrayDyn, PyArrayLike3};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use std::collections::BTreeMap;
 
 const ENCODING: Version = Version {
     key: "encoding",
@@ -23,13 +24,15 @@ type Pickled = (u32, String, Vec<u32>, Option<u32>, Option<Vec<u32>>);
 ///
 /// `position` is "startpos" or position text, then optionally "moves M1 M2 ...". The game is
 /// truncated `max_plies` after the position, by default the game's own cap. With `staged`, an action
-/// is one square of a move. A state can be cloned, pickled and printed, and a notebook draws it.
+/// is one square of a move. With `observation="attacks"`, `planes` adds the attack planes. A state can be cloned, pickled and printed, and a notebook draws it.
 #[pyclass(module = "funjin")]
 #[derive(Clone)]
 pub struct State {
     pub episode: Episode,
     pub partial: Option<PartialMove>,
     pub history: History,
+    /// What `planes` gives unless it is told.
+    pub observation: Observation,
 }
 
 impl State {
@@ -41,6 +44,7 @@ impl State {
             partial: staged.then(|| PartialMove::new(&episode)),
             episode,
             history,
+            observation: Observation::Planes,
         }
     }
 
@@ -127,15 +131,19 @@ fn script(kanji: bool) -> Script {
 #[pymethods]
 impl State {
     #[new]
-    #[pyo3(signature = (game, position = "startpos", *, rules = None, max_plies = None, staged = false))]
+    #[pyo3(signature = (game, position = "startpos", *, rules = None, max_plies = None, staged = false, observation = "planes"))]
     fn new(
         game: &Bound<PyAny>,
         position: &str,
         rules: Option<&Bound<PyAny>>,
         max_plies: Option<i128>,
         staged: bool,
+        observation: &str,
     ) -> PyResult<State> {
-        State::parse(&game::load(game, rules)?, position, ply_cap(max_plies)?, staged)
+        Ok(State {
+            observation: kind_of_planes(observation)?,
+            ..State::parse(&game::load(game, rules)?, position, ply_cap(max_plies)?, staged)?
+        })
     }
 
     /// The position that planes show, with no history and at ply 1.
@@ -232,8 +240,11 @@ impl State {
     }
 
     /// uint8 [planes, ranks, files], from the mover's seat. A staged state has four more planes.
-    fn planes<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray3<u8>> {
-        self.view().planes().into_pyarray(py)
+    /// With "attacks" as the `observation`, here or for the whole state, the attack planes come last.
+    #[pyo3(signature = (observation = None))]
+    fn planes<'py>(&self, py: Python<'py>, observation: Option<&str>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let observation = observation.map_or(Ok(self.observation), kind_of_planes)?;
+        Ok(self.view().planes(observation).into_pyarray(py))
     }
 
     /// int16 [ranks, files]: 0 for an empty square, else one more than the index of the piece's plane.
@@ -336,8 +347,9 @@ impl State {
         self.clone()
     }
 
-    fn __getnewargs__(&self) -> (PyGame,) {
-        (self.game(),)
+    fn __getnewargs_ex__(&self) -> ((PyGame,), BTreeMap<&str, &str>) {
+        let attacks = (self.observation == Observation::Attacks).then_some(("observation", "attacks"));
+        ((self.game(),), attacks.into_iter().collect())
     }
 
     fn __getstate__(&self) -> Pickled {
@@ -363,6 +375,7 @@ impl State {
         for cell in chosen.unwrap_or_default() {
             state.act(Action(cell))?;
         }
+        state.observation = self.observation;
         *self = state;
         Ok(())
     }

@@ -3,12 +3,12 @@
 //! The engine runs on a thread of its own, and sends whatever needs Python back to the caller's. That is where Ctrl-C
 //! is handled, and where settings such as `torch.no_grad()` hold.
 
-use crate::callback::{self, Input, Output};
+use crate::callback::{self, Input, Output, Stage};
 use crate::errors::invalid;
 use crate::game::PyGame;
 use crate::interrupt::receive;
 use crate::search::BatchSearch;
-use funjin_env::{Action, Episode, Timeline};
+use funjin_env::{Action, Episode, Observation, Timeline};
 use funjin_protocols::EngineProfile;
 use funjin_search::{Analysis, Budget, Control, Evaluator, Expansion, Resources, Searcher, TreeSearcher, Value};
 use pyo3::prelude::*;
@@ -24,7 +24,10 @@ enum Request {
 
 /// The engine's way to the caller's thread: its network and its output.
 #[derive(Clone)]
-struct Caller(Sender<Request>);
+struct Caller {
+    requests: Sender<Request>,
+    observation: Observation,
+}
 
 impl Evaluator for Caller {
     fn value(&mut self, timeline: &Timeline) -> Value {
@@ -36,13 +39,10 @@ impl Evaluator for Caller {
     }
 
     fn value_and_policy(&mut self, timeline: &Timeline, actions: &[Action], logits: &mut [f32]) -> Value {
-        let input = Input {
-            // USI has no ply cap, so there is no progress to show.
-            planes: timeline.planes(0, None),
-            actions: actions.to_vec(),
-        };
+        // USI has no ply cap, so there is no progress to show.
+        let input = Input::new(timeline, actions, Stage::default(), self.observation);
         let (reply, answer) = mpsc::channel();
-        drop(self.0.send(Request::Evaluate(input, reply)));
+        drop(self.requests.send(Request::Evaluate(input, reply)));
         // If the caller has left, the search is about to stop, and its move goes nowhere.
         let Ok(output) = answer.recv() else {
             return Value::default();
@@ -58,7 +58,7 @@ impl Evaluator for Caller {
 
 impl Write for Caller {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.0.send(Request::Write(bytes.to_vec())) {
+        match self.requests.send(Request::Write(bytes.to_vec())) {
             Ok(()) => Ok(bytes.len()),
             Err(_) => Err(io::ErrorKind::BrokenPipe.into()),
         }
@@ -113,9 +113,14 @@ pub fn serve_usi(
     output: &Bound<PyAny>,
 ) -> PyResult<()> {
     let py = callback.py();
+    let observation = callback::observation(callback)?;
     let (sender, mut requests) = mpsc::channel();
     let waiting = Arc::new(());
-    let network = Caller(sender.clone());
+    let caller = Caller {
+        requests: sender,
+        observation,
+    };
+    let network = caller.clone();
     let mut searcher = CallbackSearcher {
         tree: TreeSearcher::new(search.config.clone(), search.seed, move || network.clone()),
         caller_is_waiting: Arc::downgrade(&waiting),
@@ -124,9 +129,8 @@ pub fn serve_usi(
     profile.is_plain = true;
 
     // It is not scoped, since an exception must not wait for the next line of input.
-    let engine = thread::Builder::new().spawn(move || {
-        funjin_protocols::serve_usi(&mut searcher, profile, io::stdin(), LineWriter::new(Caller(sender)))
-    })?;
+    let engine = thread::Builder::new()
+        .spawn(move || funjin_protocols::serve_usi(&mut searcher, profile, io::stdin(), LineWriter::new(caller)))?;
 
     while let Some(request) = receive(py, &mut requests)? {
         match request {

@@ -4,7 +4,7 @@ use crate::convert;
 use crate::errors::{IllegalActionError, OrRaise};
 use funjin_env::inspect::{toggle_chosen_board, toggle_chosen_planes};
 use funjin_env::ndarray::{Array3, ArrayD, Axis};
-use funjin_env::{Action, Episode, PartialMove};
+use funjin_env::{Action, Episode, Observation, PartialMove};
 use pyo3::prelude::*;
 
 /// An episode, with its move in the making if actions are staged.
@@ -28,7 +28,7 @@ impl<'a> View<'a> {
         self.partial.map_or(self.episode.legal_actions(), PartialMove::choices)
     }
 
-    pub fn planes(self) -> Array3<u8> {
+    pub fn planes(self, observation: Observation) -> Array3<u8> {
         let mut planes = self.episode.planes();
         if let Some(partial) = self.partial {
             let (_, ranks, files) = planes.dim();
@@ -36,6 +36,10 @@ impl<'a> View<'a> {
             let cells = extra.as_slice_mut().expect("a new array is contiguous");
             toggle_chosen_planes(partial.chosen(), cells);
             planes.append(Axis(0), extra.view()).expect("the boards are alike");
+        }
+        if observation == Observation::Attacks {
+            let attacks = self.episode.position().attack_planes();
+            planes.append(Axis(0), attacks.view()).expect("the boards are alike");
         }
         planes
     }

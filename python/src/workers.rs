@@ -6,6 +6,12 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// 0 is a thread for each core.
+pub fn thread_pool(threads: usize) -> PyResult<ThreadPool> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| PyOSError::new_err(format!("cannot start {threads} threads: {error}")))
+}
+
 /// A thread pool that starts anew in a forked child.
 pub struct Workers {
     threads: usize,
@@ -34,11 +40,7 @@ impl Workers {
         }
         let slot = self.pool.slot();
         if slot.is_none() {
-            let pool = ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .map_err(|error| PyOSError::new_err(format!("cannot start {threads} threads: {error}")))?;
-            *slot = Some(pool);
+            *slot = Some(thread_pool(threads)?);
         }
         Ok(slot.as_ref())
     }

@@ -35,6 +35,6 @@ pub use jsonl::{RecordReader, RecordWriter};
 pub use label::GameLabel;
 pub use opening::Opening;
 pub use outcome::{Forfeit, Outcome};
-pub use read::{read_openings, read_records, read_records_from};
+pub use read::{read_openings, read_records, read_records_from, read_records_of};
 pub use record::{Participant, Record, Target};
 pub use tournament_error::{Mismatch, TournamentError};

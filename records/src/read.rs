@@ -5,7 +5,7 @@ use crate::jsonl::{self, RecordReader};
 use crate::line::Fault;
 use crate::list::{self, Layout};
 use crate::opening::Opening;
-use crate::record::Record;
+use crate::record::{Located, Record};
 use crate::{foreign, kif};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
@@ -22,12 +22,27 @@ const MAX_OPENINGS: usize = 100_000;
 /// Detection is slow.
 const DETECTED_BYTES: usize = 64 << 10;
 
-type Records = Box<dyn Iterator<Item = Result<Record>>>;
+type Records = Box<dyn Iterator<Item = Result<Located>> + Send>;
 
 /// Reads funjin's own records, Chu KIF, XBoard's PGN and FEN, or lists of moves and positions, and checks every
 /// move. `game` serves for files that do not name theirs. The path `-` is standard input.
 pub fn read_records(path: &Path, game: &Game) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
-    read(path, open(path)?, game, Layout::Games)
+    read_records_from(path, open(path)?, game)
+}
+
+/// As [`read_records`], but a record of any other game is an error, which names its line.
+pub fn read_records_of(path: &Path, game: &Game) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
+    let records = read(path, open(path)?, game, Layout::Games)?;
+    let path = path.to_owned();
+    let game = game.clone();
+    Ok(records.map(move |located| {
+        let Located { line, record } = located?;
+        if *record.game() != game {
+            let cause = format!("this record is of {}, not of {game}", record.game());
+            return Err(Error::at_line(&path, line, cause));
+        }
+        Ok(record)
+    }))
 }
 
 /// As [`read_records`], from any input. `name` stands for it in messages.
@@ -47,7 +62,8 @@ pub fn read_records_from<R: Read + Send + 'static>(
     input: R,
     game: &Game,
 ) -> Result<impl Iterator<Item = Result<Record>> + use<R>> {
-    read(name, Box::new(input), game, Layout::Games)
+    let records = read(name, Box::new(input), game, Layout::Games)?;
+    Ok(records.map(|located| Ok(located?.record)))
 }
 
 /// Reads openings, leaving out any that reaches the position of an earlier one. In a list of moves
@@ -57,8 +73,8 @@ pub fn read_openings(path: &Path, game: &Game) -> Result<Vec<Opening>> {
     let mut openings = Vec::new();
     let mut reached = HashSet::new();
 
-    for (record, number) in read(path, open(path)?, game, Layout::GameALine)?.zip(1..) {
-        let record = record?;
+    for (located, number) in read(path, open(path)?, game, Layout::GameALine)?.zip(1..) {
+        let record = located?.record;
         if record.game() != game {
             return refuse(format!("opening {number} is of {}, not of {game}", record.game()));
         }
@@ -101,12 +117,14 @@ fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, layout: Layout) -
     // JSON Lines may be of any size, so in its usual encoding it is not read all at once.
     let is_utf_8 = Encoding::for_bom(start).is_none_or(|(marked, _)| marked == UTF_8);
     if is_utf_8 && jsonl::is_json(&text::decode_lossy(start)) {
-        return Ok(Box::new(RecordReader::over(path, input).assuming(game)));
+        return Ok(Box::new(RecordReader::over(path, input).assuming(game).located()));
     }
 
     let text = read_text(input).map_err(|cause| Error::in_file(path, cause))?;
     if jsonl::is_json(&text) {
-        return Ok(Box::new(RecordReader::over(path, Cursor::new(text)).assuming(game)));
+        return Ok(Box::new(
+            RecordReader::over(path, Cursor::new(text)).assuming(game).located(),
+        ));
     }
     if kif::is_kif(&text) {
         return Ok(in_file(path, kif::Games::new(text, game)));
@@ -123,7 +141,7 @@ fn read(path: &Path, input: Box<dyn Read + Send>, game: &Game, layout: Layout) -
     }
 }
 
-fn in_file(path: &Path, games: impl Iterator<Item = std::result::Result<Record, Fault>> + 'static) -> Records {
+fn in_file(path: &Path, games: impl Iterator<Item = std::result::Result<Located, Fault>> + Send + 'static) -> Records {
     let path = path.to_owned();
     Box::new(games.map(move |game| game.map_err(|fault| Error::at_line(&path, fault.line, fault.cause))))
 }

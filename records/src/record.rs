@@ -95,8 +95,16 @@ pub struct Record {
     pub opening_plies: u32,
     /// In a tournament, the number of its opening, which one other game of these players shares.
     pub round: Option<u32>,
+    /// The name of the training run that played it.
+    pub run: Option<String>,
     /// The target for the position before each move. Empty if no move has one.
     pub targets: Vec<Option<Target>>,
+}
+
+/// A record, with the line of its file at which it begins.
+pub(crate) struct Located {
+    pub line: usize,
+    pub record: Record,
 }
 
 impl Record {
@@ -111,6 +119,7 @@ impl Record {
             max_plies: None,
             opening_plies: 0,
             round: None,
+            run: None,
             targets: Vec::new(),
         }
     }
@@ -125,6 +134,7 @@ impl Record {
         Record {
             start: self.start.clone(),
             note: self.note.clone(),
+            run: self.run.clone(),
             players: self.players.clone(),
             moves: Vec::new(),
             targets: Vec::new(),

@@ -136,7 +136,7 @@ fn a_new_run_takes_the_shape_of_its_first_network_and_needs_it_only_once() {
         "train sho.toml --generations 1 {TINY} --set model.width=32 --set model.aims=false --out old"
     ));
     scratch.refused(
-        "train sho.toml --init old --out new --set model.width=48",
+        "train sho.toml --init old --out new --set model.width=16",
         "leave out the `model` settings",
     );
     scratch.refused("train sho.toml --init missing --out new", "missing");

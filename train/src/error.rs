@@ -18,8 +18,8 @@ pub enum Error {
     /// An override names another game.
     #[error("an override cannot change `game`")]
     GameOverridden,
-    /// The network to begin from has another shape than the settings ask for.
-    #[error("the network to begin from is {}, not {}", json!(.found), json!(.configured))]
+    /// The network to begin from cannot be widened to the shape that the settings ask for.
+    #[error("the network to begin from is {}, and cannot be widened to {}", json!(.found), json!(.configured))]
     OtherShape {
         /// That network's.
         found: ModelConfig,

@@ -2,6 +2,8 @@
 
 pub(crate) const CONFIG_FILE: &str = "config.toml";
 pub(crate) const GAME_FILE: &str = "game.toml";
+pub(crate) const ORIGIN_FILE: &str = "origin.json";
+pub(crate) const STARTS_FILE: &str = "start-positions.txt";
 pub(crate) const METRICS_FILE: &str = "metrics.jsonl";
 pub(crate) const UNFINISHED_GAME_FILE: &str = "games/unfinished.jsonl";
 pub(crate) const TENSORBOARD_FOLDER: &str = "tensorboard";

@@ -19,6 +19,7 @@
 //! ```
 
 mod config;
+mod corpus;
 mod dataset;
 mod envelope;
 mod error;
@@ -28,23 +29,27 @@ mod goal;
 mod layout;
 mod memory;
 mod metrics;
+mod origin;
+mod record_files;
 mod replay;
 mod resume;
 mod run;
 mod selfplay;
 mod starts;
+mod supply;
 mod targets;
 mod tensorboard;
 mod trainer;
 
 pub use config::{
-    Config, EvaluationConfig, KeepConfig, LearnerConfig, Overrides, ReplayConfig, SelfPlayConfig, Setup,
-    ValueTargetConfig,
+    Config, EvaluationConfig, Init, KeepConfig, LearnerConfig, Overrides, ReplayConfig, Request, SelfPlayConfig, Setup,
+    Target, ValueTargetConfig,
 };
-pub use dataset::{DatasetConfig, DatasetSize, DatasetWriter};
+pub use dataset::{DatasetConfig, DatasetSize, DatasetWriter, Shard};
 pub use error::{Error, Result};
 pub use evaluation::Standing;
 pub use goal::{Goal, Training};
 pub use metrics::{Metrics, Timings};
+pub use record_files::{RECORD_EXTENSIONS, record_files};
 pub use run::Run;
-pub use selfplay::{Cluster, Worker};
+pub use selfplay::{Actor, Cluster, SelfPlay, Worker};

@@ -18,8 +18,11 @@ const STARTS_TRIED: u64 = 16;
 const GAME_BYTES_PER_SQUARE: u64 = 64;
 const MAX_SYSTEM_FILE_BYTES: u64 = 1 << 16;
 
-pub(crate) fn check_generation_fits(game: &Game, config: &Config) -> Result<()> {
-    let needed = generation_bytes(game, config);
+/// `more_bytes` are held for each ply besides its sample.
+pub(crate) fn check_generation_fits(game: &Game, config: &Config, more_bytes: u64) -> Result<()> {
+    let in_progress = GAME_BYTES_PER_SQUARE * game.squares() as u64;
+    let samples = u64::from(config.selfplay.plies) * (mean_sample_bytes(game, config)? + more_bytes);
+    let needed = u64::from(config.selfplay.games) * (in_progress + samples);
     if system_limit().is_none_or(|limit| needed <= limit) && can_reserve(needed) {
         return Ok(());
     }
@@ -30,13 +33,7 @@ pub(crate) fn check_generation_fits(game: &Game, config: &Config) -> Result<()> 
     })
 }
 
-fn generation_bytes(game: &Game, config: &Config) -> u64 {
-    let in_progress = GAME_BYTES_PER_SQUARE * game.squares() as u64;
-    let samples = u64::from(config.selfplay.plies) * mean_sample_bytes(game, config);
-    u64::from(config.selfplay.games) * (in_progress + samples)
-}
-
-fn mean_sample_bytes(game: &Game, config: &Config) -> u64 {
+fn mean_sample_bytes(game: &Game, config: &Config) -> Result<u64> {
     let search = &config.search;
     let moves_tried = match search.kind {
         SearchKind::Gumbel => search.simulations.min(search.considered),
@@ -45,11 +42,11 @@ fn mean_sample_bytes(game: &Game, config: &Config) -> u64 {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut total = 0;
     for _ in 0..STARTS_TRIED {
-        let episode = Episode::new(starts::choose(game, &config.selfplay, &mut rng));
+        let episode = Episode::new(starts::choose(game, &[], &config.selfplay, &mut rng)?);
         let policy = vec![(Action(0), 0.0); episode.legal_actions().len().min(moves_tried as usize)];
         total += Sample::new(episode.timeline(), Value::DRAW, &policy).bytes() as u64;
     }
-    total / STARTS_TRIED
+    Ok(total / STARTS_TRIED)
 }
 
 /// Whether the system would give that much, as `ulimit -v` may not. The pages are never touched.

@@ -191,7 +191,6 @@ impl Totals {
         }
     }
 
-    /// Adds a generation, and warns if games have stopped being decisive.
     pub fn add(&mut self, metrics: &mut Metrics) {
         self.simulations += metrics.simulations;
         self.samples += metrics.plies;
@@ -199,7 +198,10 @@ impl Totals {
         metrics.total_simulations = self.simulations;
         metrics.total_samples = self.samples;
         metrics.total_games = self.games;
+    }
 
+    /// Warns if self-play has stopped being decisive.
+    pub fn watch_decisiveness(&mut self, metrics: &mut Metrics) {
         self.recent.push_back(GameCount {
             ended: metrics.games,
             decisive: metrics.decisive_games,
@@ -239,7 +241,7 @@ mod tests {
                 decisive_games,
                 ..Metrics::default()
             };
-            totals.add(&mut metrics);
+            totals.watch_decisiveness(&mut metrics);
             metrics.warnings.len()
         };
         (0..25).map(add).sum()

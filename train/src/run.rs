@@ -7,8 +7,10 @@ use crate::folder::Folder;
 use crate::layout::TENSORBOARD_FOLDER;
 use crate::memory::check_generation_fits;
 use crate::metrics::Metrics;
+use crate::origin;
 use crate::replay::Segment;
 use crate::selfplay::{self, Cluster, Experience, Job, Remote};
+use crate::supply::Supply;
 use crate::tensorboard::EventWriter;
 use crate::trainer::Trainer;
 use cpu_time::ProcessTime;
@@ -21,6 +23,7 @@ use std::time::{Duration, Instant};
 /// A training run, holding the lock on its folder. Its work runs on the current rayon pool.
 pub struct Run {
     setup: Setup,
+    supply: Supply,
     folder: Folder,
     events: EventWriter,
     remote: Option<Remote>,
@@ -48,37 +51,47 @@ impl Run {
     /// of `init` if given. If it refuses, nothing in the folder has changed.
     pub fn open(setup: &Setup, init: Option<&Agent>) -> Result<Run> {
         setup.config.validate()?;
-        check_generation_fits(&setup.game, &setup.config)?;
+        check_generation_fits(&setup.game, &setup.config, 0)?;
         let has_matches = setup.config.evaluation.every > 0;
         let opponents = has_matches
             .then(|| Opponents::load(&setup.game, &setup.config))
             .transpose()?;
+        let mut setup = setup.clone();
+        let supply = Supply::read(&mut setup)?;
         let folder = Folder::lock(&setup.folder)?;
-        let run = catch_gpu_panic(&setup.device, || Run::open_in(folder, setup, init))?;
+        let run = catch_gpu_panic(&setup.device, || Run::open_in(folder, &setup, supply, init))?;
         Ok(Run { opponents, ..run })
     }
 
-    fn open_in(folder: Folder, setup: &Setup, init: Option<&Agent>) -> Result<Run> {
+    fn open_in(folder: Folder, setup: &Setup, supply: Supply, init: Option<&Agent>) -> Result<Run> {
         let mut notes = Vec::new();
         let saved = folder.load(&mut notes)?;
         let saved = saved.filter(|saved| saved.state.generation > 0 || init.is_none());
-        let is_new = saved.is_none();
-        let trainer = match saved {
-            Some(saved) => Trainer::resume(setup, saved)?,
-            None => Trainer::begin(setup, &first_agent(setup, init, &mut notes)?)?,
+        let (mut trainer, origin) = match saved {
+            Some(saved) => (Trainer::resume(setup, saved)?, None),
+            None => {
+                let (agent, origin) = origin::begin(setup, &supply, init, &mut notes)?;
+                (Trainer::begin(setup, &agent)?, Some(origin))
+            }
         };
         let generation = trainer.generation;
+        if generation > 0 && supply.unsaved_starts.is_some() {
+            let count = supply.starts.len();
+            trainer.changes.retain(|change| !change.starts_with("selfplay.starts"));
+            trainer.changes.push(format!("selfplay.starts: {count} new positions"));
+        }
         let has_checkpoint = has_sound_checkpoint(setup, generation)?;
 
         // Nothing is refused from here on.
         folder.roll_back(generation)?;
         let agent = trainer.agent()?;
         if generation == 0 {
-            folder.save_settings(setup)?;
+            folder.save_settings(setup, &supply)?;
         } else if !has_checkpoint {
             folder.save_checkpoint(&agent)?;
         }
-        if is_new {
+        if let Some(origin) = &origin {
+            folder.save_origin(origin)?;
             folder.commit(&trainer.state(setup), 0, &setup.config.keep)?;
         }
 
@@ -88,6 +101,7 @@ impl Run {
         }
         Ok(Run {
             setup: setup.clone(),
+            supply,
             folder,
             events: EventWriter::new(setup.folder.join(TENSORBOARD_FOLDER)),
             remote: None,
@@ -132,7 +146,7 @@ impl Run {
         let games_per_thread = if is_batched { config.selfplay.group as usize } else { 1 };
         let mut needs = Vec::new();
         if self.setup.device.is_cpu() {
-            if self.remote.is_none() {
+            if self.remote.is_none() && self.supply.corpus.is_none() {
                 needs.push(("selfplay.games", config.selfplay.games, threads * games_per_thread));
             }
             needs.push((
@@ -194,7 +208,7 @@ impl Run {
         let cpu_clock = ProcessTime::now();
         let mut trainer = self.take_trainer()?;
         if !self.has_saved_settings {
-            self.folder.save_settings(&self.setup)?;
+            self.folder.save_settings(&self.setup, &self.supply)?;
             self.has_saved_settings = true;
         }
         let oldest_samples = trainer.replay.segments.front().map_or(0, |segment| segment.generation);
@@ -286,7 +300,7 @@ impl Run {
         Ok(trainer)
     }
 
-    /// Plays a generation's games. If self-play runs ahead on a cluster, it also starts the next one's.
+    /// Plays a generation's games, or draws stored ones. If self-play runs ahead on a cluster, it also starts the next one's.
     fn play(
         &mut self,
         trainer: &mut Trainer,
@@ -294,6 +308,9 @@ impl Run {
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Option<Experience>> {
         let config = &self.setup.config;
+        if let Some(corpus) = &self.supply.corpus {
+            return corpus.draw(config, self.agent.age(), &mut trainer.rng).map(Some);
+        }
         trainer.fit_slots(config);
         let player = trainer.take_player(config, &self.agent);
 
@@ -304,20 +321,20 @@ impl Run {
             progress(f64::from(so_far) / all_plies);
         };
         let job = Job {
-            agent: &player,
-            config,
+            starts: &self.supply.starts,
             stop,
             on_plies: &on_plies,
+            ..Job::unattended(&player, config)
         };
 
         let Some(remote) = &mut self.remote else {
-            return selfplay::play(job, &mut trainer.slots);
+            return selfplay::play(job, &player, &mut trainer.slots);
         };
-        let experience = remote.play(job, &mut trainer.slots)?;
+        let experience = remote.play(job, &player, &mut trainer.slots)?;
         if let Some(next_player) = &trainer.next_player
             && experience.is_some()
         {
-            remote.submit_ahead(next_player, config, &trainer.slots)?;
+            remote.submit_ahead(job, next_player, &trainer.slots)?;
         }
         Ok(experience)
     }
@@ -328,7 +345,8 @@ impl Run {
         if !records.is_empty() {
             folder.save_games(trainer.generation, records)?;
         } else if !folder.has_games()
-            && let Some(record) = trainer.slots[0].record(&self.agent, &self.setup.config, None)?
+            && let Some(slot) = trainer.slots.first()
+            && let Some(record) = slot.record(&self.agent, &self.setup.config, None)?
         {
             folder.save_unfinished_game(&record)?;
         }
@@ -346,23 +364,6 @@ impl Run {
         timings.simulations_per_second = metrics.simulations as f64 / timings.selfplay_seconds;
         timings.learner_samples_per_second = samples_trained / timings.learner_seconds;
     }
-}
-
-/// The network that a new run begins from.
-fn first_agent(setup: &Setup, init: Option<&Agent>, notes: &mut Vec<String>) -> Result<Agent> {
-    let Setup { game, config, .. } = setup;
-    let Some(init) = init else {
-        return Ok(Agent::untrained(game, &config.model, config.seed)?);
-    };
-    if *init.config() != config.model {
-        return Err(Error::OtherShape {
-            found: init.config().clone(),
-            configured: config.model.clone(),
-        });
-    }
-    let (agent, note) = init.transferred(game, config.seed)?;
-    notes.extend(note);
-    Ok(agent)
 }
 
 /// Whether a generation's checkpoint is there. It is an error if that cannot be read.

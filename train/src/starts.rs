@@ -5,10 +5,13 @@
 //! piece is worth.
 
 use crate::config::SelfPlayConfig;
+use crate::error::Result;
+use funjin_arena::read_openings;
 use funjin_env::inspect::{InspectKind, InspectPosition};
 use funjin_env::{Episode, Game, Piece, Position, Side, Square};
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
+use std::path::Path;
 
 const ATTEMPTS: usize = 100;
 const PROMOTED_SHARE: f64 = 0.15;
@@ -17,11 +20,35 @@ const SPARE_ROYAL_SHARE: f64 = 0.25;
 /// How far one side's number of pieces may be from the size drawn for both.
 const UNEVENNESS: f64 = 0.3;
 
-pub(crate) fn choose(game: &Game, config: &SelfPlayConfig, rng: &mut impl Rng) -> Position {
-    let start = game.start();
-    if !rng.random_bool(config.endgame_share) {
-        return start;
+/// The positions that replace the usual start, as text.
+pub(crate) fn read(game: &Game, config: &SelfPlayConfig) -> Result<Vec<String>> {
+    if config.starts.is_empty() {
+        return Ok(Vec::new());
     }
+    let mut positions = Vec::new();
+    for opening in read_openings(Path::new(&config.starts), game)? {
+        let mut episode = Episode::new(opening.start);
+        for action in opening.moves {
+            episode.play(action)?;
+        }
+        positions.push(episode.position().to_string());
+    }
+    Ok(positions)
+}
+
+/// One of the `given` starts, or the usual one, or now and then a sparse position.
+pub(crate) fn choose(game: &Game, given: &[String], config: &SelfPlayConfig, rng: &mut impl Rng) -> Result<Position> {
+    if rng.random_bool(config.endgame_share) {
+        return Ok(sparse_position(game, config, rng));
+    }
+    match given.choose(rng) {
+        Some(text) => Ok(Position::parse(game, text)?),
+        None => Ok(game.start()),
+    }
+}
+
+fn sparse_position(game: &Game, config: &SelfPlayConfig, rng: &mut impl Rng) -> Position {
+    let start = game.start();
     for _ in 0..ATTEMPTS {
         if let Some(position) = random_endgame(&start, config.endgame_pieces, rng)
             && is_fair(&position)

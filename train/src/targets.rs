@@ -8,12 +8,21 @@ use funjin_search::Value;
 #[derive(Clone, Copy)]
 pub(crate) enum Evidence {
     Unsearched,
+    /// Not searched either, but the material bonus applies.
+    Played {
+        material: Value,
+    },
     /// `material` is the value after the move, by material alone.
     Estimated {
         value: Value,
         material: Value,
     },
     Proven(Value),
+}
+
+/// Whether a stored search value is a result. No network is that sure.
+pub(crate) fn is_proven(value: Value) -> bool {
+    [Value::WIN, Value::DRAW, Value::LOSS].contains(&value)
 }
 
 /// The prospects of the side that has just moved, by material alone.
@@ -77,6 +86,7 @@ impl TdLambda {
     fn combine(&self, evidence: Evidence, future: Option<Value>) -> Option<Value> {
         match evidence {
             Evidence::Unsearched => future,
+            Evidence::Played { material } => Some(future.unwrap_or(material).blend(material, self.material_share)),
             Evidence::Proven(value) => Some(value),
             Evidence::Estimated { value, material } => {
                 let bootstrapped = value.blend(future.unwrap_or(value), self.lambda);

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 const RECORDING_SLOTS: usize = 2;
 /// Adam's first steps are all of full size, whatever the gradient, so the rate starts low.
 const WARM_UP_STEPS: f64 = 30.0;
-/// A calibration leans on the typical one as on this many plies, which is a few games.
+/// A calibration leans on the first network's, or the typical one, as on this many plies, which is a few games.
 const PRIOR_PLIES: f32 = 1000.0;
 
 pub(crate) struct Trainer {
@@ -30,7 +30,7 @@ pub(crate) struct Trainer {
     /// The network that is to play the next generation, if self-play is running ahead.
     pub next_player: Option<Agent>,
     pub slots: Vec<Slot>,
-    rng: Xoshiro256PlusPlus,
+    pub rng: Xoshiro256PlusPlus,
     pub replay: Replay,
     pub totals: Totals,
     /// The results of self-play, to which the network's calibration is fitted.
@@ -100,7 +100,8 @@ impl Trainer {
         if self.outcomes.is_empty() {
             return Ok(agent);
         }
-        Ok(agent.with_calibration(self.outcomes.fit(Calibration::TYPICAL, PRIOR_PLIES)))
+        let prior = agent.calibration().unwrap_or(Calibration::TYPICAL);
+        Ok(agent.with_calibration(self.outcomes.fit(prior, PRIOR_PLIES)))
     }
 
     /// Counts a generation's results. The scale of the values shifts as a network learns, so older ones fade.
@@ -133,6 +134,9 @@ impl Trainer {
     /// Moves a generation's samples into the replay buffer.
     pub fn store(&mut self, samples: Vec<Sample>, config: &Config, metrics: &mut Metrics) {
         self.totals.add(metrics);
+        if config.records.is_empty() {
+            self.totals.watch_decisiveness(metrics);
+        }
         let segment = Segment::new(metrics.generation, samples);
         self.replay.push(segment, self.totals.samples, &config.replay);
         metrics.replay_samples = self.replay.len();

@@ -1,6 +1,7 @@
 //! A player, its identity and its limits.
 
 use super::compute::Compute;
+use super::custom::Custom;
 use funjin_env::Game;
 use funjin_models::Agent;
 use funjin_protocols::{Clock, EngineSpec, IncrementTiming, Limits};
@@ -16,6 +17,7 @@ pub(crate) enum Kind {
     Material,
     Network(Agent, SearchConfig),
     Engine(EngineSpec),
+    Custom(Custom),
 }
 
 /// A player of one game, with its limits. It holds no state, so it can play many games at once.
@@ -64,10 +66,7 @@ impl Player {
 
     /// A network in memory, playing its own game with this search.
     pub fn from_agent(name: &str, agent: Agent, search: SearchConfig) -> Result<Player> {
-        search.validate().map_err(|cause| Error::Player {
-            spec: name.to_owned(),
-            cause,
-        })?;
+        check_search(name, &search)?;
         let game = agent.game().clone();
         Ok(Player::new(name, &game, Kind::Network(agent, search)))
     }
@@ -147,6 +146,7 @@ impl Player {
                 format!("{} {} {}", agent.fingerprint(), search.identity(), self.stops_early)
             }
             Kind::Engine(engine) => json!(engine).to_string(),
+            Kind::Custom(custom) => custom.identity.clone(),
         };
         let limits = self.limits;
         let clock = limits.clock.map(|clock| clock.to_string());
@@ -188,15 +188,27 @@ impl Player {
             Kind::Random => Some(Box::new(RandomSearcher::new(seed))),
             Kind::Material => Some(Box::new(MaterialSearcher::new(seed))),
             Kind::Network(agent, config) => Some(Box::new(TreeSearcher::new(config, seed, move || agent.evaluator()))),
+            Kind::Custom(custom) => Some((custom.new_searcher)(seed)),
             Kind::Engine(_) => None,
         }
     }
 
     /// Its limits for one move, given what is left on its clock.
     pub(crate) fn budget(&self, clock: Option<Clock>) -> Budget {
-        let simulations = self.network().map(|(_, config)| config.simulations.into());
+        let simulations = match &self.kind {
+            Kind::Network(_, config) => Some(config.simulations.into()),
+            Kind::Custom(custom) => Some(custom.simulations.into()),
+            _ => None,
+        };
         Budget::new(self.limits.depth, simulations, self.limits.allowance(clock))
     }
+}
+
+pub(super) fn check_search(name: &str, search: &SearchConfig) -> Result<()> {
+    search.validate().map_err(|cause| Error::Player {
+        spec: name.to_owned(),
+        cause,
+    })
 }
 
 impl fmt::Debug for Player {

@@ -24,6 +24,7 @@ pub fn show(standings: &Standings, global: &Global, csv: Option<&Path>) -> anyho
     shown
 }
 
+/// Writes the standings beside their games, as JSON, as a table and as a page.
 pub fn save_in(standings: &Standings, folder: &Path) -> anyhow::Result<()> {
     let json = format!("{:#}\n", standings.to_json(&[]));
     write_atomically(&folder.join(STANDINGS_FILE), json.as_bytes())?;

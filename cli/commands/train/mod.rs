@@ -7,7 +7,7 @@ use crate::args::{Global, warn_about};
 use crate::exit::BadInput;
 use crate::interrupt;
 use funjin_models::{Agent, Device, ModelKind};
-use funjin_train::{Cluster, Goal, Overrides, Run, Setup};
+use funjin_train::{Cluster, Goal, Init, Overrides, Request, Run, Setup, Target};
 use report::Verdict;
 use std::path::PathBuf;
 
@@ -15,6 +15,7 @@ use std::path::PathBuf;
 #[command(
     after_help = "Running the same command again resumes.\n\nExamples:\n  funjin train chu --minutes 10\n  \
                         funjin train tai-standard --init pretrained --minutes 10\n  \
+                        funjin train chu --records games.jsonl --generations 20 --out runs/pupil\n  \
                         funjin train chu --device gpu --ray auto --set selfplay.ahead=true\n  \
                         funjin train my-game.toml --generations 50 --set search.simulations=64"
 )]
@@ -46,9 +47,12 @@ pub struct Train {
     /// Truncate self-play games after this many plies [default: the config's]
     #[arg(long, value_name = "N")]
     max_plies: Option<u32>,
-    /// Begin a new run from the weights of a checkpoint, a run folder or `pretrained`, even of a related game
+    /// Begin a new run from the weights of a checkpoint, a run folder or `pretrained`, even of a related game; `--set model.width` may widen it
     #[arg(long, value_name = "CHECKPOINT")]
     init: Option<PathBuf>,
+    /// Learn from these stored games, and play none: files that `funjin replay` reads, or folders of them
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "ray")]
+    records: Vec<PathBuf>,
     /// Where a resnet runs: cpu, gpu, gpu:N or gpu:software. On a GPU a new run has a resnet
     #[arg(long, default_value = "cpu")]
     device: String,
@@ -129,6 +133,7 @@ impl Train {
         overrides.device = Device::open(&self.device)?;
         overrides.rules = self.rules.clone();
         overrides.sets = self.sets.clone();
+        overrides.records = self.records.clone();
         if let Some(seed) = global.seed {
             overrides.sets.push(format!("seed={seed}"));
         }
@@ -140,22 +145,17 @@ impl Train {
 
     /// The run's set-up, and the agent to begin from.
     fn setup(&self, global: &Global) -> anyhow::Result<(Setup, Option<Agent>)> {
-        let mut overrides = self.overrides(global)?;
-        let mut setup = Setup::resolve(self.target(), self.out.as_deref(), &overrides)?;
+        let mut request = Request::new(Target::Named(self.target().to_owned()));
+        request.folder.clone_from(&self.out);
+        request.overrides = self.overrides(global)?;
+        request.init = self.init.clone().map(Init::Named);
+        let (setup, init) = request.resolve()?;
+
         warn_about(&setup.game);
-        let init = match &self.init {
-            None => None,
-            Some(_) if setup.has_begun() => {
-                note!("note: the run has begun already, so --init is not used");
-                None
-            }
-            Some(path) if path.as_os_str() == "pretrained" => Some(Agent::nearest_pretrained(&setup.game)?),
-            Some(path) => Some(Agent::load(path)?),
-        };
-        if let Some(agent) = &init {
-            overrides.model = Some(agent.config().clone());
-            setup = Setup::resolve(self.target(), self.out.as_deref(), &overrides)?;
+        if self.init.is_some() && init.is_none() {
+            note!("note: the run has begun already, so --init is not used");
         }
+        let overrides = &request.overrides;
         if setup.device.is_cpu() && !overrides.device.is_cpu() {
             note!(
                 "note: this run's network is sparse, and made for the CPU, so {} is not used",

@@ -48,8 +48,9 @@ pub fn describe_generation(metrics: &Metrics) -> String {
         ..
     } = metrics;
     let speed = match timings.simulations_per_second {
-        speed @ ..1e4 => format!("{speed:.0}"),
-        speed => format!("{:.0}k", speed / 1000.0),
+        _ if metrics.simulations == 0 => "from stored games".to_owned(),
+        speed @ ..1e4 => format!("{speed:.0} simulations/s"),
+        speed => format!("{:.0}k simulations/s", speed / 1000.0),
     };
     let waiting = timings.waiting_seconds;
     let batches = match metrics.batch_fill {
@@ -58,7 +59,7 @@ pub fn describe_generation(metrics: &Metrics) -> String {
     };
     format!(
         "generation {generation}: {decisive_games} of {games} games decisive, loss {value_loss:.3} value \
-         {policy_loss:.3} policy, {speed} simulations/s{batches}"
+         {policy_loss:.3} policy, {speed}{batches}"
     )
 }
 
@@ -115,6 +116,7 @@ pub fn closing_json(run: &Run, setup: &Setup, last: Option<&Metrics>, verdict: &
     let [elo, low, high] = [0, 1, 2].map(|part| verdict.rating.map(|rating| rating[part]));
     say_json(&json!({
         "generation": generation,
+        "run": run.agent().run(),
         "checkpoint": (generation > 0).then(|| path.to_string_lossy()),
         "evaluation": verdict.standings,
         "elo": elo,

@@ -25,6 +25,8 @@ pub enum Observation {
     Planes,
     /// [`BatchEnv::boards`](crate::BatchEnv::boards), which is far smaller.
     Board,
+    /// The planes, and after them all the [attack planes](Position::attack_planes).
+    Attacks,
 }
 
 /// How to build a [`BatchEnv`](crate::BatchEnv). Start from [`BatchConfig::new`] and change fields.

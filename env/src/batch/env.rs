@@ -324,7 +324,7 @@ impl BatchEnv {
     pub fn planes(&self) -> ArrayView4<'_, u8> {
         let rows = &self.frames[self.front].observations;
         let planes = match self.config.observation {
-            Observation::Planes => rows.width / self.game.squares(),
+            Observation::Planes | Observation::Attacks => rows.width / self.game.squares(),
             Observation::Board => 0,
         };
         let shape = [self.envs(), planes, self.game.ranks(), self.game.files()];

@@ -6,6 +6,7 @@ use super::mask::{PaddedList, plan_mask, write_mask};
 use super::sizes::{Sizes, chosen_bytes};
 use crate::planes::{StatePlanes, edit_piece_planes};
 use crate::prefetch::prefetch;
+use crate::rules::attack_map::AttackMap;
 use crate::rules::update::EarlierMoves;
 use crate::staged::{toggle_chosen_board, toggle_chosen_planes};
 use crate::{Action, Cell, Episode, Game, PartialMove};
@@ -23,6 +24,7 @@ pub(super) struct Plan {
     mask: Edits,
     /// Room for the list that the mask is to show.
     legal: PaddedList,
+    attacks: AttackMap,
 }
 
 impl Plan {
@@ -31,6 +33,7 @@ impl Plan {
             planes: Edits::new(game.squares()),
             mask: Edits::new(sizes.most_moves + 1),
             legal: PaddedList::new(sizes.most_moves + 1),
+            attacks: AttackMap::default(),
         }
     }
 }
@@ -83,7 +86,7 @@ impl Shown {
         plan.legal
             .copy_from(partial.map_or(episode.legal_actions(), PartialMove::choices));
         dispatch!(Level::new(), simd => {
-            if config.observation == Observation::Planes {
+            if config.observation != Observation::Board {
                 edit_piece_planes(simd, &self.cells, episode.position(), #[inline(always)] |old, new| {
                     plan.planes.clear(rows.observation, old);
                     plan.planes.set(rows.observation, new);
@@ -113,10 +116,16 @@ impl Shown {
         std::mem::swap(&mut self.legal, &mut plan.legal);
         plan.planes.apply(rows.observation);
 
+        let mut row = rows.observation;
+        if config.observation == Observation::Attacks {
+            let (before, attacks) = row.split_at_mut(row.len() - episode.game().attack_plane_bytes());
+            episode.position().write_attack_planes(&mut plan.attacks, attacks);
+            row = before;
+        }
         let extra_bytes = partial.map_or(0, |_| chosen_bytes(episode.game(), config.observation));
-        let (observation, extra) = rows.observation.split_at_mut(rows.observation.len() - extra_bytes);
+        let (observation, extra) = row.split_at_mut(row.len() - extra_bytes);
         match config.observation {
-            Observation::Planes => {
+            Observation::Planes | Observation::Attacks => {
                 let timeline = episode.timeline();
                 self.state
                     .write(timeline, episode.plies(), episode.max_plies(), observation);
@@ -132,7 +141,7 @@ impl Shown {
         // The first toggle clears the old cells.
         for chosen in [&self.chosen, partial.chosen()] {
             match observation {
-                Observation::Planes => toggle_chosen_planes(chosen, extra),
+                Observation::Planes | Observation::Attacks => toggle_chosen_planes(chosen, extra),
                 Observation::Board => toggle_chosen_board(chosen, bytemuck::cast_slice_mut(extra)),
             }
         }

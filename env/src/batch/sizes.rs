@@ -25,8 +25,10 @@ impl Sizes {
         let seats = config.starts.iter().flat_map(|start| &start.seats);
         let most_moves = seats.map(|seat| seat.tally.most_moves as usize).max().unwrap_or(0);
 
+        let plane_bytes = game.plane_shape().iter().product();
         let mut observation_bytes = match config.observation {
-            Observation::Planes => game.plane_shape().iter().product(),
+            Observation::Planes => plane_bytes,
+            Observation::Attacks => plane_bytes + game.attack_plane_bytes(),
             Observation::Board => game.squares() * size_of::<i16>(),
         };
         let mut actions = game.action_count();
@@ -57,7 +59,7 @@ impl Sizes {
 /// The bytes that the chosen cells add to a staged observation.
 pub(super) fn chosen_bytes(game: &Game, observation: Observation) -> usize {
     match observation {
-        Observation::Planes => MOST_SQUARES * game.squares(),
+        Observation::Planes | Observation::Attacks => MOST_SQUARES * game.squares(),
         Observation::Board => size_of::<i16>() * game.squares(),
     }
 }

@@ -3,15 +3,25 @@
 use super::writer::StatePlanes;
 use crate::error::{Error, Result};
 use crate::position::Mark;
-use crate::{Episode, Game, Piece, Position, Side, Square, Timeline};
+use crate::rules::attack_map::AttackMap;
+use crate::{Episode, Game, Observation, Piece, Position, Side, Square, Timeline};
 use ndarray::{Array2, Array3, ArrayView3};
 
 impl Timeline {
     /// The planes, for an episode that has lasted `plies` of at most `max_plies`.
     pub fn planes(&self, plies: u32, max_plies: Option<u32>) -> Array3<u8> {
+        self.observe(Observation::Planes, plies, max_plies)
+    }
+
+    /// The same, followed for [`Observation::Attacks`] by the attack planes.
+    pub fn observe(&self, observation: Observation, plies: u32, max_plies: Option<u32>) -> Array3<u8> {
         let game = self.position().game();
-        let mut planes = Array3::zeros(game.plane_shape());
+        let mut planes = Array3::zeros(game.observed_shape(observation));
         let cells = planes.as_slice_mut().expect("a new array is contiguous");
+        let (cells, attacks) = cells.split_at_mut(game.plane_shape().iter().product());
+        if !attacks.is_empty() {
+            self.position().write_attack_planes(&mut AttackMap::default(), attacks);
+        }
         for (square, &cell) in self.position().cells().iter().enumerate() {
             if let Some(plane) = game.plane_of(cell) {
                 cells[plane * game.squares() + square] = 1;

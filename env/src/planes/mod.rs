@@ -1,6 +1,7 @@
 //! Positions as planes of zeros and ones, from the mover's seat.
 
 mod arrays;
+mod attacks;
 mod layout;
 mod writer;
 

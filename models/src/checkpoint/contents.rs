@@ -23,6 +23,9 @@ pub(crate) struct Metadata {
     /// What its values are worth in real games, if those have been counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calibration: Option<Calibration>,
+    /// The name of the run that made it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
 }
 
 impl Metadata {
@@ -31,6 +34,7 @@ impl Metadata {
             generation,
             inherited,
             calibration: None,
+            run: None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::architecture::Architecture;
 use crate::device::Device;
-use crate::parameters::{Factored, RateGroup, RowsOf, Spec};
+use crate::parameters::{Factored, Inputs, RateGroup, RowsOf, Spec};
 use crate::traits::Traits;
 use funjin_env::Game;
 
@@ -73,23 +73,31 @@ impl Layout {
             ..Spec::new("state", [STATE_ROWS, width], 0.0, 0.05)
         });
         for block in 0..self.blocks {
-            specs.extend(layer(&format!("blocks.{block}.first"), width, 9 * width, 1.0, 0.0));
-            specs.extend(layer(&format!("blocks.{block}.second"), width, 9 * width, 0.3, 0.0));
-            specs.extend(layer(&format!("blocks.{block}.pooled"), width, 2 * width, 0.05, 0.0));
+            specs.extend(layer(&format!("blocks.{block}.first"), width, [1, 9 * width], 1.0, 0.0));
+            specs.extend(layer(
+                &format!("blocks.{block}.second"),
+                width,
+                [1, 9 * width],
+                0.3,
+                0.0,
+            ));
+            specs.extend(layer(&format!("blocks.{block}.pooled"), width, [2, width], 0.05, 0.0));
         }
-        specs.extend(layer("policy", 2 * QUERY + SINGLES, width, 0.3, 0.3));
-        specs.extend(layer("hidden", width, 2 * width, 0.5, 0.0));
-        specs.extend(layer("outcome", OUTCOMES + 1, width, 0.05, 0.0));
-        specs.extend(layer("shortcut", OUTCOMES + 1, width, 0.02, 0.0));
+        specs.extend(layer("policy", 2 * QUERY + SINGLES, [1, width], 0.3, 0.3));
+        specs.extend(layer("hidden", width, [2, width], 0.5, 0.0));
+        specs.extend(layer("outcome", OUTCOMES + 1, [1, width], 0.05, 0.0));
+        specs.extend(layer("shortcut", OUTCOMES + 1, [1, width], 0.02, 0.0));
         specs
     }
 }
 
-/// A layer's weights and bias. At a gain of 1, a layer after a rectifier keeps the variance.
-fn layer(name: &str, outputs: usize, inputs: usize, gain: f32, bias: f32) -> [Spec; 2] {
-    let spread = gain * (6.0 / inputs as f32).sqrt();
-    [
-        Spec::new(format!("{name}.weight"), [outputs, inputs], 0.0, spread),
-        Spec::new(format!("{name}.bias"), [1, outputs], bias, 0.0),
-    ]
+/// A layer's weights and bias, for so many runs of inputs. At a gain of 1, a layer after a rectifier keeps the variance.
+fn layer(name: &str, outputs: usize, [runs, length]: [usize; 2], gain: f32, bias: f32) -> [Spec; 2] {
+    let spread = gain * (6.0 / (runs * length) as f32).sqrt();
+    let weight = Spec {
+        inputs: Inputs::Columns,
+        runs,
+        ..Spec::new(format!("{name}.weight"), [outputs, runs * length], 0.0, spread)
+    };
+    [weight, Spec::new(format!("{name}.bias"), [1, outputs], bias, 0.0)]
 }

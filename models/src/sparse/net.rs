@@ -43,9 +43,10 @@ fn factored<'a>(
     spreads: [f32; 2],
     rate_group: RateGroup,
 ) -> Parameter<'a> {
+    let specs = Factored::specs(name, traits, classes * columns, spreads, rate_group);
     Parameter {
         part: Part::Table(table),
-        specs: Factored::specs(name, traits, classes * columns, spreads, rate_group).into(),
+        specs: specs.map(|spec| Spec { runs: classes, ..spec }).into(),
         traits: Some(traits),
         columns,
     }

@@ -32,6 +32,8 @@ pub(super) struct Stored {
     #[serde(default, skip_serializing_if = "is_default")]
     round: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
+    run: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
     max_plies: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     opening_plies: u32,
@@ -71,6 +73,7 @@ impl Record {
             ending: self.outcome,
             note: self.note.clone(),
             round: self.round,
+            run: self.run.clone(),
             max_plies: self.max_plies,
             opening_plies: self.opening_plies,
             start: self.start.to_string(),
@@ -118,6 +121,7 @@ impl Stored {
             max_plies: self.max_plies,
             opening_plies: self.opening_plies,
             round: self.round,
+            run: self.run,
             ..Record::new(start)
         });
 

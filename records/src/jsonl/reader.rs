@@ -3,7 +3,7 @@
 use super::own::Stored;
 use super::plain::Plain;
 use crate::error::{Error, Result};
-use crate::record::Record;
+use crate::record::{Located, Record};
 use funjin_env::Game;
 use funjin_support::lines::{Lines, is_line_end};
 use funjin_support::text::decode_lossy;
@@ -58,6 +58,14 @@ impl RecordReader {
             assumed: Some(game.clone()),
             ..self
         }
+    }
+
+    pub(crate) fn located(mut self) -> impl Iterator<Item = Result<Located>> {
+        std::iter::from_fn(move || {
+            let record = self.next()?;
+            let line = self.line;
+            Some(record.map(|record| Located { line, record }))
+        })
     }
 
     fn read_line(&self, text: &str) -> std::result::Result<Record, String> {

@@ -5,7 +5,7 @@ use super::entry::{Entry, MoveLine, Part};
 use super::header::Header;
 use super::moves::MainLine;
 use crate::line::{Fault, Line, Lines, narrowed};
-use crate::record::Record;
+use crate::record::{Located, Record};
 use funjin_env::Game;
 
 /// A game's lines are held together, and this bounds their memory.
@@ -43,9 +43,9 @@ impl Games {
 }
 
 impl Iterator for Games {
-    type Item = Result<Record, Fault>;
+    type Item = Result<Located, Fault>;
 
-    fn next(&mut self) -> Option<Result<Record, Fault>> {
+    fn next(&mut self) -> Option<Result<Located, Fault>> {
         while let Some(line) = self.lines.find(|line| !line.text.is_empty()) {
             if self.section.lines.len() == MAX_GAME_LINES {
                 *self = Games::new(String::new(), &self.assumed);
@@ -56,7 +56,7 @@ impl Iterator for Games {
             if self.section.is_ended_by(&entry) {
                 let finished = self.section.begin_next();
                 self.section.push(entry, line);
-                return Some(read_game(&finished, &self.assumed));
+                return Some(locate_game(&finished, &self.assumed));
             }
             self.section.push(entry, line);
         }
@@ -65,7 +65,7 @@ impl Iterator for Games {
         if last.is_empty() {
             return None;
         }
-        Some(read_game(&last, &self.assumed))
+        Some(locate_game(&last, &self.assumed))
     }
 }
 
@@ -137,6 +137,14 @@ impl Section {
         }
         finished
     }
+}
+
+fn locate_game(lines: &[(Entry, Line)], assumed: &Game) -> Result<Located, Fault> {
+    let (_, first_line) = &lines[0];
+    Ok(Located {
+        line: first_line.number,
+        record: read_game(lines, assumed)?,
+    })
 }
 
 fn read_game(lines: &[(Entry, Line)], assumed: &Game) -> Result<Record, Fault> {

@@ -7,7 +7,7 @@ use super::shape::{holds_play, is_prose, mentions_play, split_header, split_posi
 use super::word::{Word, words};
 use crate::line::{Fault, Line, Lines};
 use crate::notation::read_position;
-use crate::record::Record;
+use crate::record::Located;
 use funjin_env::{Game, Position};
 use funjin_support::excerpt;
 use std::collections::VecDeque;
@@ -38,18 +38,21 @@ pub(crate) struct Games {
     /// The first line of prose, while no game has been found.
     title: Option<Line>,
     has_found_game: bool,
-    ready: VecDeque<Result<Record, Fault>>,
+    /// The number of the line in hand.
+    line: usize,
+    ready: VecDeque<Result<Located, Fault>>,
 }
 
 struct OpenGame {
     headers: Headers,
     game: ListedGame,
+    line: usize,
 }
 
 impl Iterator for Games {
-    type Item = Result<Record, Fault>;
+    type Item = Result<Located, Fault>;
 
-    fn next(&mut self) -> Option<Result<Record, Fault>> {
+    fn next(&mut self) -> Option<Result<Located, Fault>> {
         while self.ready.is_empty() {
             let read = match self.lines.as_mut()?.next() {
                 Some(line) => self.read_line(&line),
@@ -80,11 +83,13 @@ impl Games {
             follows_play: false,
             title: None,
             has_found_game: false,
+            line: 0,
             ready: VecDeque::new(),
         }
     }
 
     fn read_line(&mut self, line: &Line) -> Result<(), Fault> {
+        self.line = line.number;
         line.check_last_character()?;
         let mut text = line.text.as_str();
         if !self.remarks.is_open() {
@@ -222,12 +227,14 @@ impl Games {
         self.open = Some(OpenGame {
             headers: std::mem::take(&mut self.headers),
             game: ListedGame::new(start),
+            line: self.line,
         });
     }
 
     fn close(&mut self) {
-        if let Some(OpenGame { headers, game }) = self.open.take() {
-            self.ready.push_back(Ok(headers.complete(game)));
+        if let Some(OpenGame { headers, game, line }) = self.open.take() {
+            let record = headers.complete(game);
+            self.ready.push_back(Ok(Located { line, record }));
         }
     }
 

@@ -13,6 +13,7 @@ use toml::{Table, Value};
 
 const FORMAT: Version = Version::format(1);
 const MAX_FILE_BYTES: u64 = 1 << 20;
+const PATH_KEYS: [&str; 2] = ["records", "selfplay.starts"];
 
 /// The values of a table and its sections, by dotted key.
 pub(super) fn flatten(table: &Table) -> BTreeMap<String, Value> {
@@ -104,6 +105,7 @@ impl Layer {
             let origin = file.place(offset_of(&key, &spans).unwrap_or(0));
             layer.insert(&key, value, &origin);
         }
+        layer.anchor_paths(path.parent().unwrap_or(path));
         Ok(layer)
     }
 
@@ -136,6 +138,25 @@ impl Layer {
         };
         let origin = origin.to_owned();
         self.0.insert(key, Setting { value, origin });
+    }
+
+    /// Makes its paths absolute, taking them to start in `folder`, so that a run can resume from anywhere.
+    pub fn anchor_paths(&mut self, folder: &Path) {
+        for key in PATH_KEYS {
+            let paths = match self.0.get_mut(key).map(|setting| &mut setting.value) {
+                Some(Value::Array(paths)) => &mut paths[..],
+                Some(path) => std::slice::from_mut(path),
+                None => continue,
+            };
+            for path in paths {
+                if let Value::String(text) = path
+                    && !text.is_empty()
+                    && let Ok(absolute) = std::path::absolute(folder.join(&*text))
+                {
+                    *text = absolute.to_string_lossy().into_owned();
+                }
+            }
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {

@@ -2,6 +2,7 @@
 
 mod layer;
 mod presets;
+mod request;
 mod settings;
 mod setup;
 mod sources;
@@ -9,9 +10,10 @@ mod sources;
 mod tests;
 
 pub(crate) use layer::read_table;
+pub use request::{Init, Request};
 pub(crate) use settings::Change;
 pub use settings::{
     Config, EvaluationConfig, KeepConfig, LearnerConfig, ReplayConfig, SelfPlayConfig, ValueTargetConfig,
 };
-pub use setup::Setup;
+pub use setup::{Setup, Target};
 pub use sources::Overrides;

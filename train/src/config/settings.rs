@@ -14,6 +14,15 @@ use toml::Table;
 const MAX_GENERATION_PLIES: u32 = 50_000_000;
 /// TOML has no larger number.
 const MAX_SEED: u64 = i64::MAX as u64;
+const NOT_IN_RECIPE: [&str; 7] = [
+    "game",
+    "generations",
+    "records",
+    "selfplay.starts",
+    "selfplay.group",
+    "evaluation.",
+    "keep.",
+];
 
 /// Every setting of a run. [`Setup::resolve`](crate::Setup::resolve) makes one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,6 +38,9 @@ pub struct Config {
     pub max_plies: u32,
     /// The length of the run when no other is asked for.
     pub generations: u32,
+    /// Files or folders of stored games to learn from, in place of self-play.
+    #[serde(default)]
+    pub records: Vec<String>,
     /// The network's shape.
     pub model: ModelConfig,
     /// The games of a generation.
@@ -59,6 +71,9 @@ pub struct SelfPlayConfig {
     pub group: u32,
     /// Whether a generation is played by the network before the newest, so that a cluster need not wait.
     pub ahead: bool,
+    /// A file of openings, whose last positions replace the usual start; empty for none.
+    #[serde(default)]
+    pub starts: String,
     /// The share of games that start from a sparse random position.
     pub endgame_share: f64,
     /// The most pieces a side in such a position.
@@ -254,6 +269,14 @@ impl Config {
     /// The settings as a config file.
     pub(crate) fn to_toml(&self) -> String {
         toml::to_string(self).expect("a valid config is plain data")
+    }
+
+    /// The settings that decide the weights, without any path.
+    pub(crate) fn recipe(&self) -> String {
+        let mut settings = flatten(&self.to_table());
+        let is_beside = |key: &str| NOT_IN_RECIPE.iter().any(|prefix| key.starts_with(prefix));
+        settings.retain(|key, _| !is_beside(key));
+        serde_json::json!(settings).to_string()
     }
 
     fn to_table(&self) -> Table {

@@ -14,6 +14,35 @@ use toml::Value;
 /// A TOML file with one of these keys, and no `game`, is a game file.
 const GAME_FILE_KEYS: [&str; 4] = ["pieces", "setup", "extends", "files"];
 
+/// What a run is of.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Target {
+    /// A game's name, a game file or a config file.
+    Named(String),
+    /// A game in memory, with its options.
+    Game(Game),
+}
+
+impl Target {
+    /// The game without its options, and the layer of settings that comes with it.
+    fn read(&self) -> Result<(Game, Option<Layer>)> {
+        match self {
+            Target::Named(name) => match read_if_config(Path::new(name))? {
+                Some(file) => Ok((game_of_config(Path::new(name), &file)?, Some(file))),
+                None => Ok((Game::load(name)?, None)),
+            },
+            // So it gets the preset and the folder that its name would.
+            Target::Game(game) if game.is_built_in() => {
+                let mut options = Layer::default();
+                options.insert("rules", game.rules_in_force().to_vec().into(), "the game");
+                Ok((Game::load(game.name())?, Some(options)))
+            }
+            Target::Game(game) => Ok((game.clone(), None)),
+        }
+    }
+}
+
 /// What a run is to be: its game, settings and folder.
 ///
 /// ```
@@ -37,6 +66,8 @@ pub struct Setup {
     pub folder: PathBuf,
     /// Where the network runs. It is no part of the run, which may resume on another.
     pub device: Device,
+    /// What the user called the network to begin from.
+    pub(crate) init_name: Option<String>,
 }
 
 impl Setup {
@@ -46,12 +77,15 @@ impl Setup {
     /// the folder already; the config file; then `overrides`. A key that such a run's `config.toml` lacks means what
     /// it did in 0.1.0, whatever today's preset says. The folder is `runs/NAME` by default.
     pub fn resolve(game_or_config: &str, folder: Option<&Path>, overrides: &Overrides) -> Result<Setup> {
-        let path = Path::new(game_or_config);
-        let (plain_game, file) = read_target(game_or_config)?;
-        let folder = match folder {
-            Some(folder) => folder.to_owned(),
-            None if file.is_some() => folder_of_config(path),
-            None => Path::new("runs").join(plain_game.name()),
+        Setup::of_target(&Target::Named(game_or_config.to_owned()), folder, overrides)
+    }
+
+    pub(super) fn of_target(target: &Target, folder: Option<&Path>, overrides: &Overrides) -> Result<Setup> {
+        let (plain_game, file) = target.read()?;
+        let folder = match (folder, target) {
+            (Some(folder), _) => folder.to_owned(),
+            (None, Target::Named(config)) if file.is_some() => folder_of_config(Path::new(config)),
+            (None, _) => Path::new("runs").join(plain_game.name()),
         };
 
         let (game, config) = settle(Sources {
@@ -69,13 +103,18 @@ impl Setup {
             config,
             folder,
             device,
+            init_name: None,
         })
     }
 
     /// A game, by name or path, with its preset and `overrides`, whatever runs there are. A config file comes
     /// between the two.
     pub fn preset(game_or_config: &str, overrides: &Overrides) -> Result<(Game, Config)> {
-        let (game, file) = read_target(game_or_config)?;
+        Setup::preset_of(&Target::Named(game_or_config.to_owned()), overrides)
+    }
+
+    pub(super) fn preset_of(target: &Target, overrides: &Overrides) -> Result<(Game, Config)> {
+        let (game, file) = target.read()?;
         settle(Sources {
             game: &game,
             saved: None,
@@ -104,15 +143,6 @@ fn settle(sources: Sources) -> Result<(Game, Config)> {
     };
     config.rules = game.rules_in_force().to_vec();
     Ok((game, config))
-}
-
-/// The game without its options, and the config file if that is what was named.
-fn read_target(game_or_config: &str) -> Result<(Game, Option<Layer>)> {
-    let path = Path::new(game_or_config);
-    match read_if_config(path)? {
-        Some(file) => Ok((game_of_config(path, &file)?, Some(file))),
-        None => Ok((Game::load(game_or_config)?, None)),
-    }
 }
 
 /// `None` for a game's name or a game file.

@@ -7,6 +7,7 @@ use crate::layout::GAME_FILE;
 use funjin_env::Game;
 use funjin_models::{Device, ModelConfig};
 use serde::de::DeserializeOwned;
+use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 const MODEL_KIND: &str = "model.kind";
@@ -19,6 +20,8 @@ pub struct Overrides {
     pub sets: Vec<String>,
     /// Named options of the game, on top of those in the config.
     pub rules: Vec<String>,
+    /// Stored games to learn from, in place of the config's `records`.
+    pub records: Vec<PathBuf>,
     /// Where the network is to run. On a GPU a new run has a resnet, unless its settings say otherwise.
     pub device: Device,
     /// The shape of the network that a new run begins from, in place of the preset's.
@@ -31,6 +34,11 @@ impl Overrides {
         for assignment in &self.sets {
             layer.assign(assignment)?;
         }
+        if !self.records.is_empty() {
+            let paths = self.records.iter().map(|path| path.to_string_lossy().into_owned());
+            layer.insert("records", Vec::from_iter(paths).into(), "the records");
+        }
+        layer.anchor_paths(Path::new(""));
         if layer.get("game").is_some() {
             return Err(Error::GameOverridden);
         }

@@ -25,15 +25,15 @@ pub(super) fn ending_code(outcome: Option<Outcome>) -> u8 {
     index.expect("every name is listed") as u8
 }
 
-pub(super) fn outcome_for(record: &Record, side: Side) -> i8 {
-    match record.outcome.and_then(Outcome::winner) {
+pub(super) fn outcome_for(outcome: Option<Outcome>, side: Side) -> i8 {
+    match outcome.and_then(Outcome::winner) {
         Some(winner) if winner == side => 1,
         Some(_) => -1,
         None => 0,
     }
 }
 
-pub(super) fn target_at(record: &Record, ply: usize) -> Option<&Target> {
+pub(crate) fn target_at(record: &Record, ply: usize) -> Option<&Target> {
     record.targets.get(ply)?.as_ref()
 }
 
@@ -51,7 +51,7 @@ pub(super) fn value_targets(record: &Record, lambda: f64) -> Vec<Value> {
 }
 
 /// `None` for a forfeit or a truncation, which say nothing of the position.
-fn result_for_last_mover(record: &Record) -> Option<Value> {
+pub(crate) fn result_for_last_mover(record: &Record) -> Option<Value> {
     if let Outcome::Forfeited { .. } | Outcome::Disputed | Outcome::Rules(Ending::Truncated) = record.outcome? {
         return None;
     }
@@ -59,22 +59,26 @@ fn result_for_last_mover(record: &Record) -> Option<Value> {
     if record.moves.len().is_multiple_of(2) {
         last_mover = last_mover.opponent();
     }
-    Some(match outcome_for(record, last_mover) {
+    Some(match outcome_for(record.outcome, last_mover) {
         1 => Value::WIN,
         -1 => Value::LOSS,
         _ => Value::DRAW,
     })
 }
 
+/// The search's policy, or else the move played.
+pub(crate) fn listed_policy(target: Option<&Target>, played: Action) -> Vec<(Action, f32)> {
+    match target {
+        Some(target) if target.policy.iter().any(|&(_, share)| share > 0.0) => target.policy.clone(),
+        _ => vec![(played, 1.0)],
+    }
+}
+
 /// A probability for each of the sorted `legal` actions. A record lists only the moves that its
 /// search tried, so the rest share evenly what is left.
 pub(super) fn policy(target: Option<&Target>, played: Action, legal: &[Action]) -> Vec<f32> {
-    let listed = match target {
-        Some(target) if target.policy.iter().any(|&(_, share)| share > 0.0) => &target.policy[..],
-        _ => &[(played, 1.0)],
-    };
     let mut shares = vec![None; legal.len()];
-    for &(action, share) in listed {
+    for (action, share) in listed_policy(target, played) {
         if let Ok(index) = legal.binary_search(&action) {
             shares[index] = Some(share);
         }

@@ -3,11 +3,14 @@
 use crate::config::{KeepConfig, Setup};
 use crate::error::{Error, Result};
 use crate::layout::{
-    CHECKPOINTS, CONFIG_FILE, GAME_FILE, GAMES, METRICS_FILE, SAMPLES, STATES, Series, UNFINISHED_GAME_FILE,
+    CHECKPOINTS, CONFIG_FILE, GAME_FILE, GAMES, METRICS_FILE, ORIGIN_FILE, SAMPLES, STARTS_FILE, STATES, Series,
+    UNFINISHED_GAME_FILE,
 };
 use crate::metrics::Metrics;
+use crate::origin::Origin;
 use crate::replay::Segment;
 use crate::resume::{State, encode_samples};
+use crate::supply::Supply;
 use funjin_models::Agent;
 use funjin_support::Error as FileError;
 use funjin_support::files::{FolderLock, LOCK_FILE, lock_folder, open_for_update, write_atomically};
@@ -107,7 +110,14 @@ impl Folder {
         Ok(())
     }
 
-    pub fn save_settings(&self, setup: &Setup) -> Result<()> {
+    pub fn save_origin(&self, origin: &Origin) -> Result<()> {
+        self.write_if_changed(ORIGIN_FILE, &format!("{:#}\n", serde_json::json!(origin)))
+    }
+
+    pub fn save_settings(&self, setup: &Setup, supply: &Supply) -> Result<()> {
+        if let Some(text) = &supply.unsaved_starts {
+            self.write_if_changed(STARTS_FILE, text)?;
+        }
         self.write_if_changed(CONFIG_FILE, &format!("{CONFIG_HEADING}{}", setup.config.to_toml()))?;
         self.write_if_changed(GAME_FILE, &setup.game.definition())
     }
@@ -171,7 +181,14 @@ fn obstacle(path: &Path) -> Option<String> {
     if was_opened || path.join(CHECKPOINTS.folder).is_dir() {
         return None;
     }
-    let names = [CONFIG_FILE, GAME_FILE, METRICS_FILE, GAMES.folder];
+    let names = [
+        CONFIG_FILE,
+        GAME_FILE,
+        METRICS_FILE,
+        ORIGIN_FILE,
+        STARTS_FILE,
+        GAMES.folder,
+    ];
     let name = names.into_iter().find(|name| path.join(name).exists())?;
     Some(format!(
         "it is not a training run, and its `{name}` would be overwritten"

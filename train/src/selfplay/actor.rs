@@ -2,17 +2,19 @@
 
 use super::experience::{Experience, FinishedGame};
 use super::job::Job;
+use super::rows::Rows;
 use super::slot::{SearchTarget, Slot};
 use crate::error::{Error, Result};
 use crate::targets::{Evidence, TdLambda, material_value};
 use funjin_env::{Action, Ending, Episode, Side};
 use funjin_models::Sample;
-use funjin_search::{Expansion, Search, SearchResult, Value};
+use funjin_search::{Evaluator, Expansion, Search, SearchResult, Value};
 
 /// Smaller shares are left out of a policy target; the class of all other moves takes them in.
 const LEAST_SHARE: f32 = 1e-4;
 
-pub(super) struct Actor<'a> {
+/// One game of self-play, and those that follow it, for so many plies.
+pub struct Actor<'a> {
     job: Job<'a>,
     slot: &'a mut Slot,
     episode: Episode,
@@ -22,39 +24,41 @@ pub(super) struct Actor<'a> {
     /// For each of the last samples, which are of the current game and wait for their value targets.
     evidence: Vec<Evidence>,
     experience: Experience,
+    /// The same samples as a dataset has them, if they are for a user's network.
+    pub(super) rows: Option<Rows>,
 }
 
 impl<'a> Actor<'a> {
-    pub fn new(job: Job<'a>, slot: &'a mut Slot) -> Actor<'a> {
-        Actor {
+    pub(super) fn new(job: Job<'a>, slot: &'a mut Slot) -> Result<Actor<'a>> {
+        Ok(Actor {
             job,
-            episode: slot.take_episode(job.agent.game(), job.config),
+            episode: slot.take_episode(job)?,
             slot,
             search: Search::new(job.config.search.clone()),
             is_searching: false,
             plies_left: job.config.selfplay.plies,
             evidence: Vec::new(),
             experience: Experience::default(),
-        }
+            rows: None,
+        })
     }
 
     fn goes_on(&self) -> bool {
         self.plies_left > 0 && !self.job.is_stopped()
     }
 
-    /// Plays with a network that answers at once.
-    pub fn play(mut self) -> Result<Experience> {
+    /// Plays all its plies with a network that answers at once.
+    pub fn play(&mut self, evaluator: &mut impl Evaluator) -> Result<()> {
         let job = self.job;
-        let mut evaluator = job.agent.evaluator();
         while self.goes_on() {
             let rng = &mut self.slot.rng;
             let found = self
                 .search
-                .run_while(&self.episode, &mut evaluator, rng, |_| !job.is_stopped());
+                .run_while(&self.episode, evaluator, rng, |_| !job.is_stopped());
             self.make_move(found)?;
         }
         (job.on_plies)(job.config.selfplay.plies);
-        Ok(self.finish())
+        Ok(())
     }
 
     /// Plays on until its search needs the network, or it has no more to play.
@@ -76,18 +80,22 @@ impl<'a> Actor<'a> {
         Ok(())
     }
 
-    /// The search that [`play_to_leaf`](Actor::play_to_leaf) left waiting.
-    pub fn search_in_progress(&mut self) -> Option<&mut Search> {
-        self.is_searching.then_some(&mut self.search)
+    /// The search that [`play_to_leaf`](Actor::play_to_leaf) left waiting, and the game that it is of.
+    pub fn search_in_progress(&mut self) -> Option<(&mut Search, &Episode)> {
+        self.is_searching.then_some((&mut self.search, &self.episode))
     }
 
     fn make_move(&mut self, found: Option<SearchResult>) -> Result<()> {
         let Some(found) = found else {
-            let game = self.job.agent.game();
+            let game = self.job.game;
             return Err(Error::Config(format!("{game} is over before its first move")));
         };
         self.plies_left -= 1;
         self.experience.simulations += u64::from(found.simulations);
+
+        if let Some(rows) = &mut self.rows {
+            rows.push(&self.episode, &found, self.search.whole_policy(&found));
+        }
 
         let value = found.value;
         let policy = policy_target(found.policy);
@@ -114,24 +122,30 @@ impl<'a> Actor<'a> {
     /// Counts the game that has ended, and begins another.
     fn end_game(&mut self, ending: Ending, last_mover: Side) -> Result<()> {
         let Job { agent, config, .. } = self.job;
-        self.assign_value_targets(Value::of_ending(ending, last_mover));
+        self.assign_value_targets(Some(ending), last_mover);
         self.slot.count_scores(ending, &mut self.experience.outcomes);
         self.experience.games.push(FinishedGame {
             reason: ending.reason().into(),
             is_decisive: ending.winner().is_some(),
             plies: self.episode.plies(),
         });
-        if let Some(record) = self.slot.record(agent, config, Some(ending))? {
+        if let Some(agent) = agent
+            && let Some(record) = self.slot.record(agent, config, Some(ending))?
+        {
             self.experience.records += &record;
         }
-        self.episode = self.slot.begin_game(agent.game(), config);
+        self.episode = self.slot.begin_game(self.job)?;
         self.search.clear();
         Ok(())
     }
 
-    fn assign_value_targets(&mut self, outcome: Option<Value>) {
-        let rule = TdLambda::at_age(&self.job.config.value_target, self.job.agent.age());
+    fn assign_value_targets(&mut self, ending: Option<Ending>, last_mover: Side) {
+        let rule = TdLambda::at_age(&self.job.config.value_target, self.job.age);
+        let outcome = ending.and_then(|ending| Value::of_ending(ending, last_mover));
         let targets = rule.targets(&self.evidence, outcome);
+        if let Some(rows) = &mut self.rows {
+            rows.close(&targets, ending, last_mover);
+        }
         let first = self.experience.samples.len() - targets.len();
         for (sample, target) in self.experience.samples[first..].iter_mut().zip(targets) {
             sample.value = target;
@@ -139,10 +153,10 @@ impl<'a> Actor<'a> {
         self.evidence.clear();
     }
 
-    pub fn finish(mut self) -> Experience {
-        self.assign_value_targets(None);
+    pub(super) fn finish(mut self) -> (Experience, Option<Rows>) {
+        self.assign_value_targets(None, self.episode.side_to_move().opponent());
         self.slot.episode = Some(self.episode);
-        self.experience
+        (self.experience, self.rows)
     }
 }
 

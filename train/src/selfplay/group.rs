@@ -8,7 +8,7 @@ use super::experience::Experience;
 use super::job::Job;
 use super::slot::Slot;
 use crate::error::Result;
-use funjin_models::Batch;
+use funjin_models::{Agent, Batch};
 use funjin_search::{Search, batch};
 use std::collections::BTreeMap;
 use std::sync::mpsc::channel;
@@ -23,16 +23,18 @@ pub(super) struct Group<'a> {
 
 impl<'a> Group<'a> {
     /// `None` if the network answers at once, and so needs no groups.
-    pub fn split(job: Job<'a>, slots: &'a mut [Slot]) -> Option<Vec<Group<'a>>> {
+    pub fn split(job: Job<'a>, agent: &Agent, slots: &'a mut [Slot]) -> Result<Option<Vec<Group<'a>>>> {
         let mut groups = Vec::new();
         for members in slots.chunks_mut(job.config.selfplay.group as usize) {
+            let Some(batch) = agent.batch() else { return Ok(None) };
+            let actors = members.iter_mut().map(|slot| Actor::new(job, slot));
             groups.push(Group {
-                batch: job.agent.batch()?,
-                actors: members.iter_mut().map(|slot| Actor::new(job, slot)).collect(),
+                batch,
+                actors: actors.collect::<Result<_>>()?,
                 counts: Experience::default(),
             });
         }
-        Some(groups)
+        Ok(Some(groups))
     }
 
     /// Plays with the network on this very thread.
@@ -63,13 +65,15 @@ impl<'a> Group<'a> {
     }
 
     fn finish(self) -> Experience {
-        let games = self.actors.into_iter().map(Actor::finish);
+        let games = self.actors.into_iter().map(|actor| actor.finish().0);
         games.chain([self.counts]).collect()
     }
 }
 
 fn searches<'a>(actors: &'a mut [Actor]) -> impl Iterator<Item = &'a mut Search> {
-    actors.iter_mut().filter_map(Actor::search_in_progress)
+    actors
+        .iter_mut()
+        .filter_map(|actor| Some(actor.search_in_progress()?.0))
 }
 
 /// Plays with a thread that only feeds the device. While it has one group's batch, this thread works on the

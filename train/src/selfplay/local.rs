@@ -6,18 +6,21 @@ use super::group::{self, Group};
 use super::job::Job;
 use super::slot::Slot;
 use crate::error::Result;
+use funjin_models::Agent;
 use rayon::prelude::*;
 
 /// Plays a generation on the current rayon pool. `None` if the job was stopped, and the slots are then of no
 /// further use.
-pub(crate) fn play(job: Job, slots: &mut [Slot]) -> Result<Option<Experience>> {
-    let parts: Result<Vec<Experience>> = match Group::split(job, slots) {
-        Some(groups) if job.agent.device().is_cpu() => {
-            groups.into_par_iter().with_max_len(1).map(Group::play).collect()
-        }
+pub(crate) fn play(job: Job, agent: &Agent, slots: &mut [Slot]) -> Result<Option<Experience>> {
+    let parts: Result<Vec<Experience>> = match Group::split(job, agent, slots)? {
+        Some(groups) if agent.device().is_cpu() => groups.into_par_iter().with_max_len(1).map(Group::play).collect(),
         Some(groups) => group::play_in_turns(groups),
         None => {
-            let play_one = |slot| Actor::new(job, slot).play();
+            let play_one = |slot| {
+                let mut actor = Actor::new(job, slot)?;
+                actor.play(&mut agent.evaluator())?;
+                Ok(actor.finish().0)
+            };
             slots.par_iter_mut().with_max_len(1).map(play_one).collect()
         }
     };

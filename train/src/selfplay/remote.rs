@@ -34,6 +34,7 @@ struct Shared {
     config: String,
     #[serde(with = "serde_bytes")]
     checkpoint: Vec<u8>,
+    starts: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,10 +70,10 @@ impl Remote {
     }
 
     /// Plays a generation as [`local::play`] would, or waits for the one that was submitted ahead.
-    pub fn play(&mut self, job: Job, slots: &mut Vec<Slot>) -> Result<Option<Experience>> {
+    pub fn play(&mut self, job: Job, agent: &Agent, slots: &mut Vec<Slot>) -> Result<Option<Experience>> {
         let mut traffic = match self.submitted.take() {
             Some(traffic) => traffic,
-            None => self.submit(job.agent, job.config, slots)?,
+            None => self.submit(job, agent, slots)?,
         };
 
         let mut replies = BTreeMap::new();
@@ -101,8 +102,8 @@ impl Remote {
     }
 
     /// Starts the next generation, so that the cluster plays while the learner works.
-    pub fn submit_ahead(&mut self, agent: &Agent, config: &Config, slots: &[Slot]) -> Result<()> {
-        self.submitted = Some(self.submit(agent, config, slots)?);
+    pub fn submit_ahead(&mut self, job: Job, agent: &Agent, slots: &[Slot]) -> Result<()> {
+        self.submitted = Some(self.submit(job, agent, slots)?);
         Ok(())
     }
 
@@ -111,14 +112,15 @@ impl Remote {
         self.submitted = None;
     }
 
-    fn submit(&mut self, agent: &Agent, config: &Config, slots: &[Slot]) -> Result<Traffic> {
+    fn submit(&mut self, job: Job, agent: &Agent, slots: &[Slot]) -> Result<Traffic> {
         let shared = seal(&Shared {
-            config: config.to_toml(),
+            config: job.config.to_toml(),
             checkpoint: agent.to_bytes(),
+            starts: job.starts.to_vec(),
         });
         // A GPU needs two groups, so that it has one's batch while the other is at its trees.
         let groups_per_task = if self.cluster.uses_gpus() { 2 } else { 1 };
-        let slots_per_task = groups_per_task * config.selfplay.group as usize;
+        let slots_per_task = groups_per_task * job.config.selfplay.group as usize;
         let tasks: Vec<Vec<u8>> = slots.chunks(slots_per_task).map(|slots| seal(&slots)).collect();
         self.cluster.submit(&shared, &tasks)?;
 
@@ -135,17 +137,23 @@ impl Remote {
 pub struct Worker {
     agent: Agent,
     config: Config,
+    starts: Vec<String>,
     pool: rayon::ThreadPool,
 }
 
 impl Worker {
     /// Unpacks what a generation's tasks share.
     pub fn new(shared: &[u8], device: &Device) -> Result<Worker> {
-        let Shared { config, checkpoint } = read_message(shared)?;
+        let Shared {
+            config,
+            checkpoint,
+            starts,
+        } = read_message(shared)?;
         let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1);
         Ok(Worker {
             agent: catch_gpu_panic(device, || Ok(Agent::from_bytes(&checkpoint)?.on(device)?))?,
             config: toml::from_str(&config).map_err(machine_error)?,
+            starts,
             pool: one_thread.build().map_err(machine_error)?,
         })
     }
@@ -154,8 +162,11 @@ impl Worker {
     pub fn play(&self, task: &[u8]) -> Result<Vec<u8>> {
         let began = ProcessTime::now();
         let mut slots: Vec<Slot> = read_message(task)?;
-        let job = Job::unattended(&self.agent, &self.config);
-        let play = || catch_gpu_panic(self.agent.device(), || local::play(job, &mut slots));
+        let job = Job {
+            starts: &self.starts,
+            ..Job::unattended(&self.agent, &self.config)
+        };
+        let play = || catch_gpu_panic(self.agent.device(), || local::play(job, &self.agent, &mut slots));
         let experience = self.pool.install(play)?.expect("nothing stops it");
         Ok(seal(&Reply {
             slots,

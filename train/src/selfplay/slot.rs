@@ -1,8 +1,10 @@
 //! What self-play keeps of a game from one generation to the next.
 
+use super::job::Job;
 use crate::config::Config;
 use crate::error::Result;
 use crate::starts;
+use crate::targets::is_proven;
 use funjin_arena::{Outcome, Participant, Record, Target};
 use funjin_env::{Action, Ending, Episode, Game, Position, Side};
 use funjin_models::Agent;
@@ -63,13 +65,13 @@ impl Slot {
     }
 
     /// The game in progress; a new one if there is none, or if a lower ply cap has ended it.
-    pub(super) fn take_episode(&mut self, game: &Game, config: &Config) -> Episode {
+    pub(super) fn take_episode(&mut self, job: Job) -> Result<Episode> {
         if let Some(episode) = self.episode.take() {
-            return episode;
+            return Ok(episode);
         }
-        match self.replay(game, config) {
-            Ok(episode) if episode.ending().is_none() => episode,
-            _ => self.begin_game(game, config),
+        match self.replay(job.game, job.config) {
+            Ok(episode) if episode.ending().is_none() => Ok(episode),
+            _ => self.begin_game(job),
         }
     }
 
@@ -81,13 +83,13 @@ impl Slot {
         Ok(episode)
     }
 
-    pub(super) fn begin_game(&mut self, game: &Game, config: &Config) -> Episode {
-        let start = starts::choose(game, &config.selfplay, &mut self.rng);
+    pub(super) fn begin_game(&mut self, job: Job) -> Result<Episode> {
+        let start = starts::choose(job.game, job.starts, &job.config.selfplay, &mut self.rng)?;
         self.start = start.to_string();
         self.moves.clear();
         self.scores.clear();
         self.targets = self.records.then(Vec::new);
-        Episode::with_max_plies(start, config.max_plies)
+        Ok(Episode::with_max_plies(start, job.config.max_plies))
     }
 
     pub(super) fn push(&mut self, action: Action, target: SearchTarget) {
@@ -120,14 +122,14 @@ impl Slot {
         let mut record = Record::new(Position::parse(agent.game(), &self.start)?);
         for (&action, target) in self.moves.iter().zip(targets) {
             let mut recorded = Target::new(target.value, target.policy.clone());
-            let is_proven = [Value::WIN, Value::DRAW, Value::LOSS].contains(&target.value);
-            if let Some(calibration) = agent.calibration().filter(|_| !is_proven) {
+            if let Some(calibration) = agent.calibration().filter(|_| !is_proven(target.value)) {
                 recorded = recorded.with_chances(calibration.apply(target.value));
             }
             record.push(action, Some(recorded));
         }
         record.outcome = ending.map(Outcome::Rules);
         record.max_plies = Some(config.max_plies);
+        record.run = agent.run().map(str::to_owned);
         let player = Participant::named(&format!("generation {}", agent.generation()));
         record.players = [player.clone(), player];
         Ok(Some(record.to_json()? + "\n"))

@@ -26,7 +26,9 @@ fn groups_that_take_turns_at_a_device_play_as_they_do_alone() {
     );
     let played_by = |play: fn(Vec<Group>) -> Result<Vec<Experience>>| {
         let mut slots: Vec<Slot> = (0..7).map(Slot::new).collect();
-        let groups = Group::split(Job::unattended(&agent, &config), &mut slots).unwrap();
+        let groups = Group::split(Job::unattended(&agent, &config), &agent, &mut slots)
+            .unwrap()
+            .unwrap();
         Experience::from_iter(play(groups).unwrap())
     };
     let alone = played_by(|groups| groups.into_iter().map(Group::play).collect());
@@ -52,7 +54,9 @@ fn assert_stored_scores(positions: [&str; 2], expected: &[f32]) {
         for position in positions {
             let mut slot = Slot::new(1);
             slot.start = position.into();
-            let experience = play(Job::unattended(&agent, &config), &mut [slot]).unwrap().unwrap();
+            let experience = play(Job::unattended(&agent, &config), &agent, &mut [slot])
+                .unwrap()
+                .unwrap();
 
             let lengths: Vec<usize> = experience.games.iter().map(|game| game.plies as usize).collect();
             assert_eq!(lengths, [plies], "{position} by {kind}");
