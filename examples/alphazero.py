@@ -1,13 +1,12 @@
-"""A small AlphaZero in PyTorch, on funjin's environment and Gumbel search.
+"""A small AlphaZero in PyTorch. It learns from funjin's self-play, and then plays its untrained self.
 
-It shows the wiring; a strong player needs a replay buffer, a larger network and a GPU.
-
-python examples/alphazero.py --game chu --generations 10 --out net.pt
+python examples/alphazero.py --game chu --out net.pt
 funjin tournament --game chu "usi:python examples/alphazero.py --usi net.pt,timeout=120" random --games 2
 """
 
 import argparse
-from typing import Any, NamedTuple
+import copy
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,7 +16,7 @@ from torch import nn
 import funjin
 
 WIDTH = 32
-LAMBDA = 0.9
+BATCH = 128
 
 
 class Network(nn.Module):  # type: ignore[misc, unused-ignore]
@@ -26,62 +25,33 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]
     def __init__(self, game: funjin.Game) -> None:
         super().__init__()
         self.table = torch.from_numpy(game.action_table()).long()
-        self.body = nn.Sequential(
-            nn.Conv2d(game.plane_shape[0], WIDTH, 1), nn.ReLU(), nn.Conv2d(WIDTH, WIDTH, 3, padding=1), nn.ReLU()
-        )
+        planes = len(game.plane_names) + len(game.attack_plane_names)
+        self.body = nn.Sequential(nn.Linear(planes, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH), nn.ReLU())
         self.origin = nn.Linear(WIDTH, WIDTH)
-        self.destination = nn.Linear(WIDTH, WIDTH)
-        self.bias = nn.Parameter(torch.zeros(game.num_actions))
         self.value = nn.Linear(WIDTH, 1)
 
     def forward(self, planes: NDArray[np.uint8], legal_actions: NDArray[np.int64]) -> tuple[Any, Any]:
-        features = self.body(torch.from_numpy(planes).float())
-        cells = features.flatten(2).transpose(1, 2)  # [positions, cells, WIDTH]
-
+        cells = self.body(torch.from_numpy(planes).flatten(2).transpose(1, 2).float())  # [positions, cells, WIDTH]
         legal = torch.from_numpy(legal_actions)
         routes = self.table[legal]
         rows = torch.arange(len(planes))[:, None]
-        origins = self.origin(cells)[rows, routes[..., 0]]
-        destinations = self.destination(cells)[rows, routes[..., 3]]
-        logits = (origins * destinations).sum(-1) + self.bias[legal]
-
-        values = self.value(cells.mean(1)).tanh().squeeze(1)
-        return logits.masked_fill(legal < 0, -1e9), values
+        logits = (self.origin(cells[rows, routes[..., 0]]) * cells[rows, routes[..., 3]]).sum(-1)
+        return logits.masked_fill(legal < 0, -1e9), self.value(cells.mean(1)).tanh().squeeze(1)
 
 
-class Ply(NamedTuple):
-    """One move in every game of the batch."""
+def learn(network: Network, optimizer: torch.optim.Optimizer, samples: dict[str, NDArray[Any]]) -> float:
+    """Go through the samples twice, and return the mean loss."""
+    counts = np.diff(samples["legal_offsets"])
+    is_legal = np.arange(counts.max()) < counts[:, None]
+    legal, policy = np.full(is_legal.shape, -1), np.zeros(is_legal.shape, np.float32)
+    legal[is_legal], policy[is_legal] = samples["legal_actions"], samples["policy"]
 
-    planes: NDArray[np.uint8]
-    found: funjin.SearchResult
-    reward: NDArray[np.float32]
-    terminated: NDArray[np.bool_]
-    truncated: NDArray[np.bool_]
-
-
-def value_targets(plies: list[Ply]) -> list[NDArray[np.float32]]:
-    """TD(lambda) over the search's values, from the last ply back."""
-    targets = []
-    future = plies[-1].found.values
-    for ply in reversed(plies):
-        searched = ply.found.values
-        target = searched + LAMBDA * (future - searched)
-        target = np.where(ply.truncated, searched, target)
-        target = np.where(ply.terminated, ply.reward, target)
-        targets.append(target)
-        future = -target  # The ply before is the opponent's.
-    return targets[::-1]
-
-
-def learn(network: Network, optimizer: torch.optim.Optimizer, plies: list[Ply]) -> float:
-    """Take a step on each ply, and return the mean loss."""
     losses = []
-    for ply, target in zip(plies, value_targets(plies), strict=True):
-        logits, values = network(ply.planes, ply.found.legal_actions)
-        policy_loss = nn.functional.cross_entropy(logits, torch.from_numpy(ply.found.policy))
-        value_loss = nn.functional.mse_loss(values, torch.from_numpy(target))
-        loss = policy_loss + value_loss
-
+    for batch in torch.cat([torch.randperm(len(legal)), torch.randperm(len(legal))]).split(BATCH):
+        rows = batch.numpy()
+        logits, values = network(samples["planes"][rows], legal[rows])
+        policy_loss = nn.functional.cross_entropy(logits, torch.from_numpy(policy[rows]))
+        loss = 0.02 * policy_loss + nn.functional.mse_loss(values, torch.from_numpy(samples["value"][rows]))
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
@@ -90,29 +60,26 @@ def learn(network: Network, optimizer: torch.optim.Optimizer, plies: list[Ply]) 
 
 
 def train(game: funjin.Game, network: Network, args: argparse.Namespace) -> None:
-    env = funjin.BatchEnv(game, num_envs=args.envs, masks=False, copy=True)
-    search = funjin.Search(torch.no_grad()(network), kind="gumbel", simulations=args.simulations, temperature=1)
-    optimizer = torch.optim.AdamW(network.parameters(), lr=1e-3)
-
-    planes, _ = env.reset()
+    untrained = copy.deepcopy(network)
+    optimizer = torch.optim.AdamW(network.parameters(), lr=3e-3)
+    play = funjin.SelfPlay(torch.no_grad()(network), game, args.envs, sims=args.simulations, observation="attacks")
     for generation in range(1, args.generations + 1):
-        plies = []
-        for _ in range(args.plies):
-            found = search.run(env)
-            next_planes, reward, terminated, truncated, _ = env.step(found.actions)
-            plies.append(Ply(planes, found, reward, terminated, truncated))
-            planes = next_planes
-        print(f"generation {generation}: loss {learn(network, optimizer, plies):.3f}")
+        print(f"generation {generation}: loss {learn(network, optimizer, play.run(args.plies)):.3f}", flush=True)
     torch.save(network.state_dict(), args.out)
+
+    players = {
+        name: funjin.Search.for_matches(torch.no_grad()(net), game, sims=args.simulations, observation="attacks")
+        for name, net in [("trained", network), ("untrained", untrained)]
+    }
+    score = funjin.tournament(game, players, args.games, max_plies=200, adjudicate=True)["pairings"][0]
+    print("against its untrained self: {score:.0%} ({score_low:.0%} to {score_high:.0%})".format(**score))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--game", default="chu")
-    parser.add_argument("--generations", type=int, default=10)
-    parser.add_argument("--envs", type=int, default=32)
-    parser.add_argument("--plies", type=int, default=32)
-    parser.add_argument("--simulations", type=int, default=16)
+    for flag, default in {"generations": 40, "envs": 64, "plies": 32, "simulations": 16, "games": 40}.items():
+        parser.add_argument(f"--{flag}", type=int, default=default)
     parser.add_argument("--out", default="net.pt")
     parser.add_argument("--usi", metavar="FILE", help="do not train, but play with these weights as a USI engine")
     args = parser.parse_args()
@@ -122,7 +89,7 @@ def main() -> None:
     network = Network(game)
     if args.usi:
         network.load_state_dict(torch.load(args.usi))
-        funjin.serve_usi(torch.no_grad()(network), game, simulations=args.simulations)
+        funjin.serve_usi(torch.no_grad()(network), game, simulations=args.simulations, observation="attacks")
     else:
         train(game, network, args)
 

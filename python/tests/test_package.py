@@ -3,6 +3,7 @@ import contextlib
 import doctest
 import json
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -78,13 +79,26 @@ def test_everything_public_has_a_docstring():
     assert doctest.testmod(funjin) == (0, 5)
 
 
-def test_the_manuals_examples_run():
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+def run_examples(page):
+    """Runs a page's Python, and returns the names that it made."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     names = {}
-    assert len(examples) >= 5
-    for example in examples:
+    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(example, names)
+    return names
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert {"env", "search", "samples", "run", "record", "mate"} <= run_examples("python.md").keys()
+
+
+def test_the_guide_reaches_its_answer_and_its_figure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "examples")
+    elo = run_examples("guide.md")["ratings"]["elo"]
+    assert elo["bonus"] > elo["plain"]
+    assert "bonus" in Path("runs/guide/figure.svg").read_text(encoding="utf-8")
 
 
 def test_the_random_rollout_example():

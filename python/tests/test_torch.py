@@ -99,8 +99,10 @@ def test_maskable_ppo_trains():
 def test_alphazero_trains_and_enters_a_tournament(tmp_path):
     script = ROOT / "examples" / "alphazero.py"
     weights = tmp_path / "net.pt"
-    sizes = ["--generations", 2, "--envs", 4, "--plies", 4, "--simulations", 4]
-    assert np.isfinite(float(python(script, *sizes, "--out", weights).stdout.split("generation 2: loss")[1]))
+    sizes = ["--generations", 2, "--envs", 4, "--plies", 4, "--simulations", 4, "--games", 2]
+    *_, last_generation, match = python(script, *sizes, "--out", weights).stdout.splitlines()
+    assert np.isfinite(float(last_generation.removeprefix("generation 2: loss")))
+    assert match.startswith("against its untrained self")
     engine = "usi:" + shlex.join([sys.executable, str(script), "--usi", str(weights), "--simulations", "4"])
     engine += ",timeout=120"
     done = command("tournament", engine, "random", "--games", 2, "--max-plies", 20, "--threads", 1, "--json")

@@ -13,8 +13,10 @@ mod recovery;
 mod refusals;
 mod resnet;
 mod rules;
+mod supplies;
 mod support;
 mod training;
 mod typing;
+mod yardsticks;
 
 use support::{Ran, Scratch, TINY};

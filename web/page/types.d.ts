@@ -143,6 +143,9 @@ export type Metrics = {
   total_cpu_seconds?: number;
   total_games?: number;
   evaluation?: Record<string, { score: Estimate; elo: Estimate | null }>;
+  elo?: number;
+  elo_low?: number;
+  elo_high?: number;
 };
 export type Run = {
   latest: Metrics | null;

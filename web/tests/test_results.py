@@ -132,7 +132,7 @@ def test_a_run_is_followed_and_says_why_its_curve_is_missing_or_only_a_bound(vie
         train(run, generations=2, settings={"evaluation.every": 2})
         expect(viewer.page.locator("h1")).to_contain_text("2 generations")
         metrics = read_lines(run / "metrics.jsonl")
-        metrics[-1]["evaluation"]["untrained"]["score"]["value"] = 1
+        metrics[-1]["evaluation"]["previous"]["score"]["value"] = 1
         write_lines(run / "metrics.jsonl", metrics)
         expect(curve).to_contain_text("marks a lower bound")
 

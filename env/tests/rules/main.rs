@@ -8,6 +8,7 @@ mod equality;
 mod game_files;
 mod hints;
 mod limits;
+mod mirror;
 mod options;
 mod packed;
 mod problems;

@@ -53,7 +53,8 @@ function evaluationCard(run, signal) {
     return html("section", { class: "card elo-curve" }, html("h2", {}, "Elo through training"), why);
   }
   const about = "From the run’s own short, adjudicated matches. A tournament with --checkpoints gives a finer curve.";
-  return eloCurveCard(curvesOf(run.evaluated), about, signal);
+  const chained = chainedCurve(run.evaluated);
+  return eloCurveCard(chained.points.length > 0 ? [chained] : curvesOf(run.evaluated), about, signal);
 }
 
 /** @param {Run} run */
@@ -64,8 +65,20 @@ function noCurveWords({ evaluation_every: every, latest }) {
   return `There is no curve yet. The first evaluation matches come after generation ${grouped(first)}.`;
 }
 
+/** @type {(evaluated: Metrics[]) => Curve} */
+function chainedCurve(evaluated) {
+  /** @type {Point[]} */
+  const points = [];
+  for (const { generation, total_cpu_seconds: seconds, elo, elo_low: low, elo_high: high, evaluation } of evaluated) {
+    if (elo === undefined || low === undefined || high === undefined) continue;
+    const bound = evaluation?.previous && boundOf(evaluation.previous.score.value);
+    points.push({ generation, seconds, elo, low, high, bound });
+  }
+  return { name: "on the run’s own scale", points };
+}
+
 /**
- * A curve for each opponent.
+ * A curve for each opponent, since a run from 0.1.0 has no scale of its own.
  * @param {Metrics[]} evaluated
  */
 function curvesOf(evaluated) {
