@@ -129,8 +129,7 @@ def reset_positions(game: Game, positions: Any, num_envs: int) -> list[State | N
     given = [positions] * num_envs if isinstance(positions, (str, State)) else list(positions)
     check_length("positions", len(given), num_envs)
     return [
-        None if start is None else start_state(game, start, f"environment {index}")
-        for index, start in enumerate(given)
+        None if start is None else start_state(game, start, f"environment {index}") for index, start in enumerate(given)
     ]
 
 

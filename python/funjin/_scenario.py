@@ -46,7 +46,9 @@ class Scenario:
         self._starts = [self._episode_from(state) for state in check.start_states(self.game, starts)]
 
     def _episode_from(self, state: State) -> State:
-        return State(self.game, state.position, max_plies=self._max_plies, staged=self._staged, observation=self._planes)
+        return State(
+            self.game, state.position, max_plies=self._max_plies, staged=self._staged, observation=self._planes
+        )
 
     def given_start(self, options: Mapping[str, Any] | None) -> State | None:
         """The start that `reset`'s options ask for, if they do."""

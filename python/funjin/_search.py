@@ -69,7 +69,7 @@ class Search:
 
     @classmethod
     def for_matches(cls, evaluate: Evaluate | AgentLike, game: GameLike, **settings: Any) -> Search:
-        """A search with the settings and the mate solver that funjin's own players have in a game, but for those given."""
+        """A search with the settings and mate solver that funjin's own players have, but for those given."""
         tuned = match_settings(Game(game))
         del tuned["simulations"]  # It is the usual number, and may be given as `sims`.
         return cls(evaluate, **(tuned | settings))

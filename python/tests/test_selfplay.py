@@ -125,7 +125,9 @@ def test_attack_planes_follow_the_planes_and_are_the_same_everywhere(game):
     assert_array_equal(observations[0], state.observation())
 
     shown = []
-    Search(lambda *leaves: (shown.append(leaves[0].copy()), uniform(*leaves))[1], sims=1, observation="attacks").run(env)
+    Search(lambda *leaves: (shown.append(leaves[0].copy()), uniform(*leaves))[1], sims=1, observation="attacks").run(
+        env
+    )
     assert_array_equal(shown[0][0, count:], state.observation()[count:])
 
 

@@ -7,6 +7,10 @@ use std::io::Write;
 fn no_command_minds_closed_pipes() {
     let scratch = Scratch::new();
     std::fs::write(scratch.path("game"), "7i7h 6d6e").unwrap();
+    scratch.write(
+        "small.toml",
+        "game = 'sho.toml'\nmax_plies = 9\n[selfplay]\ngames = 2\nplies = 8",
+    );
     let training = format!("train sho.toml --generations 1 {TINY}");
     let mut calls = vec![
         ("--help", ""),
@@ -32,6 +36,10 @@ fn no_command_minds_closed_pipes() {
         ("export dataset t --out data", ""),
         ("bench env --seconds 0.01 --envs 1 --game sho.toml", ""),
         (&training, ""),
+        (
+            "compare small.toml small.toml --seeds 2 --cpu-minutes 0.0001 --games 2 --search sims=2",
+            "",
+        ),
     ];
     if cfg!(target_os = "linux") {
         calls.push(("selfplay --player random --games 1 --max-plies 9 --out /dev/stdout", ""));

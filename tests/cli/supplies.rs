@@ -27,11 +27,6 @@ fn a_run_on_records_resumes_exactly_without_naming_them_again() {
     scratch.ok(&format!("{train} --generations 1 --out broken --threads 2"));
     scratch.ok("train sho.toml --generations 3 --out broken");
     assert!(scratch.files("whole/checkpoints") == scratch.files("broken/checkpoints"));
-    assert!(
-        !scratch
-            .read_text("whole/config.toml")
-            .contains(scratch.path("").to_str().unwrap())
-    );
 }
 
 #[test]

@@ -90,8 +90,9 @@ fn self_play_that_runs_ahead_uses_the_network_before_and_resumes_exactly() {
         scratch.ok(&format!("{ahead} --out broken --generations {generations}"));
     }
     scratch.assert_same_run("whole", "broken");
-    let [level, whole] =
-        ["level", "whole"].map(|run| Vec::from_iter(scratch.files(&format!("{run}/checkpoints")).into_values()));
+    let weights = |file: &Vec<u8>| funjin_models::Agent::from_bytes(file).unwrap().fingerprint();
+    let [level, whole] = ["level", "whole"]
+        .map(|run| Vec::from_iter(scratch.files(&format!("{run}/checkpoints")).values().map(weights)));
     assert!(level[0] == whole[0] && level[1] != whole[1]);
 }
 

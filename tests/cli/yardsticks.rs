@@ -42,7 +42,7 @@ fn without_previous_the_first_opponent_is_the_anchor() {
     scratch.ok(&format!("train sho.toml --generations 3 {TINY} {opponents} --out run"));
     let line = &evaluations(&scratch, "run")[0];
     assert_eq!(line["elo"], line["evaluation"]["random"]["elo"]["value"]);
-    let games = |name: &str| ["wins", "draws", "losses"].map(|key| number(&line["evaluation"][name][key]));
+    let games = |name: &str| ["wins", "draws", "losses", "truncated"].map(|key| number(&line["evaluation"][name][key]));
     assert_eq!(games("random").iter().sum::<f64>(), 4.0);
     assert_eq!(games("material,depth=1").iter().sum::<f64>(), 2.0);
 }

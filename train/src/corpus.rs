@@ -24,43 +24,43 @@ pub(crate) struct Corpus(Vec<Record>);
 impl Corpus {
     /// Reads and checks all the games of the config's `records`. `None` if it names none.
     pub fn read(game: &Game, config: &Config) -> Result<Option<Corpus>> {
-        let Some(first) = config.records.first() else {
+        if config.records.is_empty() {
             return Ok(None);
-        };
-        let mut files = Vec::new();
-        for source in &config.records {
-            files.extend(record_files(Path::new(source), &RECORD_EXTENSIONS)?);
         }
-
-        let limit = config.replay.memory_mb as usize;
-        let mut records = Vec::new();
+        let mut corpus = Corpus(Vec::new());
         let mut bytes = 0;
-        for file in files {
-            for (record, number) in read_records_of(&file, game)?.zip(1..) {
-                let record = record?;
-                let refuse = |cause: String| Err(funjin_arena::Error::in_file(&file, cause).into());
-                if record.start.is_problem() {
-                    return refuse(format!(
-                        "game {number} is a mating problem, and a network needs both Kings"
-                    ));
-                }
-                bytes += bytes_of(&record);
-                if bytes >> 20 >= limit {
-                    return refuse(format!(
-                        "at game {number} the records take over {limit} MB; give fewer, or raise `replay.memory_mb`"
-                    ));
-                }
-                records.push(record);
+        for source in &config.records {
+            let games_before = corpus.0.len();
+            for file in record_files(Path::new(source), &RECORD_EXTENSIONS)? {
+                corpus.add_file(&file, game, &mut bytes, config.replay.memory_mb as usize)?;
+            }
+            if corpus.0.len() == games_before {
+                return Err(Error::Config(format!("{source}: it holds no moves to learn from")));
             }
         }
+        Ok(Some(corpus))
+    }
 
-        records.retain(|record| chosen_plies(record) > 0);
-        if records.is_empty() {
-            return Err(Error::Config(format!(
-                "{first}: the records hold no moves to learn from"
-            )));
+    fn add_file(&mut self, file: &Path, game: &Game, bytes: &mut usize, limit_mb: usize) -> Result<()> {
+        let refuse = |cause: String| Err(funjin_arena::Error::in_file(file, cause).into());
+        for (record, number) in read_records_of(file, game)?.zip(1..) {
+            let record = record?;
+            if record.start.is_problem() {
+                return refuse(format!(
+                    "game {number} is a mating problem, and a network needs both Kings"
+                ));
+            }
+            *bytes += bytes_of(&record);
+            if *bytes >> 20 >= limit_mb {
+                return refuse(format!(
+                    "at game {number} the records take over {limit_mb} MB; give fewer, or raise `replay.memory_mb`"
+                ));
+            }
+            if chosen_plies(&record) > 0 {
+                self.0.push(record);
+            }
         }
-        Ok(Some(Corpus(records)))
+        Ok(())
     }
 
     /// Tells it from other collections of games.

@@ -269,6 +269,12 @@ impl Movement {
         self.near & near_bit(offset) != 0
     }
 
+    /// Whether it goes far other than along a line: by a hook or a ride.
+    #[inline(always)]
+    pub fn turns_corners(&self) -> bool {
+        self.hook != 0 || !self.rides.is_empty()
+    }
+
     /// Whether a ride lands at this offset on an open board.
     pub fn rides_to(&self, offset: Offset) -> bool {
         self.rides

@@ -19,6 +19,7 @@ static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
         "daidai-standard",
         "tai",
         "tai-standard",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/search/riders.toml"),
     ];
     let mut games: Vec<Game> = names.map(load).into();
     for rule in ["gold-and-king", "repetition=forbidden"] {

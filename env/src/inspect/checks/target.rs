@@ -109,7 +109,7 @@ impl<'a> Target<'a> {
     fn may_attack(&self, kind: &PieceKind, route: Route) -> bool {
         let movement = &kind.movement;
         let offset = self.sight.geometry.offset(route.to(), self.royal);
-        if movement.strikes(offset) || movement.hook != 0 || king_steps(offset) <= movement.area {
+        if movement.strikes(offset) || movement.turns_corners() || king_steps(offset) <= movement.area {
             return true;
         }
         let Some((direction, distance)) = along_line(offset) else {
@@ -153,7 +153,7 @@ impl<'a> Target<'a> {
         {
             let kind = after.kind_at(from);
             let is_in_area = king_steps(geometry.offset(from, cell)) <= kind.movement.area;
-            let turns_corners = kind.movement.hook != 0 || is_in_area;
+            let turns_corners = kind.movement.turns_corners() || is_in_area;
             if turns_corners && after.reaches(from, self.royal, true) {
                 return true;
             }
