@@ -35,11 +35,11 @@ def test_rows_follow_the_games_from_one_call_to_the_next():
     for samples in [play.run(4), play.run(3)]:
         for row, action in enumerate(samples["action"]):
             legal = samples["legal_actions"][slice(*samples["legal_offsets"][row : row + 2])]
-            assert_array_equal(samples["planes"][row], state.observation())
+            assert_array_equal(samples["planes"][row], state.planes())
             assert_array_equal(legal, sorted(state.legal_actions()))
             assert samples["ply"][row] == len(state.moves)
             state.step(action)
-    assert play.observation_shape == state.observation().shape
+    assert play.observation_shape == state.planes().shape
 
 
 def test_a_win_is_found_and_is_the_target():
@@ -115,27 +115,27 @@ def test_attack_planes_follow_the_planes_and_are_the_same_everywhere(game):
     plain = played(game, 41)
     state = played(game, 41, observation="attacks")
     count = len(state.game.plane_names)
-    assert_array_equal(state.observation()[:count], plain.observation())
-    assert len(state.observation()) == count + len(state.game.attack_plane_names)
+    assert_array_equal(state.planes()[:count], plain.planes())
+    assert len(state.planes()) == count + len(state.game.attack_plane_names)
 
     env = BatchEnv(game, 1, observation="attacks")
     env.reset()
     for move in state.moves:
         observations = env.step([env.action(0, move)])[0]
-    assert_array_equal(observations[0], state.observation())
+    assert_array_equal(observations[0], state.planes())
 
     shown = []
     Search(lambda *leaves: (shown.append(leaves[0].copy()), uniform(*leaves))[1], sims=1, observation="attacks").run(
         env
     )
-    assert_array_equal(shown[0][0, count:], state.observation()[count:])
+    assert_array_equal(shown[0][0, count:], state.planes()[count:])
 
 
 @pytest.mark.parametrize("side", ["b", "w"])
 def test_attack_planes_are_seen_from_the_movers_seat(side):
     state = State("chu", f"k11/12/12/12/12/12/12/12/12/12/P11/11K {side}", observation="attacks")
     names = state.game.plane_names + state.game.attack_plane_names
-    planes = dict(zip(names, state.observation(), strict=True))
+    planes = dict(zip(names, state.planes(), strict=True))
     blacks = planes["mover-attacks"] if side == "b" else planes["opponent-attacks"][::-1, ::-1]
     assert np.argwhere(blacks).tolist() == [[9, 0], [10, 10], [10, 11], [11, 10]]
     assert funjin.Game("chu").attack_plane_names[0] == "mover-attacks"

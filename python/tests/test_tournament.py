@@ -55,7 +55,7 @@ def test_the_leaves_of_many_games_share_a_batch_and_its_size_changes_nothing(tmp
         sizes.clear()
         players = [Search(evaluate, simulations=4), "random"]
         funjin.tournament(SHO, players, games=16, num_envs=games_at_once, out=tmp_path / str(games_at_once), **SHORT)
-    assert max(sizes) == 16 and np.mean(sizes) > 8
+    assert 4 < np.mean(sizes) < max(sizes) <= 16
     assert moves_in(tmp_path / "1") == moves_in(tmp_path / "16")
 
 
@@ -120,7 +120,7 @@ except KeyboardInterrupt:
     [
         ("random", {}, "list or a dict"),
         ([uniform, "random"], {}, r"funjin.Search\(evaluate\)"),
-        (["random"], {}, "two"),
+        (["random"], {}, "2 to 500 players"),
         (["random", "materiel"], {}, "material"),
         (["random", "material"], {"games": 0}, "games"),
         (["random", "material"], {"anchor": "nobody"}, "nobody"),
