@@ -67,7 +67,7 @@ def test_a_tournament_of_10000_games_in_progress_is_rated_and_shown_a_page_at_a_
 def test_a_run_shows_its_curve_its_games_and_its_checkpoints(viewer):
     viewer.visit()
     viewer.page.get_by_role("link", name="shown/run").click()
-    expect(viewer.page.locator(".legend li")).to_have_text(["on the run’s own scale"])
+    expect(viewer.page.locator(".legend li")).to_have_text(["on the run\u2019s own scale"])
     viewer.button("CPU minutes").click()
     expect(viewer.page.locator(".elo-curve canvas")).to_have_count(1)
     viewer.page.locator(".chips a").first.click()
