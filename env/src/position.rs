@@ -126,11 +126,16 @@ impl Position {
         }
     }
 
-    /// Fetches what making a move and listing the replies will read.
+    /// Fetches half of what making a move and listing the replies will read.
     #[inline(always)]
-    pub(crate) fn prefetch(&self) {
+    pub(crate) fn prefetch_squares(&self) {
         prefetch(&*self.links.views);
         prefetch(&*self.seats[self.side.opponent().index()].cells);
+    }
+
+    /// Fetches the other half.
+    #[inline(always)]
+    pub(crate) fn prefetch_lines(&self) {
         for seat in &self.seats {
             prefetch(&*seat.lines);
             prefetch(&*seat.sets);

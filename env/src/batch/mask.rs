@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 
 /// From this many moves on, finding what changed costs less than clearing and setting them all.
 const LONG_LIST: usize = 160;
+const CHUNK: usize = 8;
 /// Follows the last action of a [`PaddedList`]. It is greater than any.
 const END: Action = Action(u32::MAX);
 
@@ -57,9 +58,23 @@ pub(super) fn write_mask(old: &PaddedList, new: &PaddedList, mask: &mut [u8], ed
         return edits.apply(mask);
     }
     for (list, value) in [(old, 0), (new, 1)] {
-        for action in list.actions() {
-            mask[action.index()] = value;
+        // Whole chunks, the last overlapping, leave one branch to mispredict, and not two.
+        let actions = list.actions();
+        let Some(last) = actions.last_chunk::<CHUNK>() else {
+            set_all(mask, actions, value);
+            continue;
+        };
+        for chunk in actions.as_chunks::<CHUNK>().0 {
+            set_all(mask, chunk, value);
         }
+        set_all(mask, last, value);
+    }
+}
+
+#[inline(always)]
+fn set_all(mask: &mut [u8], actions: &[Action], value: u8) {
+    for action in actions {
+        mask[action.index()] = value;
     }
 }
 

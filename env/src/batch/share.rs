@@ -58,12 +58,12 @@ impl<'a> Share<'a> {
         for (index, (observation, mask)) in observations.zip(masks).enumerate() {
             let Some(slot) = later.next() else { break };
             if let Some(next) = later.as_slice().first() {
-                next.prefetch_game();
+                next.prefetch_squares();
             }
             self.results[index] = change(self.first_env + index, slot);
 
             if let Some(next) = later.as_slice().first() {
-                next.prefetch_frame(frame);
+                next.prefetch_lists(frame);
             }
             // A slot holds the addresses of its arrays, so it is fetched before they are.
             if let Some(after_next) = later.as_slice().get(1) {
@@ -71,6 +71,9 @@ impl<'a> Share<'a> {
             }
             if let Some((before, rows)) = unwritten.take() {
                 before.write_frame(frame, config, rows, plan);
+            }
+            if let Some(next) = later.as_slice().first() {
+                next.prefetch_lines();
             }
             let rows = EnvRows { observation, mask };
             slot.plan_frame(frame, config, &rows, plan);

@@ -76,19 +76,24 @@ impl Slot {
         }
     }
 
-    /// Fetches what a step will touch.
+    /// Fetches one of three parts of what a step will touch. Asked for all at once, it would stall the CPU.
     #[inline(always)]
-    pub fn prefetch_game(&self) {
-        let timeline = self.episode.timeline();
-        timeline.position.prefetch();
-        timeline.history.prefetch();
-        prefetch(self.episode.legal_actions());
+    pub fn prefetch_squares(&self) {
+        self.episode.position().prefetch_squares();
     }
 
-    /// Fetches the notes of what a frame holds.
+    /// Fetches the second part, with the notes of what a frame holds.
     #[inline(always)]
-    pub fn prefetch_frame(&self, frame: usize) {
+    pub fn prefetch_lists(&self, frame: usize) {
+        self.episode.timeline().history.prefetch();
+        prefetch(self.episode.legal_actions());
         self.frames[frame].prefetch();
+    }
+
+    /// Fetches the third part.
+    #[inline(always)]
+    pub fn prefetch_lines(&self) {
+        self.episode.position().prefetch_lines();
     }
 
     /// Plays a legal action, or restarts an episode that ended a step ago. `frame` is to show the result.

@@ -56,7 +56,7 @@ impl Position {
         let start = out.len;
         out.push_runs(simd, &tables.actions.origins[from].slides, slides);
         if kind.chooses_promotion & reaches_zone {
-            self.add_promotions(kind, start, out);
+            self.add_promotions(kind, from, start, out);
         }
     }
 
@@ -74,7 +74,7 @@ impl Position {
                 out.push_runs(simd, &tables.actions.origins[from].slides, slides);
                 self.add_special(from, kind, slides, start, out);
                 if kind.chooses_promotion {
-                    self.add_promotions(kind, start, out);
+                    self.add_promotions(kind, from, start, out);
                 }
                 can_pass = can_pass || self.sight(self.side).can_pass(from);
             }

@@ -3,7 +3,7 @@
 use crate::definition::PromotionTrigger;
 use crate::move_list::Writer;
 use crate::piece::PieceKind;
-use crate::{Position, Route};
+use crate::{Action, Position, Route};
 
 impl Position {
     /// Whether a route takes a piece, burns apart.
@@ -30,14 +30,22 @@ impl Position {
         allowed & !is_burned
     }
 
-    /// Adds the promoting twins of one piece's moves, which start at index `start`.
+    /// Adds the promoting twins of the moves from a square, which start at index `start`.
     #[inline(always)]
-    pub(super) fn add_promotions(&self, kind: &PieceKind, start: usize, out: &mut Writer) {
+    pub(super) fn add_promotions(&self, kind: &PieceKind, from: usize, start: usize, out: &mut Writer) {
         let tables = &*self.game.tables;
-        for index in start..out.len {
-            let action = out.buffer[index].index();
-            let may_promote = self.may_promote(kind, tables.actions.routes[action]);
-            out.push_if(may_promote, tables.actions.twins[action]);
+        if tables.in_zone(from) | tables.has_burners {
+            for index in start..out.len {
+                let action = out.buffer[index].index();
+                let may_promote = self.may_promote(kind, tables.actions.routes[action]);
+                out.push_if(may_promote, tables.actions.twins[action]);
+            }
+        } else {
+            // From outside, the moves that have a twin are those that enter the zone.
+            for index in start..out.len {
+                let twin = tables.actions.twins[out.buffer[index].index()];
+                out.push_if(twin != Action::PASS, twin);
+            }
         }
         if tables.definition.promotion.forced_when_dead {
             out.retain_since(start, |action| {
