@@ -201,3 +201,19 @@ fn selfplay_records_the_same_games_on_any_number_of_threads() {
     assert_eq!(games[0], games[1]);
     assert!(games[0][0] != games[0][1] && games[0][0][1].is_array());
 }
+
+#[test]
+fn the_solver_changes_a_run_and_the_seed_still_fixes_it() {
+    let scratch = Scratch::new();
+    let train = format!("train sho.toml --generations 3 {TINY} --set selfplay.endgame_share=1");
+    scratch.ok(&format!("{train} --out without"));
+    for threads in [1, 3] {
+        scratch.ok(&format!(
+            "{train} --set search.mate_nodes=32 --threads {threads} --out {threads}"
+        ));
+    }
+    scratch.assert_same_run("1", "3");
+    let loss = |run: &str| scratch.json_lines(&format!("{run}/metrics.jsonl"))[2]["policy_loss"].clone();
+    assert!(!loss("1").is_null());
+    assert_ne!(loss("1"), loss("without"));
+}
