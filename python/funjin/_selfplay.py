@@ -18,7 +18,7 @@ _MOST_PLIES = 2**32 - 1
 
 
 class SelfPlay:
-    """A run's self-play with your network: the preset's search, mate solver, sparse starts and value targets.
+    """A run's self-play with your network: the preset's search, sparse starts and value targets.
 
     Args:
         evaluate: A function as for `Search`, or an `Agent`. It may change its weights between calls of `run`.
@@ -31,7 +31,7 @@ class SelfPlay:
         max_plies: Truncates each game; by default the preset's cap.
         starts: Positions, as text or states, that replace the usual start.
         settings: Config keys, such as `{"value_target.lambda": 0.8, "selfplay.endgame_share": 0}`.
-        **search: Any key of a config's `[search]`, such as `simulations`.
+        **search: Any key of a config's `[search]`, such as `simulations`, or `mate_nodes` for the mate solver.
 
     Attributes:
         game: The game being played.

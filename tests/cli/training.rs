@@ -205,7 +205,7 @@ fn selfplay_records_the_same_games_on_any_number_of_threads() {
 #[test]
 fn the_solver_changes_a_run_and_the_seed_still_fixes_it() {
     let scratch = Scratch::new();
-    let train = format!("train sho.toml --generations 3 {TINY} --set selfplay.endgame_share=1");
+    let train = format!("train tenjiku --generations 3 {TINY} --set evaluation.every=0");
     scratch.ok(&format!("{train} --out without"));
     for threads in [1, 3] {
         scratch.ok(&format!(
