@@ -4,6 +4,7 @@ python benches/workbench_speed.py --game chu --rounds 5
 """
 
 import argparse
+import functools
 import statistics
 import time
 from collections.abc import Callable
@@ -41,8 +42,16 @@ def self_play(network: InstantNetwork, game: str) -> None:
     funjin.SelfPlay(network, game, GAMES, **SETTINGS).run(PLIES)
 
 
-def tournament(network: InstantNetwork, game: str) -> None:
-    players = {name: funjin.Search(network, **SETTINGS) for name in ("one", "other")}
+def match_of_one_network(network: InstantNetwork, game: str) -> None:
+    play_match(network, network, game)
+
+
+def match_of_two_networks(network: InstantNetwork, game: str) -> None:
+    play_match(network, functools.partial(network), game)
+
+
+def play_match(one: Callable[..., Any], other: Callable[..., Any], game: str) -> None:
+    players = {"one": funjin.Search(one, **SETTINGS), "other": funjin.Search(other, **SETTINGS)}
     funjin.tournament(game, players, GAMES, max_plies=PLIES, num_envs=GAMES, threads=1, progress=False)
 
 
@@ -60,7 +69,11 @@ def main() -> None:
     args = parser.parse_args()
 
     peer = []
-    shares: dict[Callable[[InstantNetwork, str], None], list[float]] = {self_play: [], tournament: []}
+    shares: dict[Callable[[InstantNetwork, str], None], list[float]] = {
+        self_play: [],
+        match_of_one_network: [],
+        match_of_two_networks: [],
+    }
     for _ in range(args.rounds):
         peer.append(leaves_per_second(search, args.game))
         for work, figures in shares.items():

@@ -23,13 +23,13 @@ class Callback:
     def __init__(self, evaluate: object, observation: str) -> None:
         if not callable(evaluate):
             raise TypeError(f"expected a function evaluate(planes, legal_actions), not {evaluate!r}")
-        self._evaluate = evaluate
+        self.evaluate = evaluate
         self.observation = observation
         self.name: str = getattr(evaluate, "__name__", type(evaluate).__name__)
 
     def __call__(self, game: Game, planes: NDArray[np.uint8], legal: NDArray[np.int64]) -> tuple[Floats, Floats]:
         """Logits in the shape of `legal`, and a row of score and chance of a draw for each position."""
-        answer = self._evaluate(planes, legal.copy())
+        answer = self.evaluate(planes, legal.copy())
         if not isinstance(answer, (tuple, list)) or len(answer) != 2:
             raise TypeError(f"evaluate must return (logits, values), not {type(answer).__name__}")
 
@@ -63,9 +63,11 @@ def _legal_logits(logits: Floats, legal: NDArray[np.int64], num_actions: int) ->
             raise ValueError(f"evaluate must return logits of shape {shapes}, not {logits.shape}")
         logits = np.take_along_axis(logits, legal, axis=1)
 
-    logits = np.where(legal >= 0, logits, np.float32(0))
-    if not np.isfinite(logits).all():
-        row, column = np.argwhere(~np.isfinite(logits))[0]
+    if np.isfinite(logits).all():
+        return logits
+    faults = np.argwhere(~np.isfinite(logits) & (legal >= 0))
+    if len(faults):
+        row, column = faults[0]
         raise ValueError(f"evaluate gave the logit {logits[row, column]} to action {legal[row, column]}, in row {row}")
     return logits
 
@@ -79,13 +81,16 @@ def _scores_and_draws(values: Floats, count: int) -> Floats:
     if values.shape in [(count,), (count, 1)]:
         scores = values.reshape(count, 1)
         _check_range(scores, -1, "a value is -1 to 1")
-        return np.hstack([scores, np.zeros_like(scores)])
+        without_draws = np.zeros((count, 2), np.float32)
+        without_draws[:, :1] = scores
+        return without_draws
 
     raise ValueError(f"evaluate must return values of shape ({count},) or ({count}, 3), not {values.shape}")
 
 
 def _check_range(values: Floats, least: float, rule: str) -> None:
+    if values.min() >= least - _TOLERANCE and values.max() <= 1 + _TOLERANCE:
+        return
     in_range = (values >= least - _TOLERANCE) & (values <= 1 + _TOLERANCE)
-    if not in_range.all():
-        row = in_range.all(axis=1).argmin()
-        raise ValueError(f"evaluate gave the value {values[row]} in row {row}; {rule}")
+    row = in_range.all(axis=1).argmin()
+    raise ValueError(f"evaluate gave the value {values[row]} in row {row}; {rule}")

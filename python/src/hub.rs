@@ -86,12 +86,7 @@ impl<'py> Hub<'py> {
         let outputs = callback::call(&callback, &self.game, &probes)?;
         let fingerprint = Fingerprint::of_answers(outputs.into_iter().map(|output| (output.value, output.logits)));
 
-        let desk = self.desks.len();
-        self.desks.push(Desk {
-            callback,
-            observation,
-            errands: Vec::new(),
-        });
+        let desk = self.desk_for(callback, observation)?;
         let settings = config.clone();
         let seat = move |seed| -> Box<dyn Searcher> {
             Box::new(Seat {
@@ -102,6 +97,22 @@ impl<'py> Hub<'py> {
             })
         };
         Player::from_searcher(name, &self.game, config, &fingerprint, seat).or_raise()
+    }
+
+    /// Players that differ only in their search share a desk, and so a batch.
+    fn desk_for(&mut self, callback: Bound<'py, PyAny>, observation: Observation) -> PyResult<usize> {
+        let function = callback.getattr("evaluate")?;
+        for (index, desk) in self.desks.iter().enumerate() {
+            if desk.observation == observation && desk.callback.getattr("evaluate")?.is(&function) {
+                return Ok(index);
+            }
+        }
+        self.desks.push(Desk {
+            callback,
+            observation,
+            errands: Vec::new(),
+        });
+        Ok(self.desks.len() - 1)
     }
 
     pub fn accept(&mut self, errand: Errand) {

@@ -171,3 +171,13 @@ def test_a_faulty_record_is_refused_by_file_and_line(tmp_path):
     assert next(records).moves == first["moves"]
     with pytest.raises(ValueError, match=r"bad.jsonl.*line 2.*7i7a"):
         next(records)
+
+
+def test_players_of_one_function_share_a_batch_and_play_as_if_apart(tmp_path):
+    def evaluate(planes, legal):
+        return (legal % 7).astype(float), np.tanh(planes[:, :3].sum(axis=(1, 2, 3)) / 50)
+
+    for folder, other in [("shared", evaluate), ("apart", lambda planes, legal: evaluate(planes, legal))]:
+        players = {"few": Search(evaluate, simulations=4), "many": Search(other, simulations=9)}
+        funjin.tournament(SHO, players, games=8, out=tmp_path / folder, **SHORT)
+    assert moves_in(tmp_path / "shared") == moves_in(tmp_path / "apart")
