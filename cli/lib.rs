@@ -40,6 +40,10 @@ pub fn command() -> clap::Command {
 #[doc(hidden)]
 pub use commands::standings::save_in as save_standings;
 
+/// For the Python package, whose advice names the command too.
+#[doc(hidden)]
+pub use advice::train_command;
+
 /// Runs a command line, program name first, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     run_with_ray(arguments, None)

@@ -5,6 +5,8 @@ mod models;
 mod train;
 mod web;
 
+pub use models::train_command;
+
 /// The remedy for an error, if a flag or a command is one.
 pub fn advice(error: &anyhow::Error) -> Option<String> {
     if let Some(error) = error.downcast_ref() {

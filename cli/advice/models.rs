@@ -36,11 +36,17 @@ fn for_gpu(fault: GpuFault) -> Option<&'static str> {
 }
 
 fn how_to_train(name: &str, rules: &[String], is_built_in: bool) -> String {
+    let command = train_command(name, rules, is_built_in);
+    format!("train one with `{command}` and pass its run folder, runs/{name}")
+}
+
+/// The command that trains an agent for a game that has none.
+pub fn train_command(name: &str, rules: &[String], is_built_in: bool) -> String {
     let arguments = if is_built_in {
         let rules: String = rules.iter().map(|rule| format!(" --rule {rule}")).collect();
         format!("{name}{rules} --init pretrained")
     } else {
         "GAME_FILE".to_owned()
     };
-    format!("train one with `funjin train {arguments}` and pass its run folder, runs/{name}")
+    format!("funjin train {arguments}")
 }

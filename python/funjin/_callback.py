@@ -63,11 +63,9 @@ def _legal_logits(logits: Floats, legal: NDArray[np.int64], num_actions: int) ->
             raise ValueError(f"evaluate must return logits of shape {shapes}, not {logits.shape}")
         logits = np.take_along_axis(logits, legal, axis=1)
 
-    if np.isfinite(logits).all():
-        return logits
-    faults = np.argwhere(~np.isfinite(logits) & (legal >= 0))
-    if len(faults):
-        row, column = faults[0]
+    is_sound = np.isfinite(logits) | (legal < 0)
+    if not is_sound.all():
+        row, column = np.argwhere(~is_sound)[0]
         raise ValueError(f"evaluate gave the logit {logits[row, column]} to action {legal[row, column]}, in row {row}")
     return logits
 
@@ -89,8 +87,7 @@ def _scores_and_draws(values: Floats, count: int) -> Floats:
 
 
 def _check_range(values: Floats, least: float, rule: str) -> None:
-    if values.min() >= least - _TOLERANCE and values.max() <= 1 + _TOLERANCE:
-        return
     in_range = (values >= least - _TOLERANCE) & (values <= 1 + _TOLERANCE)
-    row = in_range.all(axis=1).argmin()
-    raise ValueError(f"evaluate gave the value {values[row]} in row {row}; {rule}")
+    if not in_range.all():
+        row = in_range.all(axis=1).argmin()
+        raise ValueError(f"evaluate gave the value {values[row]} in row {row}; {rule}")

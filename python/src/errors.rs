@@ -49,19 +49,14 @@ fn advice(error: &funjin_models::Error) -> Option<String> {
     else {
         return None;
     };
-    let (arguments, command) = match (is_built_in, &rules[..]) {
-        (true, []) => (
-            format!("{name:?}, init=\"pretrained\""),
-            format!("{name} --init pretrained"),
-        ),
-        (true, rules) => (
-            format!("{name:?}, rules={rules:?}, init=\"pretrained\""),
-            format!("{name} --rule {} --init pretrained", rules.join(" --rule ")),
-        ),
-        (false, _) => ("game".to_owned(), "GAME_FILE".to_owned()),
+    let arguments = match (is_built_in, &rules[..]) {
+        (true, []) => format!("{name:?}, init=\"pretrained\""),
+        (true, rules) => format!("{name:?}, rules={rules:?}, init=\"pretrained\""),
+        (false, _) => "game".to_owned(),
     };
+    let command = funjin_cli::train_command(name, rules, *is_built_in);
     Some(format!(
-        "train one with `funjin.Run({arguments}).train(minutes=10).agent()`, or with `funjin train {command}`"
+        "train one with `funjin.Run({arguments}).train(minutes=10).agent()`, or with `{command}`"
     ))
 }
 

@@ -57,7 +57,7 @@ def test_the_leaves_of_many_games_share_a_batch_and_its_size_changes_nothing(tmp
         sizes.clear()
         players = [Search(evaluate, simulations=4), "random"]
         funjin.tournament(SHO, players, games=16, num_envs=games_at_once, out=tmp_path / str(games_at_once), **SHORT)
-    assert 4 < max(sizes[1:]) <= 16  # The first call only identifies the player.
+    assert 4 < np.mean(sizes) < max(sizes) <= 16
     assert moves_in(tmp_path / "1") == moves_in(tmp_path / "16")
 
 
@@ -173,7 +173,7 @@ def test_a_faulty_record_is_refused_by_file_and_line(tmp_path):
         next(records)
 
 
-def test_players_of_one_function_share_a_batch_and_play_as_if_apart(tmp_path):
+def test_players_of_one_function_play_as_if_apart(tmp_path):
     def evaluate(planes, legal):
         return (legal % 7).astype(float), np.tanh(planes[:, :3].sum(axis=(1, 2, 3)) / 50)
 
