@@ -26,7 +26,7 @@ pub struct Openings {
 
 impl Openings {
     /// Distinct openings of `plies` random moves each, screened by a search of up to two plies and the
-    /// captures after them: it must find no forced win, and about level material.
+    /// captures after them: it must find no forced win, and about the balance of material with which the game starts.
     pub fn generate(game: &Game, plies: u32, seed: u64) -> Openings {
         let rng = Xoshiro256PlusPlus::seed_from_u64(digest(&format!("openings {seed}")));
         let generator = Generator {
@@ -113,6 +113,8 @@ impl Generator {
         let found = self
             .material
             .search_while(episode, depth, &mut self.rng, |so_far| so_far.nodes < MAX_NODES);
-        found.is_some_and(|found| found.proof.is_none() && found.score.abs() <= margin)
+        let mover = episode.side_to_move();
+        let handicap = self.start.material(mover) as i32 - self.start.material(mover.opponent()) as i32;
+        found.is_some_and(|found| found.proof.is_none() && (found.score - handicap).abs() <= margin)
     }
 }

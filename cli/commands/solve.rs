@@ -109,5 +109,9 @@ fn describe_move(position: &Position, action: Action) -> String {
     if !victims.is_empty() {
         text += &format!(" takes {}", victims.join(", "));
     }
+    let friends: Vec<&str> = effects.friends().map(|(_, friend)| name(friend)).collect();
+    if !friends.is_empty() {
+        text += &format!(", sweeping away its own {}", friends.join(", "));
+    }
     text.replace(char::is_control, " ")
 }

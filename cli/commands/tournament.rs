@@ -51,6 +51,9 @@ pub struct Tournament {
     /// Let only the first player meet the others, in place of a round robin
     #[arg(long)]
     gauntlet: bool,
+    /// Let the first player of each pairing always be Black, as in a handicap game; each game has its own opening
+    #[arg(long)]
+    fixed_sides: bool,
     /// Stop a match once the first player is shown to be ELO0 or ELO1 stronger
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
@@ -128,21 +131,25 @@ impl Tournament {
         config.referee.adjudicate = self.adjudicate.is_some();
         config.opening_plies = self.opening_plies;
         config.gauntlet = self.gauntlet;
+        config.fixed_sides = self.fixed_sides;
         config.sprt = self.sprt;
         config.anchor.clone_from(&self.anchor);
 
         if let Some(file) = &self.openings {
             config.openings = read_openings(file, game)?;
             let count = config.openings.len();
-            let pairs = config.games.div_ceil(2) as usize;
-            if count < pairs {
+            let (wanted, rounds) = match self.fixed_sides {
+                true => (config.games, "games"),
+                false => (config.games.div_ceil(2), "pairs of games"),
+            };
+            if count < wanted as usize {
                 note!(
-                    "warning: {} has {count} distinct openings for {pairs} pairs of games",
+                    "warning: {} has {count} distinct openings for {wanted} {rounds}",
                     file.display()
                 );
             }
         }
-        if config.games % 2 == 1 {
+        if config.games % 2 == 1 && !self.fixed_sides {
             note!("warning: --games is odd, so the last opening is played from one side only");
         }
         Ok(config)

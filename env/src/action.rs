@@ -35,57 +35,55 @@ impl Action {
     }
 }
 
-/// The squares of the longest move: an origin, two captures in passing and a destination.
-pub(crate) const MOST_SQUARES: usize = 4;
+/// The squares of the longest move: an origin, three captures in passing and a destination.
+pub(crate) const MOST_SQUARES: usize = 5;
 
-const NO_SQUARE: u16 = 0x7fff;
-const PROMOTES: u16 = 0x8000;
+const SQUARE_BITS: u32 = 12;
+const SQUARE: u64 = (1 << SQUARE_BITS) - 1;
+const PROMOTES: u64 = 1 << (2 * SQUARE_BITS);
+const VIA_SHIFT: u32 = 2 * SQUARE_BITS + 1;
 
 /// The squares of an action, numbered as the cells of a plane: from the mover's seat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Route {
-    from: u16,
-    to: u16,
-    via: [u16; 2],
-}
+// From the lowest bit: the origin, the destination, whether it promotes, and one more than each square captured in passing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Route(u64);
 
 impl Route {
     pub(crate) fn new(from: usize, via: &[usize], to: usize, promotes: bool) -> Route {
-        let plain = Route {
-            from: from as u16,
-            to: to as u16,
-            via: [0, 1].map(|leg| via.get(leg).map_or(NO_SQUARE, |&square| square as u16)),
-        };
+        let mut legs = 0;
+        for &square in via.iter().rev() {
+            legs = legs << SQUARE_BITS | (square as u64 + 1);
+        }
+        let plain = Route(from as u64 | (to as u64) << SQUARE_BITS | legs << VIA_SHIFT);
         if promotes { plain.promoting() } else { plain }
     }
 
     /// The same squares, with the choice to promote.
     pub(crate) fn promoting(self) -> Route {
-        Route {
-            to: self.to | PROMOTES,
-            ..self
-        }
+        Route(self.0 | PROMOTES)
     }
 
     /// Where the piece starts.
     #[inline(always)]
     pub fn from(&self) -> usize {
-        self.from.into()
+        (self.0 & SQUARE) as usize
     }
 
     /// Where it ends.
     #[inline(always)]
     pub fn to(&self) -> usize {
-        (self.to & !PROMOTES).into()
+        (self.0 >> SQUARE_BITS & SQUARE) as usize
     }
 
-    /// The squares captured in passing, in the order visited.
+    /// The squares captured in passing, in the order visited. Those that a sweep clears are not among them.
     #[inline(always)]
     pub fn via(&self) -> impl Iterator<Item = usize> + use<> {
-        self.via
-            .into_iter()
-            .take_while(|&square| square != NO_SQUARE)
-            .map(usize::from)
+        let mut legs = self.0 >> VIA_SHIFT;
+        std::iter::from_fn(move || {
+            let square = (legs & SQUARE).checked_sub(1)?;
+            legs >>= SQUARE_BITS;
+            Some(square as usize)
+        })
     }
 
     /// The squares after the origin, on each of which it may capture.
@@ -97,12 +95,23 @@ impl Route {
     /// Whether it captures in passing.
     #[inline(always)]
     pub fn has_via(&self) -> bool {
-        self.via[0] != NO_SQUARE
+        self.0 >> VIA_SHIFT != 0
     }
 
     /// Whether the mover chooses to promote.
     #[inline(always)]
     pub fn promotes(&self) -> bool {
-        self.to & PROMOTES != 0
+        self.0 & PROMOTES != 0
+    }
+}
+
+impl std::fmt::Debug for Route {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Route")
+            .field("from", &self.from())
+            .field("via", &Vec::from_iter(self.via()))
+            .field("to", &self.to())
+            .field("promotes", &self.promotes())
+            .finish()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::definition::{BUILT_IN, Chain, Definition, Fault, MAX_FILE_BYTES, Source, find_built_in};
 use crate::error::{Error, Result, Warning};
-use crate::game::{Game, Tables};
+use crate::game::{Game, Start, Tables};
 use funjin_support::check_toml_nesting;
 use std::path::Path;
 use std::sync::Arc;
@@ -63,7 +63,11 @@ fn build<S: AsRef<str>>(chain: &Chain, rules: &[S], warnings: &[Warning]) -> Res
 
 fn compile(definition: Definition, warnings: &[Warning]) -> std::result::Result<Game, Fault> {
     let tables = Arc::new(Tables::compile(definition, warnings.to_vec())?);
-    let game = Game { tables };
+    let mut game = Game { tables };
+    if let Some(text) = &game.tables.definition.start {
+        let start = Start::parse(&game, text)?;
+        Arc::get_mut(&mut game.tables).expect("no position of it is left").start = start;
+    }
     game.start()
         .check_possible()
         .map_err(|cause| Fault::at(&["setup"], cause))?;

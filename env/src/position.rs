@@ -98,19 +98,6 @@ fn turn_key(side: Side, mark: Option<Mark>) -> u64 {
     scramble(1 << 40 | mark << 1 | side as u64)
 }
 
-impl Game {
-    /// The position in which a game starts.
-    pub fn start(&self) -> Position {
-        let mut position = Position::empty(self);
-        for side in Side::BOTH {
-            for placed in &self.tables.camp {
-                position.put(side, placed.square, Cell::own(placed.kind));
-            }
-        }
-        position
-    }
-}
-
 impl Position {
     pub(crate) fn empty(game: &Game) -> Position {
         let seat = Seat::empty(&game.tables.geometry);

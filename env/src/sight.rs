@@ -61,7 +61,7 @@ impl<'a> Sight<'a> {
     }
 
     /// Whether some own piece could capture an enemy that stood on `target`. Limits on Lions and
-    /// Emperors are ignored, as are burns. A `royal` target is safe from jumps.
+    /// Emperors are ignored, as are burns. A `royal` target is safe from jumps and sweeps.
     #[inline(always)]
     pub fn attacks(&self, target: usize, royal: bool) -> bool {
         let room = self.geometry.spots[target].room;
@@ -106,14 +106,16 @@ impl<'a> Sight<'a> {
             return true;
         }
         let offset = self.geometry.offset(from, target);
-        let uses_lines = movement.skis() || movement.jump != 0 && !royal;
+        let uses_lines = movement.lines.any() || movement.jump != 0 && !royal;
         if !uses_lines && king_steps(offset) > movement.area {
             return false;
         }
 
         let mut targets = SquareSet::EMPTY;
-        if let Some((direction, _)) = along_line(offset) {
-            self.add_ski(from, direction, movement, &mut targets);
+        if let Some((direction, distance)) = along_line(offset) {
+            if self.lines_reach(from, movement, direction, distance.into(), royal) {
+                return true;
+            }
             if movement.jump >> direction & 1 == 1 && !royal {
                 let span = self.jump_span(from, direction, movement.rank);
                 targets.insert_run(&self.geometry.spots[from], direction, 1, span);
@@ -165,21 +167,13 @@ impl<'a> Sight<'a> {
     }
 
     /// How far a general sees over pieces of lower rank, up to and including the one that stops it.
-    fn jump_span(&self, from: usize, direction: usize, rank: u8) -> usize {
+    pub fn jump_span(&self, from: usize, direction: usize, rank: u8) -> usize {
         let room = usize::from(self.geometry.spots[from].room[direction]);
         let stops = |distance: &usize| {
             let cell = self.cell(self.geometry.walk(from, direction, *distance));
             self.kinds.get(cell.kind()).is_some_and(|kind| kind.stops_jump(rank))
         };
         (1..room).find(stops).unwrap_or(room)
-    }
-
-    fn add_ski(&self, from: usize, direction: usize, movement: &Movement, targets: &mut SquareSet) {
-        let spot = &self.geometry.spots[from];
-        if movement.ski[direction] >= 2 && spot.room[direction] >= 2 {
-            let span = 1 + self.span(self.geometry.walk(from, direction, 1), direction);
-            targets.insert_run(spot, direction, 2, span.min(movement.ski[direction].into()));
-        }
     }
 
     #[inline(always)]
@@ -269,10 +263,8 @@ impl<'a> Sight<'a> {
         for direction in directions(movement.jump) {
             self.add_jumps::<COVER>(from, direction, movement.rank, targets);
         }
-        if movement.skis() {
-            for direction in 0..8 {
-                self.add_ski(from, direction, movement, targets);
-            }
+        if movement.lines.any() {
+            self.add_lines::<COVER>(from, movement, targets);
         }
         if !movement.rides.is_empty() {
             self.add_rides(from, movement, targets);

@@ -9,6 +9,8 @@ pub(crate) const WORDS: [&str; 3] = ["stop", "promote", "pass"];
 const STOP: usize = 0;
 const PROMOTE: usize = 1;
 const PASS: usize = 2;
+/// A fifth square needs no plane, since it is always the next on the line.
+pub(crate) const CHOSEN_PLANES: usize = 4;
 
 /// A move in the making, in the staged action space.
 ///
@@ -77,7 +79,7 @@ impl Episode {
 impl PartialMove {
     /// The planes that follow the game's own in a staged observation. Plane `i` shows the `i`th
     /// square chosen.
-    pub const PLANES: [&str; MOST_SQUARES] = ["chosen-1", "chosen-2", "chosen-3", "chosen-4"];
+    pub const PLANES: [&str; CHOSEN_PLANES] = ["chosen-1", "chosen-2", "chosen-3", "chosen-4"];
 
     /// A move in this episode of which nothing is chosen yet.
     pub fn new(episode: &Episode) -> PartialMove {
@@ -183,8 +185,8 @@ impl PartialMove {
 
 /// Sets, or clears if they are set, the [chosen](PartialMove::chosen) cells in the planes that follow the game's own.
 pub fn toggle_chosen_planes(chosen: &[Action], planes: &mut [u8]) {
-    let squares = planes.len() / MOST_SQUARES;
-    for (stage, cell) in chosen.iter().enumerate() {
+    let squares = planes.len() / CHOSEN_PLANES;
+    for (stage, cell) in chosen.iter().take(CHOSEN_PLANES).enumerate() {
         planes[stage * squares + cell.index()] ^= 1;
     }
 }

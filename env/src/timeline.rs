@@ -87,7 +87,7 @@ impl Timeline {
         let mover = self.position.kind_of(effects.mover());
         let is_disarmed = mover.armed && mover.twin == Some(effects.arrives().kind() as u16);
         let changes_for_good = effects.arrives() != effects.mover() && !is_disarmed;
-        if effects.victims().len() > 0 || mover.irreversible || changes_for_good {
+        if effects.removed().len() > 0 || mover.irreversible || changes_for_good {
             Reversibility::Irreversible
         } else {
             Reversibility::Reversible

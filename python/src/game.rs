@@ -75,13 +75,13 @@ pub fn load(game: &Bound<PyAny>, rules: Option<&Bound<PyAny>>) -> PyResult<Game>
 }
 
 /// One row of `action_table`.
-fn action_row(game: &Game, action: Action) -> [i16; 5] {
+fn action_row(game: &Game, action: Action) -> [i16; 6] {
     let Some(route) = game.route(action) else {
-        return [-1, -1, -1, -1, 0];
+        return [-1, -1, -1, -1, 0, -1];
     };
     let from = route.from() as i16;
     let via = |leg| route.via().nth(leg).map_or(-1, |cell| cell as i16);
-    [from, via(0), via(1), route.to() as i16, route.promotes().into()]
+    [from, via(0), via(1), route.to() as i16, route.promotes().into(), via(2)]
 }
 
 /// The rules of one game: a built-in rule set by name, or a game file by path.
@@ -191,10 +191,12 @@ impl PyGame {
 
     /// int16 [actions, 5]: each action's origin, two captures in passing, destination, and whether it
     /// promotes. Squares are cells, from the mover's seat, or -1 where there is none, as for the pass.
+    /// A game with three captures in passing, such as Taikyoku, has a sixth column for the third.
     fn action_table<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<i16>> {
         let actions = (0..self.0.action_count() as u32).map(Action);
         let rows: Vec<_> = actions.map(|action| action_row(&self.0, action)).collect();
-        Array2::from(rows).into_pyarray(py)
+        let columns = if rows.iter().any(|row| row[5] >= 0) { 6 } else { 5 };
+        Array2::from_shape_fn((rows.len(), columns), |(action, column)| rows[action][column]).into_pyarray(py)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {

@@ -50,6 +50,7 @@ pub struct Arguments<'py> {
     openings: Option<PathBuf>,
     opening_plies: u32,
     gauntlet: bool,
+    fixed_sides: bool,
     sprt: Option<String>,
     anchor: Option<String>,
     threads: usize,
@@ -93,6 +94,7 @@ impl<'py> Arguments<'py> {
         config.referee.adjudicate = self.adjudicate;
         config.opening_plies = self.opening_plies;
         config.gauntlet = self.gauntlet;
+        config.fixed_sides = self.fixed_sides;
         config.sprt = self.sprt.as_deref().map(str::parse).transpose().map_err(invalid)?;
         config.anchor.clone_from(&self.anchor);
         if let Some(file) = &self.openings {

@@ -319,8 +319,8 @@ impl Material {
             return false;
         };
         let effects = position.effects(capture.action);
-        // A burn may remove the defenders too, so only a plain capture is judged.
-        let is_plain = effects.victims().map(|(cell, _)| cell).eq([route.to()]);
+        // A burn or a sweep may remove the defenders too, so only a plain capture is judged.
+        let is_plain = effects.removed().map(|(cell, _)| cell).eq([route.to()]);
         let is_defended = self.defenders.squares()[game.squares() - 1 - route.to()].any();
         is_plain && is_defended && capture.gain < worth(position, effects.arrives())
     }
@@ -340,7 +340,8 @@ impl Material {
         for &action in self.moves.iter().filter(|&&action| wanted(action)) {
             let effects = position.effects(action);
             let taken: i32 = effects.victims().map(|(_, victim)| worth(position, victim)).sum();
-            let gain = taken + worth(position, effects.arrives()) - worth(position, effects.mover());
+            let given: i32 = effects.friends().map(|(_, friend)| worth(position, friend)).sum();
+            let gain = taken - given + worth(position, effects.arrives()) - worth(position, effects.mover());
             self.stack.push(Candidate { action, gain });
         }
         self.stack[first..].sort_unstable_by_key(|&Candidate { action, gain }| {

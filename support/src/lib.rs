@@ -4,6 +4,7 @@ mod error;
 pub mod files;
 pub mod hash;
 pub mod lines;
+pub mod memory;
 mod nesting;
 pub mod text;
 pub mod version;

@@ -6,6 +6,7 @@ mod faults;
 mod formats;
 #[cfg(feature = "_vulkan-untuned")]
 mod gpu;
+mod handicaps;
 mod help;
 mod learning;
 mod pipes;

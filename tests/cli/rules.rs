@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 #[test]
-fn games_lists_all_eight_with_their_sizes() {
+fn games_lists_all_eleven_with_their_sizes() {
     let games = Scratch::new().json("games");
     let games = games.as_array().unwrap();
-    assert_eq!(games.len(), 8);
+    assert_eq!(games.len(), 11);
     let tai = games.iter().find(|game| game["name"] == "tai").unwrap();
     assert_eq!(
         [&tai["files"], &tai["ranks"], &tai["actions"], &tai["planes"]],

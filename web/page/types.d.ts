@@ -41,7 +41,7 @@ export type Rules = {
   pieces: Kind[];
 };
 
-export type Effect = { arrives: number; burns: number[] };
+export type Effect = { arrives: number; burns: number[]; sweeps: number[] };
 export type MoveTable = { moves: string[]; effects: Record<number, Effect> };
 export type Choices = { ending: Ending | null; legal: MoveTable; waiting: MoveTable | null };
 
@@ -167,6 +167,8 @@ export type Move = {
   arrives: number;
   captures: Victim[];
   burns: Victim[];
+  /** The pieces that it passes and removes, of either side. */
+  sweeps: Victim[];
 };
 
 /** A file of games: on the server, dropped on the page, or inside a report. */

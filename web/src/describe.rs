@@ -6,6 +6,7 @@
 use crate::error::Result;
 use crate::piece_notes::PieceNotes;
 use funjin_arena::{Record, Target};
+use funjin_env::inspect::InspectKind;
 use funjin_env::{Action, Episode, Game, Piece, Position, Side, Square, Timeline};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -66,32 +67,41 @@ struct Effect {
     arrives: i64,
     /// The squares that it burns.
     burns: Vec<usize>,
+    /// The squares of the pieces that it sweeps away, of either side.
+    sweeps: Vec<usize>,
 }
 
 impl Effect {
     fn of(position: &Position, action: Action) -> Option<Effect> {
         let route = position.game().route(action)?;
         let effects = position.effects(action);
-        let mut burns = Vec::new();
-        for (cell, _) in effects.victims() {
+        let mut unnamed = Vec::new();
+        for (cell, _) in effects.removed() {
             let is_captured = cell == route.to() || route.via().any(|via| via == cell);
             if !is_captured {
-                burns.push(position.square_of_cell(cell).index());
+                unnamed.push(position.square_of_cell(cell).index());
             }
         }
 
         let arrival = effects.arrives();
-        if arrival == effects.mover() && burns.is_empty() {
+        if arrival == effects.mover() && unnamed.is_empty() {
             return None;
         }
-        if arrival.is_empty() {
-            return Some(Effect { arrives: 0, burns });
-        }
-        let arrives = code(Piece {
+        let piece = Piece {
             side: position.side_to_move(),
             kind: arrival.kind(),
-        });
-        Some(Effect { arrives, burns })
+        };
+        let mut effect = Effect {
+            arrives: if arrival.is_empty() { 0 } else { code(piece) },
+            burns: Vec::new(),
+            sweeps: Vec::new(),
+        };
+        if position.game().kinds()[effects.mover().kind()].sweeps() {
+            effect.sweeps = unnamed;
+        } else {
+            effect.burns = unnamed;
+        }
+        Some(effect)
     }
 }
 

@@ -23,6 +23,8 @@ struct Promotion {
     waits: Vec<String>,
     armed: bool,
     forced_when_dead: bool,
+    contagious: Vec<String>,
+    immune: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,6 +53,9 @@ struct Entry {
     hook: Option<String>,
     jump: Option<String>,
     ski: Option<String>,
+    vault: Option<String>,
+    sweep: Option<String>,
+    trample: Option<String>,
     rank: u8,
     area: u8,
     emperor: bool,
@@ -96,6 +101,15 @@ impl PieceNotes<'_> {
         if entry.ski.is_some() {
             notes.push("Its marked slides pass over the first square, whatever stands there.".into());
         }
+        if entry.vault.is_some() {
+            notes.push("On its marked lines it may pass over up to three pieces, which stay where they are.".into());
+        }
+        if entry.sweep.is_some() {
+            notes.push(self.sweep_note(entry.rank));
+        }
+        if entry.trample.is_some() {
+            notes.push("On its marked squares it may capture and go on along the line. A friend stops it.".into());
+        }
         if entry.area > 1 {
             let steps = entry.area;
             notes.push(format!(
@@ -108,6 +122,9 @@ impl PieceNotes<'_> {
         notes.extend(kind.move_chart().notes.into_iter().map(str::to_owned));
         if lists(&self.file.lions.protected, kind) {
             notes.extend(self.trading_notes());
+        }
+        if lists(&self.file.promotion.contagious, kind) {
+            notes.push(self.contagion_note(kind));
         }
         if kind.is_royal() {
             notes.push("It is royal: a side loses with its last royal.".into());
@@ -128,11 +145,24 @@ impl PieceNotes<'_> {
         if rules.when == "capture" {
             return format!("It must promote to {name} when it captures.");
         }
+        if rules.when == "capture-choice" {
+            let victim = if rules.contagious.is_empty() {
+                "promoted"
+            } else {
+                "promoted or contagious"
+            };
+            return format!(
+                "It promotes to {name}, if you choose, when it captures. It must, if a victim is {victim}."
+            );
+        }
 
         let zone = match self.game.promotion_zone() {
             1 => "the last rank".into(),
             ranks => format!("the far {ranks} ranks"),
         };
+        if rules.when == "zone-forced" {
+            return format!("It must promote to {name} when it ends a move in {zone}.");
+        }
         let occasion = if lists(&rules.waits, kind) {
             format!("on entering {zone}, and after that only on the last rank")
         } else if rules.when == "zone" {
@@ -161,12 +191,34 @@ impl PieceNotes<'_> {
     }
 
     fn jump_note(&self, rank: u8) -> String {
-        let stops = |kind: &&PieceKind| !kind.is_royal() && self.entry(kind).rank >= rank;
-        let obstacles: BTreeSet<&str> = self.game.kinds().iter().filter(stops).map(PieceKind::name).collect();
         format!(
             "To capture it may jump over any number of pieces, but not over or onto a royal, nor over any {}.",
-            either(obstacles)
+            self.of_rank_or_more(rank)
         )
+    }
+
+    fn sweep_note(&self, rank: u8) -> String {
+        format!(
+            "On its marked lines it removes every piece that it passes, friends too. It stops short of a royal, and of any {}.",
+            self.of_rank_or_more(rank)
+        )
+    }
+
+    /// The names of such kinds, royals apart.
+    fn of_rank_or_more(&self, rank: u8) -> String {
+        let stops = |kind: &&PieceKind| !kind.is_royal() && self.entry(kind).rank >= rank;
+        let names: BTreeSet<&str> = self.game.kinds().iter().filter(stops).map(PieceKind::name).collect();
+        either(names)
+    }
+
+    fn contagion_note(&self, kind: &PieceKind) -> String {
+        let name = kind
+            .promotes_to()
+            .map_or(kind, |index| &self.game.kinds()[index])
+            .name();
+        let immune = self.file.promotion.immune.iter().map(|id| self.name_of(id));
+        let spared = either(["royal"].into_iter().chain(immune));
+        format!("It is contagious: whatever captures it becomes a {name}, unless that is a {spared}.")
     }
 
     fn emperor_note(&self) -> String {
@@ -261,6 +313,24 @@ mod tests {
             ("daidai-standard", "HM", "turn one right angle"),
             ("tai", "LN", "a square two from home"),
             ("tai", "E", "that a neighbour protects"),
+            (
+                "maka",
+                "DV",
+                "becomes a Teaching King, unless that is a royal or Drunk Elephant",
+            ),
+            ("maka", "S", "It must, if a victim is promoted or contagious"),
+            (
+                "taikyoku",
+                "VG",
+                "friends too. It stops short of a royal, and of any Great General or Vice General.",
+            ),
+            ("taikyoku", "FRE", "capture and go on along the line"),
+            ("taikyoku", "GBD", "up to three pieces"),
+            (
+                "taikyoku",
+                "P",
+                "must promote to Gold General when it ends a move in the far 11 ranks",
+            ),
         ];
         for (game, id, words) in cases {
             let card = card(game, &[], id);

@@ -93,6 +93,21 @@ def test_a_fire_demon_burns_and_so_does_the_other_sides(viewer):
     assert viewer.pieces() == without(pieces, "3p")
 
 
+def test_a_sweep_shows_the_friends_and_enemies_that_it_will_remove(viewer):
+    pieces = {"36a": "k", "1aj": "K", "20ad": "GG", "20ab": "P", "20z": "g", "20x": "p", "20v": "gg"}
+    start(viewer, "taikyoku", 36, pieces, side="both")
+    viewer.click("20ad")
+    viewer.square("20w").hover()
+    assert "20w" in viewer.marked("sweeping") and viewer.marked("taken") == {"20ab", "20z", "20x"}
+    expect(viewer.page.locator(".prompt")).to_contain_text("sweeps Gold General, Pawn; sweeps its own Pawn")
+    viewer.click("20w")
+    viewer.wait_for_turn(1)
+    assert viewer.pieces() == {"36a": "k", "1aj": "K", "20w": "GG", "20v": "gg"}
+    viewer.button("Undo").click()
+    viewer.wait_for_turn(0)
+    assert viewer.pieces() == pieces
+
+
 def test_the_page_works_while_the_agent_thinks_and_drops_a_stale_reply(viewer):
     held = []
     viewer.page.route("**/api/think?*", lambda route: held.append(route))

@@ -84,7 +84,7 @@ impl World {
         let mut tally = Tally::default();
         loop {
             self.add_pair(&mut tally, elo, rng);
-            if let Some(verdict) = test.weigh(tally.pairs).verdict {
+            if let Some(verdict) = test.weigh(&tally.pairs).verdict {
                 return verdict;
             }
         }
@@ -264,4 +264,41 @@ fn identical_pairs_still_leave_an_interval() {
         tally.add(&Side::BOTH.map(|side| (side, Outcome::Agreed)));
     }
     assert!(tally.score().low < 0.49 && tally.score().high > 0.51);
+}
+
+/// Black's result in a game that it wins with this chance, and else loses.
+fn single_game(chance: f64, rng: &mut Xoshiro256PlusPlus) -> [(Side, Outcome); 1] {
+    let winner = if rng.random_bool(chance) {
+        Side::Black
+    } else {
+        Side::White
+    };
+    [(Side::Black, Outcome::Adjudicated(winner))]
+}
+
+#[test]
+fn the_interval_and_the_test_hold_for_unpaired_games() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    for (games, chance) in [(20, 0.5), (100, 0.7), (100, 0.9)] {
+        let is_covered = |_: &u32| {
+            let mut tally = Tally::default();
+            for _ in 0..games {
+                tally.add(&single_game(chance, &mut rng));
+            }
+            covers(tally.score(), chance)
+        };
+        let covered = (0..5 * TRIALS).filter(is_covered).count();
+        assert_coverage(format!("{games} games at {chance}"), covered, 5 * TRIALS);
+    }
+
+    let test: Sprt = "0,100".parse().unwrap();
+    let mut false_alarms = 0;
+    for _ in 0..2000 {
+        let mut tally = Tally::default();
+        while test.weigh(&tally.singles).verdict.is_none() {
+            tally.add(&single_game(0.5, &mut rng));
+        }
+        false_alarms += u32::from(test.weigh(&tally.singles).verdict == Some(Verdict::H1));
+    }
+    assert!((40..=130).contains(&false_alarms), "{false_alarms}");
 }

@@ -1,4 +1,4 @@
-//! The sequential probability ratio test over pairs of games.
+//! The sequential probability ratio test over pairs of games, or single ones.
 
 use super::scale::score_of_elo;
 use serde::{Deserialize, Serialize};
@@ -52,10 +52,10 @@ impl Sprt {
         [self.elo0, self.elo1]
     }
 
-    /// Weighs the [pairs](super::Tally::pairs) so far.
-    pub(crate) fn weigh(self, pairs: [u32; 5]) -> SprtState {
-        let log_likelihood = |elo| best_log_likelihood(pairs, score_of_elo(elo));
-        let llr = if pairs == [0; 5] {
+    /// Weighs the samples so far, counted by their half points as [pairs](super::Tally::pairs) are.
+    pub(crate) fn weigh(self, samples: &[u32]) -> SprtState {
+        let log_likelihood = |elo| best_log_likelihood(samples, score_of_elo(elo));
+        let llr = if samples.iter().all(|&count| count == 0) {
             0.0
         } else {
             log_likelihood(self.elo1) - log_likelihood(self.elo0)
@@ -79,13 +79,16 @@ impl Sprt {
     }
 }
 
-/// The log-likelihood, up to a constant, of the likeliest distribution of pairs with this mean
+/// The log-likelihood, up to a constant, of the likeliest distribution of samples with this mean
 /// score. It gives each kind its observed share over `1 + λ (score - mean)`, for the one λ that makes
 /// the shares sum to 1.
-fn best_log_likelihood(pairs: [u32; 5], mean: f64) -> f64 {
-    let counts = pairs.map(|count| f64::from(count).max(UNSEEN));
-    let gaps = [0.0, 0.25, 0.5, 0.75, 1.0].map(|score| score - mean);
-    let kinds = || counts.into_iter().zip(gaps);
+fn best_log_likelihood(samples: &[u32], mean: f64) -> f64 {
+    let most_half_points = (samples.len() - 1) as f64;
+    let kind = |(half_points, &count): (usize, &u32)| {
+        let gap = half_points as f64 / most_half_points - mean;
+        (f64::from(count).max(UNSEEN), gap)
+    };
+    let kinds = || samples.iter().enumerate().map(kind);
 
     let mut low = -1.0 / (1.0 - mean);
     let mut high = 1.0 / mean;

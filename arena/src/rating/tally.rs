@@ -42,7 +42,7 @@ pub struct Tally {
     pub pairs: [u32; 5],
     /// The games without a partner that gave 0, 0.5 and 1 point.
     #[serde(skip)]
-    pub(super) singles: [u32; 3],
+    pub(crate) singles: [u32; 3],
 }
 
 impl Tally {

@@ -8,7 +8,7 @@ use funjin_records::Opening;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct MatchConfig {
-    /// Games a pairing: two from each opening, with the sides swapped.
+    /// Games a pairing: two from each opening, with the sides swapped, unless they are fixed.
     pub games: u32,
     /// Fixes the openings and the players' random choices.
     pub seed: u64,
@@ -20,6 +20,8 @@ pub struct MatchConfig {
     pub openings: Vec<Opening>,
     /// Whether only the first player meets the others, in place of a round robin.
     pub gauntlet: bool,
+    /// Whether the earlier player of each pairing is always Black. Each game then has an opening of its own.
+    pub fixed_sides: bool,
     /// A test that ends a two-player match as soon as it can.
     pub sprt: Option<Sprt>,
     /// The name of the player at Elo 0; by default the last.
@@ -35,6 +37,7 @@ impl Default for MatchConfig {
             opening_plies: 4,
             openings: Vec::new(),
             gauntlet: false,
+            fixed_sides: false,
             sprt: None,
             anchor: None,
         }

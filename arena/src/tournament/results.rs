@@ -81,10 +81,6 @@ impl Round {
     fn outcomes(&self) -> Vec<(Side, Outcome)> {
         self.games().map(|(side, game)| (side, game.outcome)).collect()
     }
-
-    fn is_complete(&self) -> bool {
-        self.0.iter().all(Option::is_some)
-    }
 }
 
 #[derive(Default)]
@@ -152,21 +148,23 @@ impl Results {
     }
 }
 
-/// A test of a two-player match. It takes the pairs in their order, not as they finish, so that
+/// A test of a two-player match. It takes the rounds in their order, not as they finish, so that
 /// neither short games nor the number of threads sway it.
 pub(super) struct RunningTest {
     pub state: SprtState,
     /// The rounds weighed so far.
     rounds: u64,
+    games_a_round: u64,
     tally: Tally,
 }
 
 impl RunningTest {
     /// A test that has weighed the results so far.
-    pub fn new(test: Sprt, results: &Results) -> RunningTest {
+    pub fn new(test: Sprt, games_a_round: u64, results: &Results) -> RunningTest {
         let mut running = RunningTest {
-            state: test.weigh([0; 5]),
+            state: test.weigh(&[]),
             rounds: 0,
+            games_a_round,
             tally: Tally::default(),
         };
         running.catch_up(results);
@@ -180,15 +178,18 @@ impl RunningTest {
     pub fn catch_up(&mut self, results: &Results) {
         while !self.is_decided()
             && let Some(round) = results.round((0, 1), self.rounds)
-            && round.is_complete()
+            && round.games().count() as u64 == self.games_a_round
         {
             self.tally.add(&round.outcomes());
             self.rounds += 1;
-            self.state = self.state.test.weigh(self.tally.pairs);
+            self.state = match self.games_a_round {
+                1 => self.state.test.weigh(&self.tally.singles),
+                _ => self.state.test.weigh(&self.tally.pairs),
+            };
         }
     }
 
-    /// Forgets the games after the deciding pair, which other threads had begun.
+    /// Forgets the games after the deciding round, which other threads had begun.
     pub fn trim(&self, results: &mut Results) {
         if !self.is_decided() {
             return;
@@ -196,6 +197,6 @@ impl RunningTest {
         for rounds in results.rounds.values_mut() {
             rounds.retain(|&round, _| round < self.rounds);
         }
-        results.games = 2 * self.rounds;
+        results.games = self.games_a_round * self.rounds;
     }
 }

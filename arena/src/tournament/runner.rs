@@ -5,7 +5,7 @@ use super::engine_files::{changed_files, hash_files};
 use super::entrant::Entrant;
 use super::folder::{Folder, LockedFolder};
 use super::manifest::{Conditions, Manifest};
-use super::results::{GameResult, Results, RunningTest, Slot};
+use super::results::{GameResult, Results, Slot};
 use super::schedule::Schedule;
 use super::scoreboard::{Progress, Scoreboard};
 use super::standings::Standings;
@@ -221,7 +221,7 @@ impl Tournament {
             ..
         } = self;
         let scoreboard = Mutex::new(Scoreboard {
-            test: schedule.sprt.map(|test| RunningTest::new(test, &results)),
+            test: schedule.test(&results),
             total: schedule.total_games(),
             results,
             folder,

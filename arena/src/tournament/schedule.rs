@@ -18,6 +18,8 @@ pub(super) struct Schedule {
     pub anchor: String,
     pub games_per_pairing: u32,
     pub gauntlet: bool,
+    #[serde(default)]
+    pub fixed_sides: bool,
     pub sprt: Option<Sprt>,
     /// It follows from the rest, and is there for other programs.
     #[serde(default)]
@@ -33,6 +35,7 @@ impl Schedule {
             players,
             games_per_pairing: config.games,
             gauntlet: config.gauntlet,
+            fixed_sides: config.fixed_sides,
             sprt: config.sprt,
             total_games: 0,
         };
@@ -61,14 +64,14 @@ impl Schedule {
 
     /// Every game, round by round, so that a tournament cut short is still an even one.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        (0..u64::from(self.games_per_pairing)).flat_map(|game| {
+        (0..u64::from(self.games_per_pairing)).flat_map(move |game| {
             self.matchups().map(move |(first, second)| Slot {
-                players: if game % 2 == 0 {
+                players: if game % self.games_a_round() == 0 {
                     [first, second]
                 } else {
                     [second, first]
                 },
-                round: game / 2,
+                round: game / self.games_a_round(),
             })
         })
     }
@@ -86,13 +89,14 @@ impl Schedule {
 
         let (first, second) = slot.matchup();
         let do_meet = first < second && first < self.hosts();
-        let game = 2 * slot.round + slot.first_side().index() as u64;
-        (do_meet && game < self.games_per_pairing.into()).then_some(slot)
+        let turn = slot.first_side().index() as u64;
+        let game = self.games_a_round() * slot.round + turn;
+        (do_meet && turn < self.games_a_round() && game < self.games_per_pairing.into()).then_some(slot)
     }
 
     /// The standings after these results. Games after the end of a test are taken out of them.
     pub fn standings(&self, results: &mut Results) -> Result<Standings> {
-        let test = self.sprt.map(|test| RunningTest::new(test, results));
+        let test = self.test(results);
         if let Some(test) = &test {
             test.trim(results);
         }
@@ -102,6 +106,16 @@ impl Schedule {
         let mut standings = Standings::new(&self.players, &matchups, results, anchor);
         standings.sprt = test.map(|test| test.state);
         Ok(standings)
+    }
+
+    /// The test, if there is one, after these results.
+    pub fn test(&self, results: &Results) -> Option<RunningTest> {
+        self.sprt
+            .map(|test| RunningTest::new(test, self.games_a_round(), results))
+    }
+
+    fn games_a_round(&self) -> u64 {
+        if self.fixed_sides { 1 } else { 2 }
     }
 
     /// How many of the first players meet all those after them.

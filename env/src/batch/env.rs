@@ -1,7 +1,7 @@
 //! The batch itself.
 
 use super::config::{AutoReset, BatchConfig, Observation};
-use super::frame::{Frame, Rows};
+use super::frame::Frame;
 use super::share::Share;
 use super::shown::Plan;
 use super::sizes::Sizes;
@@ -66,15 +66,9 @@ impl BatchEnv {
 
         let envs = config.envs;
         let sizes = Sizes::new(game, &config, size_of::<Slot>());
-        let most_envs = sizes.most_envs();
-        if !(1..=most_envs).contains(&envs) {
-            let cause = format!("this batch of {game} holds 1 to {most_envs} environments, not {envs}");
-            return Err(Error::Batch(cause));
-        }
+        sizes.admit(game, envs).map_err(Error::Batch)?;
         let pool = thread_pool(config.threads)?;
         let frames = [Frame::new(envs, &sizes)?, Frame::new(envs, &sizes)?];
-        // Slots are many small allocations, which abort when memory runs out. One large one can be refused.
-        drop(Rows::new(envs, sizes.slot_bytes)?);
 
         let threads = pool.as_ref().map_or(1, |pool| pool.current_num_threads());
         let mut batch = BatchEnv {

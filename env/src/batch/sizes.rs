@@ -1,11 +1,14 @@
 //! How much memory one environment of a batch takes.
 
 use super::config::{AutoReset, BatchConfig, Observation};
-use crate::action::MOST_SQUARES;
+use crate::staged::CHOSEN_PLANES;
 use crate::{Action, Episode, Game};
+use funjin_support::memory;
 
 const MAX_ENVS: usize = 1 << 20;
 const MAX_BYTES: u64 = 64 << 30;
+/// For less than this, asking the system would take longer than making the batch.
+const UNCHECKED_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sizes {
@@ -50,16 +53,49 @@ impl Sizes {
         }
     }
 
-    pub fn most_envs(&self) -> usize {
-        let bytes_each = 2 * (self.observation_bytes + self.mask_bytes) + self.slot_bytes;
-        MAX_ENVS.min((MAX_BYTES / bytes_each as u64) as usize)
+    /// Refuses a batch that is beyond the limits, or the machine's memory.
+    pub fn admit(&self, game: &Game, envs: usize) -> Result<(), String> {
+        let bytes_each = (2 * (self.observation_bytes + self.mask_bytes) + self.slot_bytes) as u64;
+        let most_envs = MAX_ENVS.min((MAX_BYTES / bytes_each) as usize);
+        if !(1..=most_envs).contains(&envs) {
+            let advice = if envs > 0 { self.ways_to_shrink() } else { String::new() };
+            return Err(format!(
+                "this batch of {game} holds 1 to {most_envs} environments, not {envs}{advice}"
+            ));
+        }
+        let bytes = bytes_each * envs as u64;
+        if bytes > UNCHECKED_BYTES && !memory::fits(bytes) {
+            let megabytes = bytes >> 20;
+            let advice = self.ways_to_shrink();
+            return Err(format!(
+                "cannot get {megabytes} MB for {envs} environments of {game}{advice}"
+            ));
+        }
+        Ok(())
+    }
+
+    fn ways_to_shrink(&self) -> String {
+        let mut advice = "; lower the number of environments".to_owned();
+        if self.mask_bytes > self.slot_bytes {
+            advice += &format!(
+                ", or turn `masks` off, which take {} KB each",
+                2 * self.mask_bytes / 1024
+            );
+        }
+        if self.observation_bytes > self.slot_bytes {
+            advice += &format!(
+                ", or observe the board, since planes take {} KB",
+                2 * self.observation_bytes / 1024
+            );
+        }
+        advice
     }
 }
 
 /// The bytes that the chosen cells add to a staged observation.
 pub(super) fn chosen_bytes(game: &Game, observation: Observation) -> usize {
     match observation {
-        Observation::Planes | Observation::Attacks => MOST_SQUARES * game.squares(),
+        Observation::Planes | Observation::Attacks => CHOSEN_PLANES * game.squares(),
         Observation::Board => size_of::<i16>() * game.squares(),
     }
 }

@@ -10,7 +10,10 @@ use toml::{Table, Value};
 
 const VERSION: Version = Version::format(2);
 /// The keys of a piece whose values are Betza.
-const BETZA_KEYS: [&str; 8] = ["moves", "lion", "sting", "dog", "igui", "hook", "jump", "ski"];
+const BETZA_KEYS: [&str; 14] = [
+    "moves", "lion", "sting", "dog", "igui", "hook", "jump", "ski", "onward2", "onward3", "onward4", "vault", "sweep",
+    "trample",
+];
 /// For each file.
 const MAX_WARNINGS: usize = 100;
 

@@ -24,7 +24,9 @@ pub(crate) struct Definition {
     pub ranks: usize,
     pub notation: Notation,
     pub max_plies: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
     pub setup: Vec<String>,
+    pub start: Option<String>,
     /// The named options that have been applied already.
     #[serde(skip_serializing_if = "is_default")]
     pub in_force: Vec<String>,
@@ -59,6 +61,7 @@ impl Definition {
             title: String::new(),
             max_plies: Some(self.max_plies()),
             setup: Vec::new(),
+            start: None,
             in_force: Vec::new(),
             pieces: BTreeMap::new(),
             options: BTreeMap::new(),
@@ -67,6 +70,8 @@ impl Definition {
         let lists = [
             &mut rules.promotion.last_rank,
             &mut rules.promotion.waits,
+            &mut rules.promotion.contagious,
+            &mut rules.promotion.immune,
             &mut rules.lions.protected,
             &mut rules.lions.poor_bridges,
             &mut rules.endings.outside_army,
@@ -97,6 +102,10 @@ pub(crate) struct Promotion {
     pub waits: Vec<String>,
     pub armed: bool,
     pub forced_when_dead: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub contagious: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub immune: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,11 +119,19 @@ pub(crate) enum PromotionTrigger {
     Zone,
     /// Without a choice, on any capture.
     Capture,
+    /// By choice, on any capture; without one if a victim is promoted or contagious.
+    CaptureChoice,
+    /// Without a choice, on any move that ends in the zone.
+    ZoneForced,
 }
 
 impl PromotionTrigger {
     pub fn needs_zone(self) -> bool {
-        matches!(self, PromotionTrigger::Zone | PromotionTrigger::ZoneEntry)
+        matches!(self, Self::Zone | Self::ZoneEntry | Self::ZoneForced)
+    }
+
+    pub fn offers_choice(self) -> bool {
+        matches!(self, Self::Zone | Self::ZoneEntry | Self::CaptureChoice)
     }
 }
 
@@ -225,6 +242,12 @@ pub(crate) struct PieceEntry {
     pub hook: Option<String>,
     pub jump: Option<String>,
     pub ski: Option<String>,
+    pub onward2: Option<String>,
+    pub onward3: Option<String>,
+    pub onward4: Option<String>,
+    pub vault: Option<String>,
+    pub sweep: Option<String>,
+    pub trample: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub area: u8,
     #[serde(skip_serializing_if = "is_default")]

@@ -25,7 +25,7 @@ macro_rules! built_in {
     };
 }
 
-pub(crate) const BUILT_IN: [BuiltIn; 8] = [
+pub(crate) const BUILT_IN: [BuiltIn; 11] = [
     built_in!("chu"),
     built_in!("dai"),
     built_in!("tenjiku"),
@@ -34,6 +34,9 @@ pub(crate) const BUILT_IN: [BuiltIn; 8] = [
     built_in!("daidai-standard"),
     built_in!("tai"),
     built_in!("tai-standard"),
+    built_in!("maka"),
+    built_in!("maka-tsa"),
+    built_in!("taikyoku"),
 ];
 
 /// A built-in game, however its name is spelled.

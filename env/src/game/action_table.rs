@@ -55,7 +55,7 @@ pub(crate) struct ActionTable {
 }
 
 impl ActionTable {
-    /// The squares below `zone_end` are the promotion zone.
+    /// A move may promote by choice only if it touches a square below `zone_end`.
     pub fn build(geometry: &Geometry, kinds: &[PieceKind], patterns: &[Pattern], zone_end: usize) -> ActionTable {
         let mut is_used = vec![false; patterns.len()];
         let mut longest_slides = [0; 8];
@@ -64,7 +64,7 @@ impl ActionTable {
                 is_used[pattern] = true;
             }
             for direction in 0..8 {
-                longest_slides[direction] = kind.movement.ranges[direction].max(longest_slides[direction]);
+                longest_slides[direction] = kind.movement.longest_line(direction).max(longest_slides[direction]);
             }
         }
 
@@ -190,10 +190,10 @@ impl ActionTable {
 
 /// A pattern's route from a square, unless it leaves the board.
 fn place(pattern: &Pattern, from: usize, geometry: &Geometry) -> Option<Route> {
-    let mut via = vec![geometry.shift(from, pattern.first)?];
-    if let Some(second) = pattern.second {
-        via.push(geometry.shift(from, second)?);
-    }
+    let offsets = pattern.via.into_iter().flatten();
+    let via: Vec<usize> = offsets
+        .map(|offset| geometry.shift(from, offset))
+        .collect::<Option<_>>()?;
     let to = geometry.shift(from, pattern.to)?;
     Some(Route::new(from, &via, to, false))
 }

@@ -6,4 +6,5 @@ mod setup;
 mod tables;
 
 pub use handle::Game;
+pub(crate) use setup::Start;
 pub(crate) use tables::Tables;

@@ -2,16 +2,83 @@
 
 use crate::definition::{Definition, Fault};
 use crate::piece::PieceKind;
+use crate::position::Mark;
+use crate::{Cell, Episode, Game, Piece, Position, Side, Square};
 use funjin_support::excerpt;
 
-/// A piece of the set-up, from its owner's seat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Placement {
-    pub square: usize,
-    pub kind: usize,
+/// A position without its game, which it would keep alive for ever.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Start {
+    /// In the order of position text.
+    pieces: Vec<(Square, Piece)>,
+    side: Side,
+    mark: Option<Mark>,
+    ply: u32,
 }
 
-pub(super) fn black_camp(definition: &Definition, kinds: &[PieceKind]) -> Result<Vec<Placement>, Fault> {
+impl Start {
+    /// Both camps of `setup`; or no pieces, if the file has `start`.
+    pub(super) fn of_setup(definition: &Definition, kinds: &[PieceKind]) -> Result<Start, Fault> {
+        let camp = match definition.start {
+            None => black_camp(definition, kinds)?,
+            Some(_) if definition.setup.is_empty() => Vec::new(),
+            Some(_) => return Err(Fault::at(&["start"], "give either `setup` or `start`, not both")),
+        };
+        let last = definition.files * definition.ranks - 1;
+        let placed = |side, square: usize, kind| (Square(square as u16), Piece { side, kind });
+        let whites = camp
+            .iter()
+            .rev()
+            .map(|&(square, kind)| placed(Side::White, last - square, kind));
+        let blacks = camp.iter().map(|&(square, kind)| placed(Side::Black, square, kind));
+        Ok(Start {
+            pieces: whites.chain(blacks).collect(),
+            side: Side::Black,
+            mark: None,
+            ply: 1,
+        })
+    }
+
+    /// Reads the text of `start`.
+    pub(crate) fn parse(game: &Game, text: &str) -> Result<Start, Fault> {
+        let fault = |cause: String| Fault::at(&["start"], format!("`start`: {cause}"));
+        let position = Position::parse(game, text).map_err(|error| fault(error.to_string()))?;
+        if let Some(side) = Side::BOTH
+            .into_iter()
+            .find(|side| position.seats[side.index()].tally.royals == 0)
+        {
+            return Err(fault(format!("{side} has no royal")));
+        }
+        if let Some(ending) = Episode::new(position.clone()).ending() {
+            return Err(fault(format!("the game is over before it begins: {ending}")));
+        }
+        Ok(Start {
+            pieces: position.pieces().collect(),
+            side: position.side,
+            mark: position.mark,
+            ply: position.ply,
+        })
+    }
+}
+
+impl Game {
+    /// The position in which a game starts.
+    pub fn start(&self) -> Position {
+        let start = &self.tables.start;
+        let mut position = Position::empty(self);
+        for &(square, piece) in &start.pieces {
+            let cell = position.seat_square(piece.side, square);
+            position.put(piece.side, cell, Cell::own(piece.kind));
+        }
+        position.side = start.side;
+        position.mark = start.mark;
+        position.ply = start.ply;
+        position
+    }
+}
+
+/// Each square that `setup` fills, with its kind.
+fn black_camp(definition: &Definition, kinds: &[PieceKind]) -> Result<Vec<(usize, usize)>, Fault> {
     let Definition {
         files, ranks, setup, ..
     } = definition;
@@ -38,12 +105,12 @@ pub(super) fn black_camp(definition: &Definition, kinds: &[PieceKind]) -> Result
             if id != "." {
                 let square = (front_row + index) * files + column;
                 let kind = find_kind(id, definition, kinds).map_err(fault)?;
-                camp.push(Placement { square, kind });
+                camp.push((square, kind));
             }
         }
     }
 
-    if !camp.iter().any(|placed| kinds[placed.kind].royal) {
+    if !camp.iter().any(|&(_, kind)| kinds[kind].royal) {
         let cause = "the set-up has no royal; give a piece in it `royal = true`";
         return Err(Fault::at(&["setup"], cause));
     }

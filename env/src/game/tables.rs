@@ -1,8 +1,8 @@
 //! What a definition is compiled into.
 
 use super::action_table::ActionTable;
-use super::setup::{Placement, black_camp};
-use crate::definition::{CounterStrike, Definition, Fault, fits_in_name};
+use super::setup::Start;
+use crate::definition::{CounterStrike, Definition, Fault, PromotionTrigger, fits_in_name};
 use crate::error::Warning;
 use crate::geometry::{Geometry, MAX_EDGE};
 use crate::piece::{PieceKind, STRIKING_RANGE, compile_kinds};
@@ -22,9 +22,15 @@ pub(crate) struct Tables {
     pub own_ranges: Vec<[u8; 8]>,
     pub kinds_by_id: HashMap<String, usize>,
     pub actions: ActionTable,
-    /// Black's pieces at the start.
-    pub camp: Vec<Placement>,
+    /// Empty at first if the file gives it as a position, which only a game can read.
+    pub start: Start,
     pub has_burners: bool,
+    pub has_sweepers: bool,
+    pub has_contagion: bool,
+    /// Whether contagion or the zone, or the kind of a victim, can leave the mover no choice of what it becomes.
+    pub forces_changes: bool,
+    /// A move that touches no square below this number never has the choice to promote.
+    pub choice_end: usize,
     /// The most king steps from which a piece takes a royal, or lands to burn, other than along a line; if there is a limit.
     pub reach_off_lines: Option<u8>,
     /// Whether positions have a lion mark.
@@ -46,14 +52,26 @@ impl Tables {
         let kinds = compile_kinds(&definition, &geometry, &mut patterns)?;
         let ids = kinds.iter().map(|kind| kind.id.clone());
         let zone_end = definition.promotion.zone * definition.files;
+        let when = definition.promotion.when;
+        let choice_end = if when == PromotionTrigger::CaptureChoice {
+            geometry.squares()
+        } else {
+            zone_end
+        };
+        let has_contagion = !definition.promotion.contagious.is_empty();
         let mut own_ranges: Vec<_> = kinds.iter().flat_map(|kind| [kind.movement.ranges, [0; 8]]).collect();
         own_ranges.resize(own_ranges.len().next_power_of_two(), [0; 8]);
         Ok(Tables {
-            camp: black_camp(&definition, &kinds)?,
-            actions: ActionTable::build(&geometry, &kinds, &patterns, zone_end),
+            start: Start::of_setup(&definition, &kinds)?,
+            actions: ActionTable::build(&geometry, &kinds, &patterns, choice_end),
             own_ranges,
             kinds_by_id: ids.zip(0..).collect(),
             has_burners: kinds.iter().any(|kind| kind.may_burn),
+            has_sweepers: kinds.iter().any(|kind| kind.movement.lines.sweep != 0),
+            has_contagion,
+            forces_changes: has_contagion
+                || matches!(when, PromotionTrigger::CaptureChoice | PromotionTrigger::ZoneForced),
+            choice_end,
             reach_off_lines: kinds
                 .iter()
                 .try_fold(0, |most, kind| Some(reach_off_lines(kind)?.max(most))),
@@ -77,7 +95,7 @@ impl Tables {
     pub fn has_rules_of(&self, other: &Tables) -> bool {
         let is_same_kind = |(a, b): (&PieceKind, &PieceKind)| a.id == b.id && a.moves_as(b);
         self.unlabelled == other.unlabelled
-            && self.camp == other.camp
+            && self.start == other.start
             && self.kinds.len() == other.kinds.len()
             && self.kinds.iter().zip(&other.kinds).all(is_same_kind)
             && self.actions.used_patterns == other.actions.used_patterns
@@ -87,7 +105,8 @@ impl Tables {
 fn reach_off_lines(kind: &PieceKind) -> Option<u8> {
     let movement = &kind.movement;
     let jumps_to_burn = kind.may_burn && movement.jump != 0;
-    let is_unlimited = movement.emperor || movement.hook != 0 || !movement.rides.is_empty() || jumps_to_burn;
+    let passes_several = jumps_to_burn || !movement.lines.are_short_skis();
+    let is_unlimited = movement.emperor || movement.turns_corners() || passes_several;
     (!is_unlimited).then_some(movement.area.max(STRIKING_RANGE))
 }
 

@@ -1,6 +1,7 @@
 //! The board seen in a mirror, with left and right changed over.
 
 use crate::geometry::Offset;
+use crate::piece::SKI_LANDINGS;
 use crate::{Action, Cell, Game, PackedPosition, PieceKind, Route};
 
 /// Takes the positions and moves of a game to their mirror images, which play alike.
@@ -86,35 +87,38 @@ fn are_images(one: &PieceKind, other: &PieceKind) -> bool {
         let promotion = [kind.chooses_promotion, kind.armed, kind.last_rank, kind.waits];
         let endings = [kind.royal, kind.in_army, kind.too_weak_to_win, kind.irreversible];
         let movement = &kind.movement;
+        let contagion = [kind.is_promoted, kind.contagious, kind.immune];
         let powers = [kind.lion, kind.poor_bridge, movement.burns, movement.emperor];
-        (promotion, endings, powers, [movement.rank, movement.area])
+        (promotion, contagion, endings, powers, [movement.rank, movement.area])
     };
     standing(one) == standing(other) && moves_of(one, 1) == moves_of(other, -1)
 }
 
 /// Each way of moving, as an offset and its ranges or powers. With a `hand` of -1 left and right are changed over.
-fn moves_of(kind: &PieceKind, hand: i8) -> Vec<(Offset, [u8; 8])> {
+fn moves_of(kind: &PieceKind, hand: i8) -> Vec<(Offset, Vec<u8>)> {
     let movement = &kind.movement;
+    let lines = &movement.lines;
     let steps = movement.multi_step;
+    let masks = [
+        movement.hook,
+        movement.jump,
+        lines.vault,
+        lines.sweep,
+        steps.lion,
+        steps.sting,
+        steps.dog,
+        steps.igui,
+    ];
+    let skis = SKI_LANDINGS.map(|first| lines.ski_ranges(first));
     let mut moves = Vec::new();
     for (direction, offset) in super::DIRECTIONS.into_iter().enumerate() {
-        let masks = [
-            movement.hook,
-            movement.jump,
-            steps.lion,
-            steps.sting,
-            steps.dog,
-            steps.igui,
-        ];
-        let [hook, jump, lion, sting, dog, igui] = masks.map(|mask| mask >> direction & 1);
-        let slide = movement.ranges[direction];
-        moves.push((
-            offset,
-            [slide, movement.ski[direction], hook, jump, lion, sting, dog, igui],
-        ));
+        let mut powers = vec![movement.ranges[direction], lines.trample[direction]];
+        powers.extend(skis.map(|ranges| ranges[direction]));
+        powers.extend(masks.map(|mask| mask >> direction & 1));
+        moves.push((offset, powers));
     }
-    moves.extend(movement.leaps.iter().map(|leap| (leap.offset, [1; 8])));
-    moves.extend(movement.rides.iter().map(|ride| (ride.offset, [ride.range; 8])));
+    moves.extend(movement.leaps.iter().map(|leap| (leap.offset, vec![1])));
+    moves.extend(movement.rides.iter().map(|ride| (ride.offset, vec![ride.range])));
     for ((_, columns), _) in &mut moves {
         *columns *= hand;
     }

@@ -10,6 +10,9 @@ pub trait InspectKind {
     /// Whether it burns, or will on promoting.
     fn may_burn(&self) -> bool;
 
+    /// Whether it removes the pieces that it passes.
+    fn sweeps(&self) -> bool;
+
     /// On how many of the farthest ranks it could never move again.
     fn dead_ranks(&self) -> usize;
 
@@ -19,7 +22,7 @@ pub trait InspectKind {
     /// How far it slides in each direction, clockwise from forward; 1 is a step.
     fn ranges(&self) -> [u8; 8];
 
-    /// Whether it leaps, captures in passing, hooks, jumps, has an area move, burns, and flies
+    /// Whether it leaps, captures in passing, hooks, jumps (or vaults or sweeps), has an area move, burns, and flies
     /// anywhere, in that order.
     fn powers(&self) -> [bool; 7];
 
@@ -27,8 +30,7 @@ pub trait InspectKind {
     /// royal if this one is. What either promotes to does not count.
     fn moves_like(&self, other: &PieceKind) -> bool;
 
-    /// Its moves in the extended Betza of XBoard's `piece` command. XBoard has no words for `dog`, `jump`, `area`,
-    /// `burns` or `emperor`, nor for a `lion` that is limited to some of its second steps.
+    /// Its moves in the extended Betza of XBoard's `piece` command. `None` if XBoard has no words for one of its powers.
     fn xboard_betza(&self) -> Option<String>;
 }
 
@@ -41,6 +43,11 @@ impl InspectKind for PieceKind {
     #[inline]
     fn may_burn(&self) -> bool {
         self.may_burn
+    }
+
+    #[inline]
+    fn sweeps(&self) -> bool {
+        self.movement.lines.sweep != 0
     }
 
     fn dead_ranks(&self) -> usize {
@@ -60,10 +67,10 @@ impl InspectKind for PieceKind {
     fn powers(&self) -> [bool; 7] {
         let movement = &self.movement;
         [
-            !movement.leaps.is_empty() || movement.skis(),
-            !movement.passing.is_empty(),
+            !movement.leaps.is_empty() || !movement.lines.skis.is_empty(),
+            movement.patterns().next().is_some(),
             movement.hook != 0,
-            movement.jump != 0,
+            movement.jump | movement.lines.vault | movement.lines.sweep != 0,
             movement.area > 0,
             movement.burns,
             movement.emperor,

@@ -26,6 +26,7 @@ pub struct PieceKind {
     pub(crate) twin: Option<u16>,
     /// Whether the player chooses when it promotes.
     pub(crate) chooses_promotion: bool,
+    pub(crate) promotes_on_capture: bool,
     pub(crate) armed: bool,
     pub(crate) royal: bool,
     // Whether each of the game file's lists holds it.
@@ -41,6 +42,9 @@ pub struct PieceKind {
     pub(crate) dead_ranks: u8,
     pub(crate) tier: u8,
     pub(crate) movement: Movement,
+    pub(crate) is_promoted: bool,
+    pub(crate) contagious: bool,
+    pub(crate) immune: bool,
     pub(crate) id: String,
     pub(crate) entry: PieceEntry,
 }
@@ -101,6 +105,12 @@ impl PieceKind {
             ("hook", &entry.hook),
             ("jump", &entry.jump),
             ("ski", &entry.ski),
+            ("onward2", &entry.onward2),
+            ("onward3", &entry.onward3),
+            ("onward4", &entry.onward4),
+            ("vault", &entry.vault),
+            ("sweep", &entry.sweep),
+            ("trample", &entry.trample),
             ("igui", &entry.igui),
         ];
         for (key, betza) in powers {
@@ -130,7 +140,7 @@ impl PieceKind {
         self.royal == other.royal && self.movement.is_like(&other.movement)
     }
 
-    /// Whether a general of this rank cannot jump over it.
+    /// Whether a general of this rank can neither jump over it nor sweep it.
     #[inline(always)]
     pub(crate) fn stops_jump(&self, rank: u8) -> bool {
         self.royal | (self.movement.rank >= rank)
@@ -148,6 +158,10 @@ impl PieceKind {
             id,
             promoted: None,
             chooses_promotion: false,
+            promotes_on_capture: false,
+            is_promoted: false,
+            contagious: false,
+            immune: entry.royal,
             twin: None,
             armed: false,
             last_rank: false,

@@ -30,6 +30,8 @@ pub(crate) fn compile_kinds(
     kinds.retain(|kind| !kind.entry.promoted_only);
     add_promoted(&mut kinds, &entries, definition.promotion.when);
     apply_lists(&mut kinds, definition)?;
+    check_contagion(&kinds)?;
+    check_sweepers(&kinds)?;
     if definition.promotion.armed {
         add_armed(&mut kinds);
     }
@@ -66,12 +68,17 @@ fn add_promoted(kinds: &mut Vec<PieceKind>, entries: &[PieceKind], when: Promoti
             continue;
         };
         kind.promoted = Some(promoted_index);
-        kind.chooses_promotion = when != PromotionTrigger::Capture;
+        kind.chooses_promotion = when.offers_choice();
+        kind.promotes_on_capture = when == PromotionTrigger::Capture;
         kind.may_burn |= target.may_burn;
         kind.most_moves = target.most_moves.max(2 * kind.most_moves);
 
         let id = format!("+{}", kind.id);
-        kinds.push(PieceKind { id, ..target.clone() });
+        kinds.push(PieceKind {
+            id,
+            is_promoted: true,
+            ..target.clone()
+        });
     }
 }
 
@@ -106,6 +113,12 @@ fn apply_lists(kinds: &mut [PieceKind], definition: &Definition) -> Result<(), F
     for index in listed(kinds, "promotion", "waits", &promotion.waits)? {
         kinds[index].waits = true;
     }
+    for index in listed(kinds, "promotion", "contagious", &promotion.contagious)? {
+        kinds[index].contagious = true;
+    }
+    for index in listed(kinds, "promotion", "immune", &promotion.immune)? {
+        kinds[index].immune = true;
+    }
     for index in listed(kinds, "lions", "protected", &lions.protected)? {
         kinds[index].lion = true;
         kinds[index].movement.bind_by_lion_rules();
@@ -124,6 +137,32 @@ fn apply_lists(kinds: &mut [PieceKind], definition: &Definition) -> Result<(), F
         kinds[index].irreversible = true;
     }
     Ok(())
+}
+
+fn check_contagion(kinds: &[PieceKind]) -> Result<(), Fault> {
+    match kinds.iter().find(|kind| kind.contagious && kind.may_burn) {
+        Some(kind) => Err(Fault::at(
+            &["promotion", "contagious"],
+            format!("`{}` cannot be contagious, since it burns", kind.id),
+        )),
+        None => Ok(()),
+    }
+}
+
+/// No game says how a sweep and these rules bear on each other.
+fn check_sweepers(kinds: &[PieceKind]) -> Result<(), Fault> {
+    let has_sweepers = kinds.iter().any(|kind| kind.movement.lines.sweep != 0);
+    let clashes = |kind: &&PieceKind| kind.movement.burns || kind.lion || kind.movement.emperor && !kind.royal;
+    match kinds.iter().find(clashes).filter(|_| has_sweepers) {
+        Some(kind) => Err(Fault::at(
+            &["pieces"],
+            format!(
+                "a game with `sweep` cannot have `{}`: no piece may burn, be a protected Lion, or be an Emperor but not royal",
+                kind.id
+            ),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The indices of the kinds that a key lists.

@@ -2,6 +2,7 @@
 
 mod kind;
 mod kinds;
+mod lines;
 mod movement;
 mod multi_step;
 mod worth;
@@ -9,6 +10,7 @@ mod xboard;
 
 pub use kind::PieceKind;
 pub(crate) use kinds::compile_kinds;
+pub(crate) use lines::{SKI_LANDINGS, Ski, VAULT_HURDLES};
 pub(crate) use movement::{Movement, STRIKING_RANGE};
 pub(crate) use multi_step::Pattern;
 pub(crate) use xboard::xboard_betza;

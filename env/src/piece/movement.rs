@@ -1,13 +1,16 @@
 //! How a piece moves, compiled from its entry in the game file.
 
-use super::multi_step::{MultiStep, Pattern};
+use super::lines::Lines;
+use super::multi_step::{MultiStep, Pattern, trample_patterns};
+use crate::action::MOST_SQUARES;
 use crate::definition::betza::{Dialect, Moves, UNLIMITED};
-use crate::definition::{Definition, Fault, SecondStep};
+use crate::definition::{Definition, Fault, PieceEntry, SecondStep};
 use crate::geometry::{DIRECTIONS, Offset, along_line, directions, king_steps};
 use std::collections::BTreeMap;
 
 const MAX_AREA: u8 = 8;
-/// No leap or capture in passing goes more king steps than this.
+const MAX_TRAMPLE: u8 = MOST_SQUARES as u8 - 1;
+/// No leap or capture in passing, but for those of [`Lines`], goes more king steps than this.
 pub(crate) const STRIKING_RANGE: u8 = 3;
 const ALL_DIRECTIONS: u8 = 0xff;
 
@@ -70,7 +73,7 @@ pub(crate) struct Movement {
     near: u64,
     /// Whether it has any move but its slides and steps.
     pub special: bool,
-    /// Whether it takes the general path: for a hook, jump, ski, ride, area, igui or emperor move.
+    /// Whether it takes the general path: for one of its `lines`, or a hook, jump, ride, area, igui or emperor move.
     pub far: bool,
     /// Whether jumping is all that it does beyond sliding.
     pub only_jumps: bool,
@@ -86,11 +89,13 @@ pub(crate) struct Movement {
     pub pass: u8,
     pub hook: u8,
     pub jump: u8,
-    pub ski: [u8; 8],
+    pub lines: Lines,
     /// The first leap of each ride is among these.
     pub leaps: Vec<Leap>,
     pub rides: Box<[Ride]>,
     pub passing: Vec<PassingGroup>,
+    /// The patterns that it makes only by trampling, and so only if the other squares on the way are empty.
+    pub tramples: Box<[u16]>,
     pub multi_step: MultiStep,
     /// The game's rule for a lion.
     pub second_step: SecondStep,
@@ -133,6 +138,34 @@ impl BetzaReader<'_> {
             .map(|direction| u8::from(ranges[direction] > 0) << direction)
             .sum())
     }
+
+    fn lines(&self, entry: &PieceEntry) -> Result<Lines, Fault> {
+        let trample = self.ranges("trample", &entry.trample)?;
+        if trample.iter().any(|&range| range > MAX_TRAMPLE) {
+            let cause = format!("`trample` is at most {MAX_TRAMPLE} steps, such as R3 or fB{MAX_TRAMPLE}");
+            return Err(Fault::in_piece(self.id, "trample", &cause));
+        }
+        let onward = [
+            self.ranges("onward2", &entry.onward2)?,
+            self.ranges("onward3", &entry.onward3)?,
+            self.ranges("onward4", &entry.onward4)?,
+        ];
+        Ok(Lines {
+            sweep: self.directions("sweep", &entry.sweep)?,
+            vault: self.directions("vault", &entry.vault)?,
+            trample,
+            skis: Lines::skis(self.ranges("ski", &entry.ski)?, onward),
+        })
+    }
+}
+
+/// The index of a pattern among the game's, to which it is added if it is new.
+fn index_of(pattern: Pattern, known: &mut Vec<Pattern>) -> u16 {
+    let index = known.iter().position(|&other| other == pattern).unwrap_or(known.len());
+    if index == known.len() {
+        known.push(pattern);
+    }
+    index as u16
 }
 
 impl Movement {
@@ -170,7 +203,7 @@ impl Movement {
             },
             hook: read.directions("hook", &entry.hook)?,
             jump: read.directions("jump", &entry.jump)?,
-            ski: read.ranges("ski", &entry.ski)?,
+            lines: read.lines(entry)?,
             multi_step,
             second_step: definition.lions.second_step,
             ..Movement::default()
@@ -179,11 +212,35 @@ impl Movement {
         movement.set_leaps(&plain);
         movement.set_captures_in_passing(patterns);
         movement.choose_path();
+        movement
+            .check_sweep()
+            .map_err(|cause| Fault::in_piece(id, "sweep", cause))?;
         Ok(movement)
     }
 
+    /// A move's text does not say that it sweeps, so no other move may pass a piece on the way to the same square.
+    fn check_sweep(&self) -> Result<(), &'static str> {
+        if self.lines.sweep == 0 {
+            return Ok(());
+        }
+        let others = Lines {
+            sweep: 0,
+            ..self.lines.clone()
+        };
+        let has_power = self.emperor || self.area > 0 || self.hook != 0 || self.jump != 0 || others.any();
+        let is_on_swept_line = |leap: &Leap| along_line(leap.offset).is_some_and(|(way, _)| self.lines.sweeps(way));
+        if has_power || !self.passing.is_empty() || self.leaps.iter().any(is_on_swept_line) {
+            Err("a piece that sweeps can have `moves` too, but no other power, and no leap along a line that it sweeps")
+        } else if self.rank == 0 {
+            Err("`sweep` takes only pieces of a lower `rank`, so give it a `rank` of 1 or more")
+        } else {
+            Ok(())
+        }
+    }
+
     fn set_slides(&mut self, plain: &Moves) {
-        self.ranges = plain.ranges;
+        let included = self.lines.slides();
+        self.ranges = std::array::from_fn(|direction| plain.ranges[direction].max(included[direction]));
         for direction in directions(self.multi_step.first_steps()) {
             self.ranges[direction] = self.ranges[direction].max(1);
         }
@@ -205,13 +262,15 @@ impl Movement {
 
     fn set_captures_in_passing(&mut self, known: &mut Vec<Pattern>) {
         let mut groups: BTreeMap<Offset, Vec<u16>> = BTreeMap::new();
-        for pattern in self.multi_step.patterns(self.second_step) {
-            let index = known.iter().position(|&other| other == pattern).unwrap_or(known.len());
-            if index == known.len() {
-                known.push(pattern);
-            }
-            groups.entry(pattern.first).or_default().push(index as u16);
+        let over_anything = self.multi_step.patterns(self.second_step);
+        for &pattern in &over_anything {
+            groups
+                .entry(pattern.first())
+                .or_default()
+                .push(index_of(pattern, known));
         }
+        let trampled = &trample_patterns(self.lines.trample) - &over_anything;
+        self.tramples = trampled.into_iter().map(|pattern| index_of(pattern, known)).collect();
         for (first, patterns) in groups {
             self.near |= near_bit(first);
             self.passes_far |= king_steps(first) > 1;
@@ -235,12 +294,16 @@ impl Movement {
     }
 
     fn roams(&self) -> bool {
-        self.emperor || self.area > 0 || self.hook != 0 || self.skis()
+        self.emperor || self.area > 0 || self.hook != 0 || self.lines.any()
     }
 
-    #[inline(always)]
-    pub fn skis(&self) -> bool {
-        self.ski != [0; 8]
+    /// The range of its slide or its sweep.
+    pub fn longest_line(&self, direction: usize) -> u8 {
+        if self.lines.sweeps(direction) {
+            UNLIMITED
+        } else {
+            self.ranges[direction]
+        }
     }
 
     /// Whether both have the same moves, whichever games they were compiled for.
@@ -249,7 +312,7 @@ impl Movement {
             && self.leaps == other.leaps
             && self.rides == other.rides
             && self.multi_step == other.multi_step
-            && self.ski == other.ski
+            && self.lines == other.lines
             && self.hook == other.hook
             && self.jump == other.jump
             && self.rank == other.rank
@@ -260,7 +323,7 @@ impl Movement {
 
     /// Whether it has no move but an Emperor's flights.
     pub fn only_flies(&self) -> bool {
-        self.emperor && self.ranges == [0; 8] && !self.skis() && self.area == 0 && self.near == 0
+        self.emperor && self.ranges == [0; 8] && !self.lines.any() && self.area == 0 && self.near == 0
     }
 
     /// Whether a leap or a capture in passing takes a piece at this offset.
@@ -288,6 +351,7 @@ impl Movement {
         self.passing
             .iter()
             .flat_map(|group| &group.patterns)
+            .chain(&self.tramples)
             .map(|&index| usize::from(index))
     }
 

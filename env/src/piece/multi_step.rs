@@ -1,28 +1,51 @@
 //! The powers of several steps, which come down to leaps and captures in passing.
 
+use crate::action::MOST_SQUARES;
 use crate::definition::SecondStep;
-use crate::geometry::{DIRECTIONS, Offset, directions, king_steps, step_times};
+use crate::geometry::{DIRECTIONS, Offset, bits, directions, king_steps, step_times};
 use std::collections::BTreeSet;
 
 const HOME: Offset = (0, 0);
+const MOST_IN_PASSING: usize = MOST_SQUARES - 2;
 
 /// The shape of a move that captures in passing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Pattern {
-    pub first: Offset,
-    pub second: Option<Offset>,
+    pub via: [Option<Offset>; MOST_IN_PASSING],
     pub to: Offset,
 }
 
 impl Pattern {
-    /// A move that takes one piece on its way.
-    fn over(first: Offset, to: Offset) -> Pattern {
+    fn new(via: &[Offset], to: Offset) -> Pattern {
         Pattern {
-            first,
-            second: None,
+            via: std::array::from_fn(|leg| via.get(leg).copied()),
             to,
         }
     }
+
+    /// A move that takes one piece on its way.
+    fn over(first: Offset, to: Offset) -> Pattern {
+        Pattern::new(&[first], to)
+    }
+
+    /// Where it captures first.
+    pub fn first(self) -> Offset {
+        self.via[0].expect("it captures in passing")
+    }
+}
+
+/// Every move of a piece that tramples so far in each direction, and takes something on its way.
+pub(super) fn trample_patterns(ranges: [u8; 8]) -> BTreeSet<Pattern> {
+    let mut patterns = BTreeSet::new();
+    for (direction, range) in ranges.into_iter().enumerate() {
+        for distance in 2..=range {
+            for victims in 1..1 << (distance - 1) {
+                let via: Vec<Offset> = bits(victims).map(|bit| step_times(direction, bit as u8 + 1)).collect();
+                patterns.insert(Pattern::new(&via, step_times(direction, distance)));
+            }
+        }
+    }
+    patterns
 }
 
 /// The directions of each power, one bit each.
@@ -77,11 +100,7 @@ impl MultiStep {
             patterns.insert(Pattern::over(one, three));
             patterns.insert(Pattern::over(two, one));
             patterns.insert(Pattern::over(two, three));
-            patterns.insert(Pattern {
-                first: one,
-                second: Some(two),
-                to: three,
-            });
+            patterns.insert(Pattern::new(&[one, two], three));
         }
         patterns
     }

@@ -5,6 +5,7 @@
 //!
 //! Networks are shown these values and tiers, so changing them needs a new checkpoint format.
 
+use super::lines::{Lines, SKI_LANDINGS, VAULT_HURDLES};
 use super::movement::Movement;
 use crate::definition::betza::UNLIMITED;
 use crate::geometry::{Geometry, Offset, directions, right_angles, step_times};
@@ -16,6 +17,8 @@ const FORWARD_BONUS: f64 = 1.3;
 /// A capture in passing or over other pieces needs a victim in just the right place.
 const PASSING_MOVE: f64 = 0.15;
 const JUMP_CAPTURE: f64 = 0.4;
+/// A sweep takes several pieces at once, but friends among them.
+const SWEEP_CAPTURE: f64 = 0.7;
 /// An Emperor reaches every square, but can take little.
 const EMPEROR_MOBILITY: f64 = 30.0;
 const BURN_FACTOR: f64 = 1.8;
@@ -36,9 +39,10 @@ pub(super) fn estimate(movement: &Movement, royal: bool, geometry: &Geometry) ->
 
 fn mobility(movement: &Movement, geometry: &Geometry) -> f64 {
     let slide = |direction, first, last| slide_value(geometry, direction, first, last);
-    let mut mobility = 0.0;
+    let skis = movement.lines.ski_ranges(SKI_LANDINGS[0]);
+    let mut mobility = long_lines_value(&movement.lines, geometry);
     for direction in 0..8 {
-        mobility += slide(direction, 1, movement.ranges[direction]) + slide(direction, 2, movement.ski[direction]);
+        mobility += slide(direction, 1, movement.ranges[direction]) + slide(direction, 2, skis[direction]);
     }
     for direction in directions(movement.hook) {
         let [right, left] = right_angles(direction).map(|turn| slide(turn, 1, UNLIMITED));
@@ -46,9 +50,7 @@ fn mobility(movement: &Movement, geometry: &Geometry) -> f64 {
         mobility += slide(direction, 1, UNLIMITED) * OPEN * (right + left) * OPEN;
     }
     for direction in directions(movement.jump) {
-        let squares = (1..=UNLIMITED).map(|distance| step_times(direction, distance));
-        let whole_line: f64 = squares.map(|offset| move_value(geometry, offset)).sum();
-        mobility += JUMP_CAPTURE * (whole_line - slide(direction, 1, UNLIMITED));
+        mobility += JUMP_CAPTURE * beyond_slide(geometry, direction, UNLIMITED);
     }
 
     let leaps = movement.leaps.iter().map(|leap| move_value(geometry, leap.offset));
@@ -69,6 +71,30 @@ fn mobility(movement: &Movement, geometry: &Geometry) -> f64 {
         mobility *= BURN_FACTOR;
     }
     mobility
+}
+
+/// What sweeps, vaults and the longer skis add.
+fn long_lines_value(lines: &Lines, geometry: &Geometry) -> f64 {
+    let mut value = 0.0;
+    for direction in directions(lines.sweep) {
+        value += slide_value(geometry, direction, 1, UNLIMITED);
+        value += SWEEP_CAPTURE * beyond_slide(geometry, direction, UNLIMITED);
+    }
+    let usual_vault = ((VAULT_HURDLES + 1) as f64 / (1.0 - OPEN)) as u8;
+    for direction in directions(lines.vault) {
+        value += JUMP_CAPTURE * beyond_slide(geometry, direction, usual_vault);
+    }
+    for ski in lines.skis.iter().filter(|ski| ski.first > SKI_LANDINGS[0]) {
+        value += JUMP_CAPTURE * slide_value(geometry, ski.direction, ski.first, ski.last);
+    }
+    value
+}
+
+/// The value of a line's first squares if nothing blocks it, less that of a slide.
+fn beyond_slide(geometry: &Geometry, direction: usize, range: u8) -> f64 {
+    let squares = (1..=range).map(|distance| step_times(direction, distance));
+    let open_line: f64 = squares.map(|offset| move_value(geometry, offset)).sum();
+    open_line - slide_value(geometry, direction, 1, range)
 }
 
 /// The share of origins from which a move stays on the board, weighted for its direction.

@@ -1,5 +1,6 @@
 //! A piece's moves in the extended Betza of XBoard's `piece` command.
 
+use super::lines::SKI_LANDINGS;
 use super::movement::Movement;
 use crate::definition::SecondStep;
 use crate::definition::betza::{Moves, UNLIMITED, spell, terms};
@@ -16,7 +17,7 @@ pub(crate) fn xboard_betza(movement: &Movement) -> Option<String> {
     let has_odd_lion = powers.lion != 0 && !(is_symmetric && movement.second_step == SecondStep::Any);
     let is_beyond_xboard =
         powers.dog != 0 || movement.jump != 0 || movement.area > 0 || movement.burns || movement.emperor;
-    if is_beyond_xboard || has_odd_lion {
+    if is_beyond_xboard || has_odd_lion || !movement.lines.are_short_skis() {
         return None;
     }
 
@@ -28,7 +29,7 @@ pub(crate) fn xboard_betza(movement: &Movement) -> Option<String> {
         with_modifier("caf", ranges(powers.sting, 1)),
         with_modifier("cab", ranges(powers.igui, 1)),
         with_modifier("mas", ranges(movement.hook, UNLIMITED)),
-        with_modifier("j", movement.ski),
+        with_modifier("j", movement.lines.ski_ranges(SKI_LANDINGS[0])),
     ];
     Some(parts.concat())
 }

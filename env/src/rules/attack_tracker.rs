@@ -259,6 +259,7 @@ impl AttackTracker {
             if may_see_royal || self.changes.iter().any(is_within_reach) {
                 far.reach = far_reach(sight, far.from);
                 far.set_attacks(geometry, far_attacks(sight, far.from, &far.reach), map);
+                sight.add_sweep_ends(far.from, &mut far.reach);
             }
             for_each_exposed_royal(position, side, far.from, |royal| {
                 let royal = in_seat(geometry, side, royal);

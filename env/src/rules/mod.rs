@@ -7,6 +7,7 @@ pub(crate) mod attackers;
 mod cpu_tests;
 mod emperor;
 mod endings;
+mod lines;
 mod lions;
 mod movegen;
 mod perft;

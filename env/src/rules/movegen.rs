@@ -51,7 +51,7 @@ impl Position {
         let kind = self.kind_of(self.cells()[from]);
         let slides = self.view(self.side, from).slides(kind.movement.ranges);
         let advance = usize::from(slides[0].max(slides[1]).max(slides[7]));
-        let reaches_zone = tables.in_zone(from.saturating_sub(advance * tables.geometry.files));
+        let reaches_zone = from.saturating_sub(advance * tables.geometry.files) < tables.choice_end;
 
         let start = out.len;
         out.push_runs(simd, &tables.actions.origins[from].slides, slides);
@@ -98,6 +98,9 @@ impl Position {
             // The general path lists the slides again.
             out.len = start;
             self.add_far(from, movement, out);
+            if !movement.tramples.is_empty() {
+                self.add_tramples(from, movement, out);
+            }
         } else {
             let plain = tables.actions.plain_from(from, seat.cells.len());
             for leap in &movement.leaps {

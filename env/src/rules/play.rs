@@ -1,19 +1,21 @@
 //! Making and unmaking a move: capture, burn, promotion.
 
-use crate::geometry::king_steps;
+use crate::geometry::{MAX_EDGE, king_steps};
 use crate::links::View;
 use crate::position::Mark;
 use crate::seat::squares_in;
 use crate::{Action, Cell, Position, Route};
 use fearless_simd::{Level, dispatch};
 
-/// Two captures in passing, one on arrival and eight burns.
-const MAX_VICTIMS: usize = 11;
+/// A sweep may clear a whole line.
+const MAX_VICTIMS: usize = MAX_EDGE - 1;
 
 /// What a move does to the board. Squares are cells, from the mover's seat.
 #[derive(Debug, Clone, Copy)]
 pub struct Effects {
-    victims: [(u16, Cell); MAX_VICTIMS],
+    /// The enemies come first, and then the friends.
+    removed: [(u16, Cell); MAX_VICTIMS],
+    enemies: u8,
     count: u8,
     mover: Cell,
     arrives: Cell,
@@ -21,16 +23,29 @@ pub struct Effects {
 
 impl Effects {
     const NONE: Effects = Effects {
-        victims: [(0, Cell::EMPTY); MAX_VICTIMS],
+        removed: [(0, Cell::EMPTY); MAX_VICTIMS],
+        enemies: 0,
         count: 0,
         mover: Cell::EMPTY,
         arrives: Cell::EMPTY,
     };
 
-    /// The enemy pieces removed, by capture or burn, each with its cell number.
+    /// The enemy pieces removed, by capture, sweep or burn, each with its cell number.
     #[inline]
     pub fn victims(&self) -> impl ExactSizeIterator<Item = (usize, Cell)> + '_ {
-        self.victims[..self.count.into()]
+        self.removed().take(self.enemies.into())
+    }
+
+    /// The mover's own pieces that it sweeps away.
+    #[inline]
+    pub fn friends(&self) -> impl ExactSizeIterator<Item = (usize, Cell)> + '_ {
+        self.removed().skip(self.enemies.into())
+    }
+
+    /// Both of those.
+    #[inline]
+    pub fn removed(&self) -> impl ExactSizeIterator<Item = (usize, Cell)> + '_ {
+        self.removed[..self.count.into()]
             .iter()
             .map(|&(square, cell)| (square.into(), cell))
     }
@@ -49,7 +64,7 @@ impl Effects {
 
     #[inline(always)]
     fn remove(&mut self, square: usize, cell: Cell) {
-        self.victims[usize::from(self.count)] = (square as u16, cell);
+        self.removed[usize::from(self.count)] = (square as u16, cell);
         self.count += 1;
     }
 }
@@ -89,10 +104,23 @@ impl Position {
         if self.game.tables.has_burners {
             self.burn(route, &mut effects);
         }
+        effects.enemies = effects.count;
+        if self.is_sweepers_move(route) {
+            self.sweep(route, &mut effects);
+        }
         effects
     }
 
-    /// Whether a legal action removes an enemy piece, by capture or burn.
+    fn sweep(&self, route: Route, effects: &mut Effects) {
+        for square in self.swept(route) {
+            effects.remove(square, self.cells()[square]);
+        }
+        let removed = &mut effects.removed[..effects.count.into()];
+        removed.sort_unstable_by_key(|&(square, cell)| (cell.is_own(), usize::from(square).abs_diff(route.from())));
+        effects.enemies = removed.partition_point(|(_, cell)| cell.is_enemy()) as u8;
+    }
+
+    /// Whether a legal action removes an enemy piece, by capture, sweep or burn.
     #[inline]
     pub fn removes_enemy(&self, action: Action) -> bool {
         let Some(route) = self.game.route(action) else {
@@ -166,7 +194,7 @@ impl Position {
             }
             undo.view = self.stored_view(side, route.from());
             self.lift(side, route.from());
-            for (square, _) in effects.victims() {
+            for (square, _) in effects.removed() {
                 self.lift(side, square);
             }
             if !effects.arrives.is_empty() {
@@ -189,7 +217,7 @@ impl Position {
             if !effects.arrives.is_empty() {
                 self.lift(side, route.to());
             }
-            for (square, cell) in effects.victims() {
+            for (square, cell) in effects.removed() {
                 self.put(side, square, cell);
             }
             self.put_back(side, route.from(), effects.mover, undo.view);

@@ -9,13 +9,22 @@ impl Position {
     /// Whether a route takes a piece, burns apart.
     #[inline(always)]
     pub(crate) fn route_captures(&self, route: Route) -> bool {
-        route.has_via() | self.seat().cells[route.to()].is_enemy()
+        let takes_on_named_square = route.has_via() | self.seat().cells[route.to()].is_enemy();
+        takes_on_named_square | (self.is_sweepers_move(route) && self.sweeps_enemy(route))
     }
 
     /// Whether a piece that chooses when to promote has the choice on this route.
     #[inline(always)]
     pub(crate) fn may_promote(&self, kind: &PieceKind, route: Route) -> bool {
         let tables = &*self.game.tables;
+        if tables.forces_changes {
+            if tables.definition.promotion.when == PromotionTrigger::CaptureChoice {
+                return self.may_promote_by_capture(kind, route);
+            }
+            if self.forced_kind(kind, route).is_some() {
+                return false;
+            }
+        }
         let starts_in_zone = tables.in_zone(route.from());
         let ends_in_zone = tables.in_zone(route.to());
         let ends_on_last_rank = route.to() < tables.geometry.files;
@@ -30,11 +39,48 @@ impl Position {
         allowed & !is_burned
     }
 
+    #[inline(always)]
+    fn may_promote_by_capture(&self, kind: &PieceKind, route: Route) -> bool {
+        self.route_captures(route)
+            && self.forced_kind(kind, route).is_none()
+            && !(self.game.tables.has_burners && self.is_burned_on_arrival(route))
+    }
+
+    /// What the zone or a move's victims turn the mover into, whether it likes it or not.
+    pub(crate) fn forced_kind(&self, kind: &PieceKind, route: Route) -> Option<usize> {
+        let tables = &*self.game.tables;
+        if tables.has_contagion
+            && !kind.immune
+            && let Some(last) = self
+                .captured_kinds(route)
+                .filter(|&victim| tables.kinds[victim].contagious)
+                .last()
+        {
+            return Some(tables.kinds[last].promotes_to().unwrap_or(last));
+        }
+        let promoted = kind.promotes_to()?;
+        let leaves_no_choice = |victim: usize| tables.kinds[victim].is_promoted || tables.kinds[victim].contagious;
+        let must_promote = match tables.definition.promotion.when {
+            PromotionTrigger::ZoneForced => tables.in_zone(route.to()),
+            PromotionTrigger::CaptureChoice => self.captured_kinds(route).any(leaves_no_choice),
+            _ => false,
+        };
+        must_promote.then_some(promoted)
+    }
+
+    /// In the order in which they are taken, burns apart.
+    fn captured_kinds(&self, route: Route) -> impl Iterator<Item = usize> + '_ {
+        let swept = self.is_sweepers_move(route).then(|| self.swept(route));
+        let squares = swept.into_iter().flatten().chain(route.visited());
+        let cells = squares.map(|square| self.cells()[square]);
+        cells.filter(|cell| cell.is_enemy()).map(|cell| cell.kind())
+    }
+
     /// Adds the promoting twins of the moves from a square, which start at index `start`.
     #[inline(always)]
     pub(super) fn add_promotions(&self, kind: &PieceKind, from: usize, start: usize, out: &mut Writer) {
         let tables = &*self.game.tables;
-        if tables.in_zone(from) | tables.has_burners {
+        if tables.in_zone(from) | tables.has_burners | tables.forces_changes {
             for index in start..out.len {
                 let action = out.buffer[index].index();
                 let may_promote = self.may_promote(kind, tables.actions.routes[action]);
@@ -66,8 +112,13 @@ impl Position {
         let tables = &*self.game.tables;
         let index = self.seat().cells[route.from()].kind();
         let kind = &tables.kinds[index];
+        if tables.forces_changes
+            && let Some(forced) = self.forced_kind(kind, route)
+        {
+            return forced;
+        }
         let captures = self.route_captures(route);
-        if route.promotes() | (captures & !kind.chooses_promotion) {
+        if route.promotes() | (captures & kind.promotes_on_capture) {
             return kind.promotes_to().unwrap_or(index);
         }
 

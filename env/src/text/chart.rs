@@ -1,8 +1,8 @@
 //! How a piece moves, drawn as a grid of signs.
 
 use crate::definition::betza::UNLIMITED;
-use crate::geometry::{Offset, along_line, directions, king_steps, steps_towards};
-use crate::piece::Movement;
+use crate::geometry::{Offset, along_line, directions, king_steps, step_times, steps_towards};
+use crate::piece::{Movement, SKI_LANDINGS, Ski};
 use crate::{Game, PieceKind};
 use serde::Serialize;
 
@@ -11,14 +11,17 @@ const LEAST_RADIUS: u8 = 3;
 /// The sign of an unlimited slide on each axis.
 const SLIDES: [char; 4] = ['|', '/', '-', '\\'];
 
-const LEGEND: [(char, &str); 11] = [
+const LEGEND: [(char, &str); 14] = [
     ('o', "step, or slide over empty squares"),
     ('|', "slide any distance"),
     ('J', "jump, whatever lies between"),
     ('r', "reach by repeating one jump, over landing squares that are empty"),
     ('!', "move there, or capture there in passing and go on or return"),
     ('x', "capture without moving"),
-    ('s', "slide that skips the first square"),
+    ('s', "slide on after a leap, or that skips the first square"),
+    ('v', "slide, or vault over up to three pieces"),
+    ('*', "sweep: remove every lower-ranked piece on the way, friends too"),
+    ('t', "move there, or trample an enemy there and go on"),
     ('a', "reach by king steps over empty squares"),
     ('h', "reach by turning a right angle on an empty square (hook)"),
     ('#', "slide, or jump over lower-ranked pieces to capture"),
@@ -51,6 +54,9 @@ impl PieceKind {
         let mut notes = Vec::new();
         if movement.pass != 0 {
             notes.push("It can pass, by stepping to an empty square and back.");
+        }
+        if movement.lines.skis.iter().any(|ski| ski.first > SKI_LANDINGS[0]) {
+            notes.push("It can leap along a line to a `J`, and slide on if that is empty.");
         }
         if movement.burns {
             notes.push("It burns every enemy next to where it stops, and any that stops next to it.");
@@ -85,7 +91,11 @@ impl Game {
 /// Far enough to show the end of every limited move, and that the others go on.
 fn radius(movement: &Movement) -> u8 {
     let mut radius = LEAST_RADIUS.max(movement.area + 1);
-    for range in movement.ranges.into_iter().chain(movement.ski) {
+    for ski in movement.lines.skis.iter().filter(|ski| ski.first > SKI_LANDINGS[0]) {
+        radius = radius.max(ski.first + 1);
+    }
+    let skis = movement.lines.skis.iter().map(|ski| ski.last);
+    for range in movement.ranges.into_iter().chain(skis) {
         if range != UNLIMITED {
             radius = radius.max(range);
         }
@@ -99,7 +109,8 @@ fn radius(movement: &Movement) -> u8 {
 }
 
 fn sign(movement: &Movement, offset: Offset) -> char {
-    let leaps = movement.leaps.iter().any(|leap| leap.offset == offset);
+    let is_landing = |ski: &Ski| ski.first > SKI_LANDINGS[0] && step_times(ski.direction, ski.first) == offset;
+    let leaps = movement.leaps.iter().any(|leap| leap.offset == offset) || movement.lines.skis.iter().any(is_landing);
     let slide = slide_sign(movement, offset);
     if offset == (0, 0) {
         '@'
@@ -127,8 +138,15 @@ fn sign(movement: &Movement, offset: Offset) -> char {
 fn slide_sign(movement: &Movement, offset: Offset) -> Option<char> {
     let (direction, distance) = along_line(offset)?;
     let range = movement.ranges[direction];
-    if distance > range {
+    let lines = &movement.lines;
+    if lines.sweeps(direction) {
+        Some('*')
+    } else if distance > range {
         None
+    } else if distance < lines.trample[direction] {
+        Some('t')
+    } else if lines.vaults(direction) {
+        Some('v')
     } else if movement.jump >> direction & 1 == 1 {
         Some('#')
     } else if range == UNLIMITED {
@@ -139,5 +157,5 @@ fn slide_sign(movement: &Movement, offset: Offset) -> Option<char> {
 }
 
 fn skis_to(movement: &Movement, offset: Offset) -> bool {
-    along_line(offset).is_some_and(|(direction, distance)| (2..=movement.ski[direction]).contains(&distance))
+    along_line(offset).is_some_and(|(direction, distance)| movement.lines.skis_to(direction, distance))
 }

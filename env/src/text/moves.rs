@@ -6,7 +6,7 @@ use crate::{Action, Game, Position, Route, Square};
 
 /// Longer text is no attempt at a square's name.
 const MOST_NAME_BYTES: usize = 5;
-const MALFORMED: &str = "a move is two to four squares, such as `7i7h` or `7e7d+`, or `pass`";
+const MALFORMED: &str = "a move is two to five squares, such as `7i7h` or `7e7d+`, or `pass`";
 
 /// `a` to `z`, then `aa`, `ab` and so on.
 pub(crate) fn rank_name(row: usize) -> String {

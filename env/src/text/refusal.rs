@@ -86,6 +86,10 @@ impl Position {
                 "the Lion on {target} is protected, so a Lion two squares away may take it only after \
                  capturing something better than a Pawn or Go-between on the way (tsukegui)"
             )
+        } else if route.has_via() {
+            format!("{piece} must trample every enemy on its way, and cannot pass a friend")
+        } else if self.is_sweepers_move(route) {
+            format!("{piece} can sweep only pieces of a lower rank, and the one on {target} is not")
         } else if kind.movement.emperor {
             format!("the piece on {target} is protected, so an Emperor may not take it")
         } else if is_adjacent && is_capture {
@@ -114,20 +118,28 @@ impl Position {
     fn is_in_range(&self, route: Route) -> bool {
         let movement = &self.kind_of(self.cells()[route.from()]).movement;
         let offset = self.game.tables.geometry.offset(route.from(), route.to());
-        let slides = along_line(offset).is_some_and(|(direction, distance)| distance <= movement.ranges[direction]);
+        let slides =
+            along_line(offset).is_some_and(|(direction, distance)| distance <= movement.longest_line(direction));
         !route.has_via() && (slides || movement.rides_to(offset))
     }
 
     fn promotion_refusal(&self, route: Route) -> &'static str {
         let tables = &*self.game.tables;
         let kind = self.kind_of(self.cells()[route.from()]);
+        let when = tables.definition.promotion.when;
         if !route.promotes() {
             "must promote, or it could never move again"
+        } else if tables.forces_changes && self.forced_kind(kind, route).is_some() {
+            "changes by itself on this move; leave out the `+`"
         } else if kind.promoted.is_none() {
             "does not promote"
-        } else if tables.definition.promotion.when == PromotionTrigger::Capture {
+        } else if when == PromotionTrigger::Capture {
             "promotes by itself when it captures; leave out the `+`"
-        } else if !tables.in_zone(route.from().min(route.to())) {
+        } else if when == PromotionTrigger::CaptureChoice && !self.route_captures(route) {
+            "can promote only by capturing"
+        } else if when == PromotionTrigger::ZoneForced {
+            "promotes by itself when it ends a move in the zone; leave out the `+`"
+        } else if route.from().min(route.to()) >= tables.choice_end {
             "cannot promote outside the promotion zone"
         } else if tables.has_burners && self.is_burned_on_arrival(route) {
             "is burned before it can promote; leave out the `+`"

@@ -73,7 +73,8 @@ const FILES: [&str; 5] = ["chu", "dai", "tenjiku", "daidai", "tai"];
 
 #[test]
 fn every_case_has_its_moves_and_results() {
-    for (case, position) in FILES.iter().flat_map(|file| cases(&format!("{file}.jsonl"))) {
+    let files = FILES.iter().chain(&["maka", "taikyoku"]);
+    for (case, position) in files.flat_map(|file| cases(&format!("{file}.jsonl"))) {
         check_moves(&case, position);
     }
 }

@@ -62,7 +62,7 @@ fn every_rule_counts() {
         assert_ne!(chu.with_rules(&[option.replace("=N", "=3")]).unwrap(), chu);
     }
     let built_in: HashSet<Game> = Game::names().map(game).collect();
-    assert_eq!(built_in.len(), 8);
+    assert_eq!(built_in.len(), 11);
 }
 
 #[test]

@@ -209,7 +209,7 @@ fn the_examples_in_the_manual_play() {
     let played: Vec<bool> = blocks
         .map(|block| exercise(block.split("```").next().unwrap()))
         .collect();
-    assert_eq!(played, [true; 3]);
+    assert_eq!(played, [true; 4]);
 }
 
 #[test]

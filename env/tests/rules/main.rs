@@ -15,5 +15,6 @@ mod problems;
 mod refusals;
 mod repetition;
 mod simple;
+mod starts;
 mod support;
 mod traits;

@@ -54,10 +54,10 @@ fn an_illegal_move_is_explained() {
         ("tenjiku", tetrarchs, "7g6g", "does not move that way"),
         ("daidai", "R 7h, p 7c", "7h7c+", "promotes by itself when it captures"),
         ("chu", "R 7h", "7h13h", "the board has no square 13h"),
-        ("chu", "R 7h", "7h", "a move is two to four squares"),
-        ("chu", "R 7h", "P*7g", "a move is two to four squares"),
-        ("chu", "R 7h", "７h歩", "a move is two to four squares"),
-        ("chu", "R 7h", "", "a move is two to four squares"),
+        ("chu", "R 7h", "7h", "a move is two to five squares"),
+        ("chu", "R 7h", "P*7g", "a move is two to five squares"),
+        ("chu", "R 7h", "７h歩", "a move is two to five squares"),
+        ("chu", "R 7h", "", "a move is two to five squares"),
     ] {
         assert_mentions(
             &with(rules, &format!("K 12l, k 1a, P 10k, p 11b, {pieces}")).refusal(text),

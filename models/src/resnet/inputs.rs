@@ -48,6 +48,7 @@ pub(super) fn places(game: &Game, action: Action) -> Places {
     let mut via = route.via();
     let first_capture = via.next().unwrap_or(nothing);
     let second_capture = via.next().unwrap_or(nothing);
+    // Moves that differ only in a third capture in passing are never legal together.
     [route.from(), route.to(), promotion, first_capture, second_capture].map(|place| place as i32)
 }
 

@@ -6,7 +6,7 @@ use crate::line::{split_digits, split_while};
 use funjin_env::{Action, Episode, Game, Position, Square};
 
 const MAX_ABBREVIATION: usize = 4;
-const MAX_SQUARES: usize = 4;
+const MAX_SQUARES: usize = 5;
 
 /// A move as it is written, whatever the game.
 pub(super) struct WesternMove {

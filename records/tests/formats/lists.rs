@@ -92,7 +92,7 @@ fn a_header_names_the_game_unless_the_assumed_one_has_its_board() {
 #[test]
 fn a_fault_is_reported_with_its_line_and_number() {
     assert_refused("7i7h\n\n6d6e 7h7f", "line 3: move 3, 7h7f");
-    assert_refused("7i7\n6d6e", "line 1: move 1, 7i7: a move is two to four squares");
+    assert_refused("7i7\n6d6e", "line 1: move 1, 7i7: a move is two to five squares");
     assert_refused("7i7h\nthen 6d6e", "line 2: move 2, then: this is no move");
     assert_refused("7i7h\n6d6e {note\n5i5h", "line 2: this `{` is never closed");
     assert_refused(

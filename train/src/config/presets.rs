@@ -16,7 +16,7 @@ macro_rules! files {
 }
 
 /// Those of the built-in games.
-const OF_GAMES: [(&str, &str); 8] = files!(
+const OF_GAMES: [(&str, &str); 11] = files!(
     "chu",
     "dai",
     "tenjiku",
@@ -24,7 +24,10 @@ const OF_GAMES: [(&str, &str); 8] = files!(
     "daidai",
     "daidai-standard",
     "tai",
-    "tai-standard"
+    "tai-standard",
+    "maka",
+    "maka-tsa",
+    "taikyoku"
 );
 const OTHERS: [(&str, &str); 4] = files!("small", "resnet-cpu", "chu-gpu", "tai-gpu");
 
@@ -58,7 +61,10 @@ impl Presets {
             121..=180 => "chu",
             181..=256 => "dai",
             257..=400 => "daidai",
-            _ => "tai",
+            401..=900 => "tai",
+            // 0.1.0 had no preset for larger boards.
+            _ if !self.0.contains_key("taikyoku") => "tai",
+            _ => "taikyoku",
         })
     }
 

@@ -18,6 +18,7 @@ const SPOTS = {
   J: ["jump", RING],
   r: ["ride", RING + DOT_WITHIN],
   "!": ["passing", "M0-3.7 3.7 0 0 3.7-3.7 0z"],
+  t: ["passing", "M-3.4-3 3.4-3 0 3.4z"],
   x: ["in-place", "M-2.5-2.5l5 5m0-5-5 5"],
   s: ["ski", "M0-3 3 2.4H-3z"],
   a: ["area", "M-2-2h4v4h-4z"],
@@ -29,7 +30,15 @@ const SPOTS = {
  * The signs that run off the chart's edge, and are drawn as arrows.
  * @type {Record<string, string>}
  */
-const RAYS = { "|": "slide", "-": "slide", "/": "slide", "\\": "slide", "#": "leaping-slide" };
+const RAYS = {
+  "|": "slide",
+  "-": "slide",
+  "/": "slide",
+  "\\": "slide",
+  "#": "leaping-slide",
+  v: "vault",
+  "*": "sweep",
+};
 
 /** @param {Kind} kind */
 function read({ chart: { rows } }) {
@@ -108,7 +117,7 @@ export function mnemonic(kind) {
     const r = (sign === "h" || sign === "a" ? 0.25 : 0.38) * pitch;
     return svg("circle", { class: "Jr".includes(sign) && "hollow", cx: pitch * x, cy: pitch * y, r });
   });
-  const isLeaping = rays.some(({ name }) => name === "leaping-slide");
+  const isLeaping = rays.some(({ name }) => name !== "slide");
   const lines = svg("path", { d: d || "M0 0h0", "stroke-dasharray": isLeaping && "1 9" });
   return [svg("g", { class: "mnemonic", transform: "translate(0 4)" }, lines, ...dots)];
 }

@@ -15,6 +15,7 @@ const SHAPES = {
   step: "M-15 0a15 15 0 1 0 30 0 15 15 0 1 0-30 0",
   capture: CORNERS,
   burning: FLAME,
+  sweeping: "M0-22 22 0 0 22-22 0z",
   fatal: "M0-28 28 22H-28zM0-9V6M0 13v1",
   pointed: FRAME,
   taken: "M-26-34 0-8 26-34 34-26 8 0 34 26 26 34 0 8-26 34-34 26-8 0-34-26z",

@@ -51,7 +51,8 @@ export function readMove(rules, board, text, effect) {
   const victim = (square) => ({ square, piece: board[square] });
   const captures = path.filter((square) => square !== path[0] && board[square]).map(victim);
   const burns = effect?.burns.map(victim) ?? [];
-  return { text, path, mover, arrives: effect?.arrives ?? mover, captures, burns };
+  const sweeps = effect?.sweeps.map(victim) ?? [];
+  return { text, path, mover, arrives: effect?.arrives ?? mover, captures, burns, sweeps };
 }
 
 /**
@@ -65,11 +66,11 @@ export function readMoves(rules, board, table) {
 }
 
 /**
- * The enemies that a move removes.
+ * The pieces that a move removes.
  * @param {Move} move
  */
 export function victimsOf(move) {
-  return [...move.captures, ...move.burns];
+  return [...move.captures, ...move.burns, ...move.sweeps];
 }
 
 /** @param {Move} move */
@@ -137,10 +138,15 @@ function victimWords(rules, victims) {
  * @param {Move} move
  */
 export function effectWords(rules, move) {
+  const enemies = move.sweeps.filter(({ piece }) => sideOf(piece) !== sideOf(move.mover));
+  const friends = move.sweeps.filter(({ piece }) => sideOf(piece) === sideOf(move.mover));
+  const changes = move.arrives !== 0 && kindOf(rules, move.arrives).name !== kindOf(rules, move.mover).name;
   const parts = [
     move.captures.length > 0 && `takes ${victimWords(rules, move.captures)}`,
     move.burns.length > 0 && `burns ${victimWords(rules, move.burns)}`,
-    promotes(rules, move) && `becomes ${kindOf(rules, move.arrives).name}`,
+    enemies.length > 0 && `sweeps ${victimWords(rules, enemies)}`,
+    friends.length > 0 && `sweeps its own ${victimWords(rules, friends)}`,
+    (changes || promotes(rules, move)) && `becomes ${kindOf(rules, move.arrives).name}`,
     isBurned(move) && "is burned on arrival",
   ];
   return joined(parts, "; ");

@@ -193,6 +193,7 @@ function traces(move) {
   /** @type {Mark[]} */
   const marks = move.path.slice(0, -1).map((square) => ({ square, name: "left" }));
   marks.push({ square: destinationOf(move), name: "landed" });
+  for (const { square } of move.sweeps) marks.push({ square, name: "left" });
   for (const { square } of move.burns) marks.push({ square, name: "burned" });
   if (isBurned(move)) marks.push({ square: destinationOf(move), name: "burned" });
   return marks;

@@ -170,6 +170,7 @@ function targetMark(held, square, board) {
   const move = held.extended(square).example();
   if (isBurned(move)) return { square, name: "fatal" };
   if (board[square] && square !== held.path[0]) return { square, name: "capture" };
+  if (move.sweeps.length > 0) return { square, name: "sweeping" };
   return { square, name: move.burns.length > 0 ? "burning" : "step" };
 }
 
@@ -177,7 +178,7 @@ function targetMark(held, square, board) {
 function consequences(move) {
   /** @type {Mark[]} */
   const marks = [];
-  for (const { square } of move.captures) marks.push({ square, name: "taken" });
+  for (const { square } of [...move.captures, ...move.sweeps]) marks.push({ square, name: "taken" });
   for (const { square } of move.burns) marks.push({ square, name: "burned" });
   return marks;
 }

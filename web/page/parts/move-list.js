@@ -85,6 +85,7 @@ export class MoveList {
       sideIcon(side),
       html("span", { class: "mover" }, moverWords(line.rules, move)),
       move.burns.length > 0 && html("span", { class: "burns" }, `burns ${move.burns.length}`),
+      move.sweeps.length > 0 && html("span", { class: "burns" }, `sweeps ${move.sweeps.length}`),
       html("span", { class: "route" }, routeWords(line.rules, move)),
       markBadge(reviewed?.mark),
       reviewed && html("span", { class: "chance" }, percent(reviewed.chance)),

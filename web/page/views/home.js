@@ -14,7 +14,15 @@ const INTRODUCTIONS = {
   tenjiku: { kanji: "天竺将棋", about: "Fire Demons burn every enemy next to them." },
   daidai: { kanji: "大大将棋", about: "The armies are lopsided, and capturing promotes." },
   tai: { kanji: "泰将棋", about: "The Emperor flies to any empty square." },
+  maka: { kanji: "摩訶大大将棋", about: "Take a Deva or a Dark Spirit, and you become what it promotes to." },
+  taikyoku: { kanji: "大局将棋", about: "The largest of all. Its generals sweep a whole line clear, friends too." },
 };
+
+/**
+ * The other rule set of a built-in game, by the ending of its name.
+ * @type {Record<string, string>}
+ */
+const VARIANTS = { standard: "Standard variant", tsa: "TSA variant" };
 
 /** @type {{kind: Item["kind"], title: string, address: (item: Item) => string}[]} */
 const SECTIONS = [
@@ -39,9 +47,9 @@ export async function homeView() {
   const { games } = library;
   const cards = [];
   for (const game of games) {
-    const standard = games.find(({ id }) => id === `${game.id}-standard`);
-    const isVariant = games.some(({ id }) => game.id === `${id}-standard`);
-    if (!isVariant) cards.push(gameCard(game, standard));
+    const variant = games.find((other) => variantName(other, game));
+    const isVariant = games.some((base) => variantName(game, base));
+    if (!isVariant) cards.push(gameCard(game, variant));
   }
 
   const title = "The large shogi games";
@@ -55,17 +63,22 @@ export async function homeView() {
   return { title, nodes };
 }
 
+/** @type {(game: GameEntry, base: GameEntry) => string | undefined} */
+function variantName(game, base) {
+  return Object.entries(VARIANTS).find(([ending]) => game.id === `${base.id}-${ending}`)?.[1];
+}
+
 /**
  * @param {GameEntry} game
- * @param {GameEntry | undefined} standard The same game under its other rule set.
+ * @param {GameEntry | undefined} other The same game under its other rule set.
  */
-function gameCard(game, standard) {
+function gameCard(game, other) {
   const { kanji, about } = INTRODUCTIONS[game.id] ?? { kanji: "", about: game.id.replace(/^file:/, "From ") };
   const army = game.board.filter((piece) => piece > 0);
   const size = `${game.files}×${game.ranks} · ${counted(army.length, "piece")} of ${counted(new Set(army).size, "kind")}`;
   const href = link("play", { game: game.id });
   const variant =
-    standard && html("a", { href: link("play", { game: standard.id }), title: standard.title }, "Standard variant");
+    other && html("a", { href: link("play", { game: other.id }), title: other.title }, variantName(other, game));
   return html(
     "article",
     { class: "card game-card" },

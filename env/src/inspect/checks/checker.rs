@@ -29,8 +29,9 @@ fn sure_burn(position: &Position, defender: Side, royal: usize) -> Option<Attack
         let kind = attacker.kind_at(from);
         let movement = &kind.movement;
         let reaches_without_landing = movement.jump != 0 || movement.emperor || !movement.passing.is_empty();
-        let turns_or_rides = movement.hook != 0 || !movement.rides.is_empty();
-        if reaches_without_landing || turns_or_rides || kind.royal || kind.lion || kind.promoted.is_some() {
+        let is_hard_to_follow = movement.turns_corners() || !movement.lines.are_short_skis();
+        let may_change = kind.promoted.is_some() || position.game.tables.has_contagion;
+        if reaches_without_landing || is_hard_to_follow || may_change || kind.royal || kind.lion {
             continue;
         }
         for next in geometry.neighbours(geometry.turn(royal)) {

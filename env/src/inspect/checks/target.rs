@@ -79,7 +79,14 @@ impl<'a> Target<'a> {
         if is_hard_to_judge && self.surroundings.as_ref().is_some_and(is_far_off) {
             return false;
         }
-        if mover.may_burn || route.has_via() || self.may_attack(mover, route) {
+        if mover.may_burn || route.has_via() || position.is_sweepers_move(route) || self.may_attack(mover, route) {
+            return true;
+        }
+        let tables = &*position.game.tables;
+        if tables.forces_changes
+            && let Some(forced) = position.forced_kind(mover, route).map(|index| &tables.kinds[index])
+            && (forced.movement.emperor || forced.may_burn || self.may_attack(forced, route))
+        {
             return true;
         }
         let captures = position.route_captures(route);
@@ -115,7 +122,7 @@ impl<'a> Target<'a> {
         let Some((direction, distance)) = along_line(offset) else {
             return false;
         };
-        if movement.ski[direction] >= distance {
+        if movement.lines.may_check(direction, distance) {
             return true;
         }
         let after = Sight {

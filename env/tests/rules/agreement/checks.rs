@@ -156,7 +156,12 @@ fn both_seats_see_the_same(episode: &Episode, board: &Board) {
 
 /// The tiers of `side`'s pieces that could take an enemy on `target`, found by putting one there.
 fn attackers(position: &Position, board: &Board, side: Side, target: Square) -> Vec<u8> {
-    let commoner = board.rules.kinds.iter().position(|kind| !kind.royal).unwrap();
+    let commoner = board
+        .rules
+        .kinds
+        .iter()
+        .position(|kind| !kind.royal && kind.rank == 0)
+        .unwrap();
     let baited = |square: Square| {
         let mut baited = board.clone();
         let kind = board.at(square).map_or(commoner, |man| man.kind);

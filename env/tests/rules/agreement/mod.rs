@@ -133,11 +133,18 @@ agreement_tests! {
     daidai_standard: "daidai-standard", 6;
     tai: "tai", 3;
     tai_standard: "tai-standard", 3;
+    maka: "maka", 6;
+    maka_tsa: "maka-tsa", 3;
+    taikyoku: "taikyoku", 2;
     sho: SHO, 40;
     mixed: "games/mixed.toml", 40;
     mixed_with_promotion_by_capture: "games/mixed.toml by-capture", 40;
     mixed_with_promotion_by_zone: "games/mixed.toml by-zone", 40;
     riders: "games/riders.toml", 20;
     riders_with_promotion_by_zone: "games/riders.toml by-zone", 20;
+    mixed_with_contagion: "games/mixed.toml contagion", 40;
+    sweepers: "games/sweepers.toml", 40;
+    sweepers_with_promotion_by_choice: "games/sweepers.toml by-choice", 40;
+    sweepers_with_promotion_by_zone: "games/sweepers.toml by-zone", 20;
     largest: "games/largest.toml", 1;
 }

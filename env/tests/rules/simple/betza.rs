@@ -55,6 +55,7 @@ fn is_chosen(prefix: &str, (forward, right): (i32, i32)) -> bool {
         "f" if forward.abs() != right.abs() => forward > right.abs(),
         "f" | "fh" => forward > 0,
         "b" => forward < 0,
+        "bb" => -forward > right.abs(),
         "l" => right < 0,
         "r" => right > 0,
         "fl" => forward > 0 && right < 0,

@@ -84,8 +84,7 @@ impl Board<'_> {
     }
 
     fn has_one_leg_capture(&self, from: Square) -> bool {
-        let captures =
-            |chosen: &Move| matches!(chosen, Move::Piece { via, to, .. } if via.is_empty() && self.captures(via, *to));
+        let captures = |chosen: &Move| matches!(chosen, Move::Piece { via, to, .. } if via.is_empty() && !self.victims(from, via, *to).is_empty());
         self.moves_of(from, self.at(from).unwrap()).iter().any(captures)
     }
 

@@ -43,6 +43,35 @@ impl Board<'_> {
         for (step, range) in facing(man.side, &kind.ski) {
             ends.extend(self.slide(along(from, step, 1), step, range - 1));
         }
+        for (rays, leap) in kind.onward.iter().zip(2..) {
+            for (step, range) in facing(man.side, rays) {
+                ends.extend(self.slide(along(from, step, leap - 1), step, range + 1));
+            }
+        }
+        let line = |step: Square| (1..40).map(move |count| along(from, step, count));
+        for step in steps(&kind.vault) {
+            let mut passed = 0;
+            for to in line(step) {
+                if passed <= 3 {
+                    ends.push(to);
+                }
+                passed += usize::from(self.at(to).is_some());
+            }
+        }
+        for step in steps(&kind.sweep) {
+            let is_lower = |other: Man| !self.kind(other).royal && self.kind(other).rank < kind.rank;
+            ends.extend(line(step).take_while(|&to| self.at(to).is_none_or(is_lower)));
+        }
+        for (step, range) in facing(man.side, &kind.trample) {
+            let mut via = Vec::new();
+            for to in line(step)
+                .take(range as usize)
+                .take_while(|&to| !self.holds(to, man.side))
+            {
+                paths.push((via.clone(), to));
+                via.extend(self.holds(to, enemy).then_some(to));
+            }
+        }
         for step in steps(&kind.hook) {
             for corner in self.slide(from, step, 99) {
                 ends.push(corner);
@@ -101,6 +130,16 @@ impl Board<'_> {
                 && (*to == from || self.is_open(*to) || self.holds(*to, enemy))
         });
         paths
+    }
+
+    /// The squares that a move clears without naming them.
+    pub(super) fn swept(&self, from: Square, to: Square) -> Vec<Square> {
+        let man = self.at(from).unwrap();
+        let length = distance(from, to);
+        let steps = facing(man.side, &self.kind(man).sweep).filter(|&(step, _)| along(from, step, length) == to);
+        steps
+            .flat_map(|(step, _)| (1..length).map(move |count| along(from, step, count)))
+            .collect()
     }
 
     pub(super) fn can_pass(&self, from: Square) -> bool {
@@ -234,6 +273,10 @@ impl Board<'_> {
             &kind.hook,
             &kind.jump,
             &kind.ski,
+            &kind.onward.concat(),
+            &kind.vault,
+            &kind.sweep,
+            &kind.trample,
         ];
         let is_plain = !kind.royal && !kind.emperor && kind.area == 0 && powers.iter().all(|rays| rays.is_empty());
         let room = self.rules.ranks_ahead(man.side, square);

@@ -4,8 +4,35 @@ use super::board::Board;
 use super::rules::{Man, Move, Square};
 
 impl Board<'_> {
-    pub(super) fn captures(&self, via: &[Square], to: Square) -> bool {
-        !via.is_empty() || self.holds(to, self.side.opponent())
+    /// The enemies that a move captures, in order.
+    pub(super) fn victims(&self, from: Square, via: &[Square], to: Square) -> Vec<Man> {
+        let squares = [&self.swept(from, to), via, &[to]].concat();
+        let men = squares.into_iter().filter_map(|square| self.at(square));
+        men.filter(|man| man.side != self.side).collect()
+    }
+
+    /// What the mover must become, other than by `when = "capture"`.
+    fn forced_kind(&self, from: Square, via: &[Square], to: Square) -> Option<usize> {
+        let rules = self.rules;
+        let man = self.at(from).unwrap();
+        let promoted = |man: Man| match self.kind(man) {
+            kind if kind.promotes => rules.kind_called(&format!("+{}", kind.id), false),
+            _ => man.kind,
+        };
+        let is_contagious = |victim: &Man| rules.lists("promotion", "contagious", *victim);
+        let victims = self.victims(from, via, to);
+        let is_immune = self.kind(man).royal || rules.lists("promotion", "immune", man);
+        if let Some(victim) = victims.iter().copied().rfind(is_contagious).filter(|_| !is_immune) {
+            return Some(promoted(victim));
+        }
+        let is_forced = match rules.word("promotion", "when") {
+            "zone-forced" => rules.in_zone(man.side, to),
+            "capture-choice" => victims
+                .iter()
+                .any(|victim| is_contagious(victim) || self.kind(*victim).id.starts_with('+')),
+            _ => false,
+        };
+        is_forced.then(|| promoted(man))
     }
 
     fn is_burned_on_arrival(&self, via: &[Square], to: Square) -> bool {
@@ -19,9 +46,10 @@ impl Board<'_> {
     pub(super) fn may_promote(&self, from: Square, via: &[Square], to: Square) -> bool {
         let rules = self.rules;
         let man = self.at(from).unwrap();
-        if !self.kind(man).promotes {
+        if !self.kind(man).promotes || self.forced_kind(from, via, to).is_some() {
             return false;
         }
+        let captures = !self.victims(from, via, to).is_empty();
         let starts_inside = rules.in_zone(man.side, from);
         let ends_inside = rules.in_zone(man.side, to);
         let on_last_rank = rules.ranks_ahead(man.side, to) == 0;
@@ -29,10 +57,11 @@ impl Board<'_> {
             "zone" => starts_inside || ends_inside,
             "zone-entry" => {
                 !starts_inside && ends_inside
-                    || starts_inside && self.captures(via, to)
+                    || starts_inside && captures
                     || on_last_rank && rules.lists("promotion", "last_rank", man)
                     || self.kind(man).armed && ends_inside
             }
+            "capture-choice" => return captures && !self.is_burned_on_arrival(via, to),
             _ => false,
         };
         let must_wait = || starts_inside && !on_last_rank && rules.lists("promotion", "waits", man);
@@ -42,7 +71,10 @@ impl Board<'_> {
     fn kind_after(&self, from: Square, via: &[Square], to: Square, promotes: bool) -> usize {
         let rules = self.rules;
         let man = self.at(from).unwrap();
-        let captures = self.captures(via, to);
+        if let Some(forced) = self.forced_kind(from, via, to) {
+            return forced;
+        }
+        let captures = !self.victims(from, via, to).is_empty();
         let kind = self.kind(man);
         if promotes || captures && kind.promotes && rules.word("promotion", "when") == "capture" {
             return rules.kind_called(&format!("+{}", kind.id), false);
@@ -79,7 +111,7 @@ impl Board<'_> {
             return next;
         };
         next.mark = self.mark_after(from, via, to);
-        for &square in via.iter().chain([&from, &to]) {
+        for &square in via.iter().chain([&from, &to]).chain(&self.swept(from, to)) {
             next.set(square, None);
         }
         if self.is_burned_on_arrival(via, to) {

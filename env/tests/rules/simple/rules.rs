@@ -42,6 +42,11 @@ pub struct Kind {
     pub hook: Vec<Ray>,
     pub jump: Vec<Ray>,
     pub ski: Vec<Ray>,
+    /// For a leap of 2, 3 and 4.
+    pub onward: [Vec<Ray>; 3],
+    pub vault: Vec<Ray>,
+    pub sweep: Vec<Ray>,
+    pub trample: Vec<Ray>,
 }
 
 impl Kind {
@@ -71,6 +76,10 @@ impl Kind {
             hook: rays("hook"),
             jump: rays("jump"),
             ski: rays("ski"),
+            onward: ["onward2", "onward3", "onward4"].map(rays),
+            vault: rays("vault"),
+            sweep: rays("sweep"),
+            trample: rays("trample"),
         }
     }
 }
@@ -109,10 +118,9 @@ impl Rules {
     }
 
     pub fn lists(&self, section: &str, key: &str, man: Man) -> bool {
-        self.file[section][key]
-            .as_array()
-            .unwrap()
-            .iter()
+        let ids = self.file[section].get(key).and_then(Value::as_array);
+        ids.into_iter()
+            .flatten()
             .any(|id| id.as_str() == Some(&self.kinds[man.kind].id))
     }
 

@@ -22,6 +22,8 @@ const AIM: usize = MANNER + 3 * 2 * 2;
 pub(in crate::sparse) const TACTICS: usize = AIM + 4 * 2 * 2 * 2;
 /// In each victim's row: by the threat at the destination, and whether the victim is the dearer piece.
 const TAKEN: usize = 0;
+/// The same for a friend that is swept away, in the row of an enemy of its kind.
+const GIVEN_UP: usize = TAKEN + 3 * THREATS;
 
 /// The pass borrows the row of an enemy piece, which never moves.
 const PASS_ROW: u16 = 1;
@@ -191,15 +193,17 @@ impl Extractor {
             features.arrivals[move_index / LANES].set(move_index % LANES, arrival);
 
             let mut promotes = route.promotes();
-            if route.has_via() | cells[to].is_enemy() | kind.may_burn() {
+            if route.has_via() | cells[to].is_enemy() | kind.may_burn() | kind.sweeps() {
                 let effects = position.effects(action);
                 // In some games a capture promotes the piece, with no choice.
                 promotes |= effects.victims().len() > 0 && effects.arrives() != cells[from];
-                for (_, victim) in effects.victims() {
+                for (_, victim) in effects.removed() {
+                    let group = if victim.is_own() { GIVEN_UP } else { TAKEN };
+                    let enemy_row = 2 * victim.kind() + 1;
                     let trade = compare(kinds[victim.kind()].tier(), kind.tier());
                     features.victims.push(Victim {
                         move_index: move_index as u32,
-                        tactic: (victim.code() * TACTICS + TAKEN + trade) as u32,
+                        tactic: (enemy_row * TACTICS + group + trade) as u32,
                     });
                 }
             }
