@@ -55,6 +55,18 @@ impl Referee {
         seed: u64,
         stop: &AtomicBool,
     ) -> Result<Option<Record>, Error> {
+        self.play_timed_by(&Stopwatch::start(), players, opening, seed, stop)
+    }
+
+    /// The same with a stopwatch that other games share, since each has a thread.
+    pub(crate) fn play_timed_by(
+        &self,
+        stopwatch: &Stopwatch,
+        players: [&Player; 2],
+        opening: &Opening,
+        seed: u64,
+        stop: &AtomicBool,
+    ) -> Result<Option<Record>, Error> {
         let game = opening.start.game();
         if let Some(other) = players.iter().find(|player| player.game() != game) {
             let cause = format!("{} plays {}, not {game}", other.name(), other.game());
@@ -69,7 +81,7 @@ impl Referee {
                 episode: record.replay()?,
                 record,
                 seats: [Seat::new(players[0], seed), Seat::new(players[1], !seed)],
-                stopwatch: Stopwatch::start(),
+                stopwatch,
                 may_restart: restarts < MAX_RESTARTS,
                 stop,
             };
@@ -145,7 +157,7 @@ struct Attempt<'a> {
     episode: Episode,
     /// Black, then White.
     seats: [Seat<'a>; 2],
-    stopwatch: Stopwatch,
+    stopwatch: &'a Stopwatch,
     may_restart: bool,
     stop: &'a AtomicBool,
 }

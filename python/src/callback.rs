@@ -1,12 +1,12 @@
 //! A user's network, called with a batch of positions.
 
+use crate::answer::{self, Logits};
 use crate::convert::{kind_of_planes, padded_actions};
 use crate::errors::invalid;
-use crate::game::PyGame;
 use funjin_env::ndarray::{Array3, Axis, stack};
 use funjin_env::{Action, Episode, Game, Observation, Timeline};
 use funjin_search::{Leaf, Search, Value, batch};
-use numpy::{IntoPyArray, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
 /// How far a game has come, which its `progress` plane shows.
@@ -79,25 +79,17 @@ pub fn call(callback: &Bound<PyAny>, game: &Game, inputs: &[Input]) -> PyResult<
     let planes = py.detach(|| stack(Axis(0), &planes)).map_err(invalid)?;
     let actions: Vec<_> = inputs.iter().map(|input| &input.actions).collect();
     let actions = padded_actions(&actions);
-    let shape = actions.dim();
+    let shape = actions.dim().into();
 
-    let answer = callback.call1((PyGame(game.clone()), planes.into_pyarray(py), actions.into_pyarray(py)))?;
-    let (logits, values): (PyReadonlyArray2<f32>, PyReadonlyArray2<f32>) = answer.extract()?;
-    let logits = logits.as_array();
-    let values = values.as_array();
-    if logits.dim() != shape || values.dim() != (inputs.len(), 2) {
-        return Err(invalid("the logits or the values have the wrong shape"));
-    }
+    let answer = callback.call1((planes.into_pyarray(py), actions.into_pyarray(py)))?;
+    let (logits, values): (PyReadonlyArrayDyn<f32>, PyReadonlyArrayDyn<f32>) = answer.extract()?;
+    let logits = Logits::new(logits.as_array(), shape, game.action_count())?;
+    let values = answer::values(values.as_array(), inputs.len())?;
 
     let mut outputs = Vec::with_capacity(inputs.len());
-    for (row, input) in inputs.iter().enumerate() {
-        outputs.push(Output {
-            logits: logits.row(row).iter().take(input.actions.len()).copied().collect(),
-            value: Value {
-                score: values[[row, 0]],
-                draw: values[[row, 1]],
-            },
-        });
+    for (row, (input, value)) in inputs.iter().zip(values).enumerate() {
+        let logits = logits.of_row(row, &input.actions)?;
+        outputs.push(Output { logits, value });
     }
     Ok(outputs)
 }

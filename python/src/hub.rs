@@ -9,14 +9,32 @@ use funjin_search::{Analysis, Control, Expansion, Search, SearchConfig, Searcher
 use pyo3::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Sender, SyncSender};
+
+/// Searches that are done go back together, once there is one for so many that are not.
+const BUSY_PER_DONE: usize = 6;
 
 /// A search that has begun, and the way back to its game.
 pub struct Errand {
     desk: usize,
-    search: Search,
+    search: Box<Search>,
     root: Stage,
-    reply: Sender<Search>,
+    reply: SyncSender<Reply>,
+}
+
+/// A search that is done.
+struct Reply {
+    search: Box<Search>,
+    /// Those of other games that ended with it.
+    others: Vec<Errand>,
+}
+
+/// Sends one search back, and leaves the rest to its thread: to wake a thread takes as long as several leaves.
+fn hand_back(mut done: Vec<Errand>) {
+    if let Some(Errand { search, reply, .. }) = done.pop() {
+        // Its thread waits for nothing else, so it is there.
+        drop(reply.send(Reply { search, others: done }));
+    }
 }
 
 /// A player's seat at one game.
@@ -24,7 +42,7 @@ struct Seat<M> {
     desk: usize,
     hub: Sender<M>,
     /// `None` once the hub has gone off with it.
-    search: Option<Search>,
+    search: Option<Box<Search>>,
     rng: Xoshiro256PlusPlus,
 }
 
@@ -32,7 +50,7 @@ impl<M: From<Errand> + Send> Searcher for Seat<M> {
     fn search(&mut self, episode: &Episode, control: &mut Control) -> Option<Analysis> {
         let mut search = self.search.take()?;
         search.begin(episode, Expansion::Eager, &mut self.rng);
-        let (reply, answer) = mpsc::channel();
+        let (reply, answer) = mpsc::sync_channel(1);
         let errand = Errand {
             desk: self.desk,
             search,
@@ -41,7 +59,9 @@ impl<M: From<Errand> + Send> Searcher for Seat<M> {
         };
         self.hub.send(errand.into()).ok()?;
 
-        let found = self.search.insert(answer.recv().ok()?).result()?;
+        let Reply { search, others } = answer.recv().ok()?;
+        hand_back(others);
+        let found = self.search.insert(search).result()?;
         let lines = vec![Variation::of_move(found.action)];
         Analysis::new(lines, found.simulations.into(), control.elapsed())
     }
@@ -57,6 +77,7 @@ struct Desk<'py> {
 pub struct Hub<'py> {
     game: Game,
     desks: Vec<Desk<'py>>,
+    done: Vec<Errand>,
 }
 
 impl<'py> Hub<'py> {
@@ -64,6 +85,7 @@ impl<'py> Hub<'py> {
         Hub {
             game: game.clone(),
             desks: Vec::new(),
+            done: Vec::new(),
         }
     }
 
@@ -92,7 +114,7 @@ impl<'py> Hub<'py> {
             Box::new(Seat {
                 desk,
                 hub: hub.clone(),
-                search: Some(Search::new(settings.clone())),
+                search: Some(Box::new(Search::new(settings.clone()))),
                 rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             })
         };
@@ -125,24 +147,29 @@ impl<'py> Hub<'py> {
 
     /// Takes every search on by one leaf, and sends back those that are done.
     pub fn step(&mut self) -> PyResult<()> {
-        for Desk {
-            callback,
-            observation,
-            errands,
-        } in &mut self.desks
-        {
-            let inputs = callback.py().detach(|| next_inputs(errands, *observation))?;
+        let mut batches = Vec::new();
+        for desk in &mut self.desks {
+            let descend = || next_inputs(&mut desk.errands, desk.observation, &mut self.done);
+            batches.push(desk.callback.py().detach(descend)?);
+        }
+        // Their games can then move while the networks work.
+        let busy: usize = batches.iter().map(Vec::len).sum();
+        if BUSY_PER_DONE * self.done.len() >= busy {
+            hand_back(std::mem::take(&mut self.done));
+        }
+
+        for (desk, inputs) in self.desks.iter_mut().zip(batches) {
             if !inputs.is_empty() {
-                let searches = errands.iter_mut().map(|errand| &mut errand.search);
-                callback::answer(callback, &self.game, &inputs, searches)?;
+                let searches = desk.errands.iter_mut().map(|errand| &mut *errand.search);
+                callback::answer(&desk.callback, &self.game, &inputs, searches)?;
             }
         }
         Ok(())
     }
 }
 
-/// The leaf of each errand that stays.
-fn next_inputs(errands: &mut Vec<Errand>, observation: Observation) -> PyResult<Vec<Input>> {
+/// The leaf of each errand that stays. The others are moved to `done`.
+fn next_inputs(errands: &mut Vec<Errand>, observation: Observation, done: &mut Vec<Errand>) -> PyResult<Vec<Input>> {
     let mut inputs = Vec::with_capacity(errands.len());
     let mut signalled = Ok(());
     // Where every line repeats, no leaf reaches Python, which would notice Ctrl-C.
@@ -159,12 +186,8 @@ fn next_inputs(errands: &mut Vec<Errand>, observation: Observation) -> PyResult<
         }
         None => true,
     };
-    let done: Vec<Errand> = errands.extract_if(.., is_done).collect();
-
+    done.extend(errands.extract_if(.., is_done));
     // A search that was cut short must not make a move.
     signalled?;
-    for errand in done {
-        drop(errand.reply.send(errand.search));
-    }
     Ok(inputs)
 }

@@ -1,5 +1,6 @@
 //! `funjin._funjin`, the compiled part of the Python package. The rest is in `../funjin`.
 
+mod answer;
 mod batch;
 mod callback;
 mod convert;

@@ -1,5 +1,6 @@
 """`funjin.tournament` and `funjin.read_records`."""
 
+import functools
 import json
 import pickle
 import sys
@@ -181,3 +182,20 @@ def test_players_of_one_function_play_as_if_apart(tmp_path):
         players = {"few": Search(evaluate, simulations=4), "many": Search(other, simulations=9)}
         funjin.tournament(SHO, players, games=8, out=tmp_path / folder, **SHORT)
     assert moves_in(tmp_path / "shared") == moves_in(tmp_path / "apart")
+
+
+def test_players_of_one_function_share_a_batch():
+    def largest_batch(other_of):
+        sizes = []
+
+        def evaluate(planes, legal):
+            sizes.append(len(planes))
+            time.sleep(0.002)
+            return uniform(planes, legal)
+
+        players = {"one": Search(evaluate, simulations=40), "other": Search(other_of(evaluate), simulations=40)}
+        # In half of the games each player has the only move, so apart neither sees them all.
+        funjin.tournament(SHO, players, games=24, num_envs=24, max_plies=1, progress=False)
+        return max(sizes)
+
+    assert largest_batch(functools.partial) <= 12 < largest_batch(lambda evaluate: evaluate)

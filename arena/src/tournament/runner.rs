@@ -12,6 +12,7 @@ use super::standings::Standings;
 use crate::openings::Openings;
 use crate::player::Player;
 use crate::rating::Tally;
+use funjin_protocols::Stopwatch;
 use funjin_records::{GameLabel, Mismatch, Opening, Record, Result, TournamentError};
 use funjin_support::hash::digest;
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -148,7 +149,7 @@ impl Tournament {
         Ok(others)
     }
 
-    /// Lets the players whose saved games were played without the mate solver go on without it.
+    /// Lets the players whose saved games were played with the search of 0.1.0 go on with it.
     fn keep_earlier_defaults(&mut self, saved: &Manifest) -> Result<()> {
         let entered: HashSet<String> = self.players.iter().map(Player::id).collect();
         for player in &mut self.players {
@@ -159,7 +160,8 @@ impl Tournament {
             if has_played && !entered.contains(&earlier.id()) {
                 let name = player.name();
                 self.warnings.push(format!(
-                    "`{name}` goes on without the mate solver, as the saved games were played; set `mate_nodes` to enter it anew"
+                    "`{name}` goes on without the mate solver, and with the search of 0.1.0, as the saved games were played; \
+                     set `mate_nodes` to enter it anew"
                 ));
                 *player = earlier;
             }
@@ -229,11 +231,15 @@ impl Tournament {
         });
         let lock = || scoreboard.lock().expect("no thread has panicked");
 
+        let stopwatch = Stopwatch::start();
         let play = |slot: Slot, opening: Opening| {
             let ids = slot.players.map(|player| &schedule.players[player].id);
             let seed = digest(&format!("{} {} {} {}", config.seed, slot.round, ids[0], ids[1]));
             let players = slot.players.map(|player| &players[player]);
-            let Some(mut record) = config.referee.play(players, &opening, seed, stop)? else {
+            let Some(mut record) = config
+                .referee
+                .play_timed_by(&stopwatch, players, &opening, seed, stop)?
+            else {
                 return Ok(());
             };
 

@@ -4,7 +4,7 @@ use super::labels::{ENDINGS, ending_code, outcome_for, policy, target_at};
 use super::npz::Npz;
 use funjin_arena::{Outcome, Record, Target};
 use funjin_env::{Action, Episode, Side};
-use ndarray::{ArrayView3, ArrayView4, aview1};
+use ndarray::{ArrayView4, aview1};
 use std::io;
 
 /// Each array's name and meaning, for the manifest.
@@ -88,22 +88,16 @@ impl Shard {
         // A record with no cap is shown as the environments would show it by default.
         let cap = record.max_plies.unwrap_or(episode.game().max_plies());
         let planes = episode.timeline().planes(episode.plies(), Some(cap));
-        self.push_position(episode, planes.view(), record.moves[ply], target_at(record, ply));
+        self.planes
+            .extend_from_slice(planes.as_slice().expect("a new array is contiguous"));
+        self.push_move(episode, record.moves[ply], target_at(record, ply));
         self.push_label(game, value, record.outcome, episode.side_to_move());
     }
 
-    /// Adds what is known of a position as its move is played.
-    pub(crate) fn push_position(
-        &mut self,
-        episode: &Episode,
-        planes: ArrayView3<u8>,
-        played: Action,
-        target: Option<&Target>,
-    ) {
+    /// Adds what is known of a position as its move is played, but for its planes.
+    pub(crate) fn push_move(&mut self, episode: &Episode, played: Action, target: Option<&Target>) {
         let mut legal = episode.legal_actions().to_vec();
         legal.sort_unstable();
-        self.planes
-            .extend_from_slice(planes.as_slice().expect("a new array is contiguous"));
         self.legal_actions.extend(legal.iter().map(|action| action.0 as i32));
         self.legal_ends.push(self.legal_actions.len() as i64);
         self.policy.extend(policy(target, played, &legal));

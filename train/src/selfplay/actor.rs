@@ -25,7 +25,7 @@ pub struct Actor<'a> {
     evidence: Vec<Evidence>,
     experience: Experience,
     /// The same samples as a dataset has them, if they are for a user's network.
-    pub(super) rows: Option<Rows>,
+    pub(super) rows: Option<Rows<'a>>,
 }
 
 impl<'a> Actor<'a> {
@@ -153,7 +153,7 @@ impl<'a> Actor<'a> {
         self.evidence.clear();
     }
 
-    pub(super) fn finish(mut self) -> (Experience, Option<Rows>) {
+    pub(super) fn finish(mut self) -> (Experience, Option<Rows<'a>>) {
         self.assign_value_targets(None, self.episode.side_to_move().opponent());
         self.slot.episode = Some(self.episode);
         (self.experience, self.rows)

@@ -4,32 +4,39 @@ use crate::dataset::Shard;
 use funjin_arena::{Outcome, Target};
 use funjin_env::{Action, Ending, Episode, Observation, Side};
 use funjin_search::{SearchResult, Value};
+use std::slice::ChunksMut;
 
-pub(super) struct Rows {
+pub(super) struct Rows<'a> {
     observation: Observation,
     /// The number of the game in progress, and what the next one's is greater by.
     pub game: usize,
     stride: usize,
+    /// All but the planes.
     pub shard: Shard,
+    /// The places of those, in the array that the user gets. They are large, and are not copied again.
+    planes: ChunksMut<'a, u8>,
 }
 
-impl Rows {
-    pub fn new(observation: Observation, game: usize, stride: usize) -> Rows {
+impl<'a> Rows<'a> {
+    pub fn new(observation: Observation, game: usize, stride: usize, planes: ChunksMut<'a, u8>) -> Rows<'a> {
         Rows {
             observation,
             game,
             stride,
             shard: Shard::default(),
+            planes,
         }
     }
 
     /// Adds a position before its move is played. `policy` has every legal move.
     pub fn push(&mut self, episode: &Episode, found: &SearchResult, policy: Vec<(Action, f32)>) {
-        let timeline = episode.timeline();
-        let planes = timeline.observe(self.observation, episode.plies(), episode.max_plies());
+        let planes = self.planes.next().expect("there is room for each ply");
+        let observed = episode
+            .timeline()
+            .observe(self.observation, episode.plies(), episode.max_plies());
+        planes.copy_from_slice(observed.as_slice().expect("a new array is contiguous"));
         let target = Target::new(found.value, policy);
-        self.shard
-            .push_position(episode, planes.view(), found.action, Some(&target));
+        self.shard.push_move(episode, found.action, Some(&target));
     }
 
     /// Gives the last rows their value targets.

@@ -86,9 +86,8 @@ impl SelfPlay {
         let mut config = state.config.clone();
         config.selfplay.plies = plies;
         config.validate()?;
-        // The rows are held twice while they are joined.
         let plane_bytes: usize = self.game.observed_shape(observation).iter().product();
-        check_generation_fits(&self.game, &config, 2 * plane_bytes as u64)?;
+        check_generation_fits(&self.game, &config, plane_bytes as u64)?;
 
         let job = Job {
             game: &self.game,
@@ -100,10 +99,18 @@ impl SelfPlay {
             on_plies: &|_| (),
         };
         let before: Vec<Slot> = state.slots.iter().map(Slot::stored).collect();
+        let game_bytes = plies as usize * plane_bytes;
+        let mut planes = vec![0; before.len() * game_bytes];
         let mut actors = Vec::new();
-        for (slot, &number) in state.slots.iter_mut().zip(&state.numbers) {
+        let games = state.slots.iter_mut().zip(&state.numbers);
+        for ((slot, &number), planes) in games.zip(planes.chunks_mut(game_bytes)) {
             let mut actor = Actor::new(job, slot)?;
-            actor.rows = Some(Rows::new(observation, number, before.len()));
+            actor.rows = Some(Rows::new(
+                observation,
+                number,
+                before.len(),
+                planes.chunks_mut(plane_bytes),
+            ));
             actors.push(actor);
         }
         if let Err(error) = drive(&mut actors) {
@@ -113,11 +120,14 @@ impl SelfPlay {
         }
 
         let mut all = Shard::default();
+        let mut counts = Vec::new();
         let finished = actors.into_iter().filter_map(|actor| actor.finish().1);
         for (rows, number) in finished.zip(&mut state.numbers) {
             *number = rows.game;
+            counts.push(rows.shard.positions() * plane_bytes);
             all.append(rows.shard);
         }
+        all.planes = close_gaps(planes, game_bytes, &counts);
         state.plies += all.positions() as u64;
         Ok(Ok(all))
     }
@@ -135,4 +145,18 @@ impl SelfPlay {
             state: state.map_err(|cause| Error::Config(format!("cannot read the stored self-play: {cause}")))?,
         })
     }
+}
+
+/// Joins the first so many bytes of each game's part, since a `drive` may leave a game short of its plies.
+fn close_gaps(mut planes: Vec<u8>, game_bytes: usize, counts: &[usize]) -> Vec<u8> {
+    let mut end = 0;
+    for (game, &count) in counts.iter().enumerate() {
+        let start = game * game_bytes;
+        if start > end {
+            planes.copy_within(start..start + count, end);
+        }
+        end += count;
+    }
+    planes.truncate(end);
+    planes
 }

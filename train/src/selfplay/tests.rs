@@ -3,8 +3,10 @@ use super::group::{Group, play_in_turns};
 use super::job::Job;
 use super::local::play;
 use super::slot::Slot;
-use crate::{Cluster, Config, Overrides, Result, Run, Setup, Worker};
+use crate::{Actor, Cluster, Config, Overrides, Result, Run, SelfPlay, Setup, Worker};
+use funjin_env::Observation;
 use funjin_models::{Agent, Device};
+use funjin_search::Uniform;
 use std::sync::atomic::AtomicBool;
 
 fn overrides(sets: &str) -> Overrides {
@@ -137,4 +139,21 @@ fn a_cluster_that_runs_ahead_and_is_interrupted_trains_the_same_network() {
         run.agent().fingerprint()
     };
     assert_eq!(fingerprint(Some(InProcess::default())), fingerprint(None));
+}
+
+#[test]
+fn games_that_are_left_unplayed_leave_no_gap_in_the_planes() {
+    let (agent, config) = untrained_chu("selfplay.games=3 search.simulations=2");
+    let planes_after = |skipped: usize| {
+        let mut play = SelfPlay::new(agent.game(), config.clone(), &[], 0).unwrap();
+        let drive = |actors: &mut [Actor]| {
+            actors[skipped..]
+                .iter_mut()
+                .try_for_each(|actor| actor.play(&mut Uniform))
+        };
+        let shard = play.run(2, Observation::Planes, &AtomicBool::new(false), drive);
+        shard.unwrap().unwrap().planes
+    };
+    let all = planes_after(0);
+    assert!(planes_after(1) == all[all.len() / 3..]);
 }
