@@ -1,6 +1,6 @@
 """Speed against an earlier release's binary, for `compare.py --release`.
 
-Both play the agents of 0.1.0, without the mate solver, and so make the same moves.
+Both play the agents of 0.1.0, with the search of 0.1.0, and so make the same moves.
 """
 
 import resource
@@ -17,6 +17,8 @@ from reporting import last_json, spread
 AGENTS = Path(__file__).resolve().parent.parent / "tests" / "fixtures" / "pins-0.1"
 QUIET = ["--threads", "1", "--json"]
 SIMULATIONS = 200
+# In tenths of Chu's.
+VALUE_SCALES = {"chu": 10, "dai": 8, "tenjiku": 8, "daidai": 7, "tai": 5}
 # Plies of self-play for each second asked for, times the squares of the board.
 PLY_SQUARES_PER_SECOND = 100_000
 
@@ -26,6 +28,14 @@ Measure = Callable[[Path], float]
 def steps(game: str, seconds: float, binary: Path) -> float:
     report = last_json(binary, "bench", "env", "--game", game, "--seconds", seconds, *QUIET)
     return float(report["steps_per_cpu_second"])
+
+
+def first_search(game: str) -> str:
+    """The keys that give a player the search of 0.1.0."""
+    tenths = VALUE_SCALES[game]
+    off = "mate_nodes=0,history=0,exploration_growth=0,volatility=0,value_weight=0"
+    scaled = f"exploration={tenths / 40},first_play_reduction={tenths / 200},value_cutoff={tenths / 2000}"
+    return f"{off},temperature=1,greed=40,focus=0.9,{scaled}"
 
 
 def has_solver(binary: Path) -> bool:
@@ -41,7 +51,7 @@ def selfplay_plies(game: str, seconds: float, scratch: Path, binary: Path) -> fl
     """As in a match, and with starting up counted."""
     player = f"{AGENTS / game}.safetensors,sims={SIMULATIONS}"
     if has_solver(binary):
-        player += ",mate_nodes=0"
+        player += f",{first_search(game)}"
     spec = last_json(binary, "export", "spec", "--game", game, "--json")
     plies = 1 + int(seconds * PLY_SQUARES_PER_SECOND / (spec["files"] * spec["ranks"]))
     games = scratch / "games.jsonl"

@@ -140,7 +140,7 @@ def main() -> None:
         parser.error("--rounds must be 1 or more, and --seconds over 0 and at most 60")
 
     subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
-    games = args.games or [game["name"] for game in last_json(FUNJIN, "games", "--json")]
+    games = args.games or [game["name"] for game in last_json(args.release or FUNJIN, "games", "--json")]
     if args.release:
         against_release.compare(args.release.resolve(), FUNJIN, games, args.rounds, args.seconds)
         return

@@ -20,7 +20,7 @@ pub enum ModelKind {
     Resnet,
 }
 
-/// The shape of a network. The default is the sparse one that every game's preset uses.
+/// The shape of a network. The default is the sparse one of the player `untrained`; the presets add `control`.
 // Checkpoints and runs that lack a field get its default, so a new one must default to what was done before it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

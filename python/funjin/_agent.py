@@ -59,7 +59,7 @@ class Agent:
 
     @classmethod
     def untrained(cls, game: GameLike, seed: int | None = 0) -> Agent:
-        """The game's preset network, with random weights."""
+        """A sparse network for the game, with random weights."""
         return cls(Network.of_player("untrained", Game(game), check.seed_number(seed)))
 
     @property

@@ -51,8 +51,8 @@ class Search:
         threads: The threads that walk the trees; 0 is one for each core. It changes no result.
         observation: "planes", or "attacks" to have the attack planes after them.
         **settings: Any key of a config's `[search]`, such as `kind` ("puct" or "gumbel"), `simulations`,
-            `temperature` and `noise`. The default is plain PUCT with 200 simulations. For self-play use
-            `kind="gumbel"`; `temperature=0` always takes the best move.
+            `temperature` and `noise`. The default is plain PUCT with 200 simulations. `SelfPlay` has the
+            settings for self-play; `temperature=0` always takes the best move.
     """
 
     def __init__(

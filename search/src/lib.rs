@@ -24,6 +24,7 @@ mod config;
 mod cursor;
 mod evaluator;
 mod gumbel;
+mod history;
 mod lookahead;
 mod mate;
 mod material;

@@ -8,13 +8,24 @@ use rand_distr::{Distribution, Gamma};
 
 /// The Dirichlet concentration summed over the legal moves, so that it suits any game.
 const TOTAL_CONCENTRATION: f32 = 10.0;
+/// The surprise that a node is taken to have had before its first visit, as a share of `exploration`.
+const FIRST_SURPRISE: f32 = 0.45;
+
+/// The weight of the priors at a node.
+#[inline]
+fn exploration_at(node: &Node, spread: f32, config: &SearchConfig) -> f32 {
+    let fixed = config.exploration as f32 * spread;
+    let mean_surprise = (node.surprise + FIRST_SURPRISE * fixed) / (node.visits + 1) as f32;
+    let growth = 1.0 + config.exploration_growth as f32 * node.visits.max(1).ilog2() as f32;
+    (fixed + config.volatility as f32 * mean_surprise) * growth
+}
 
 /// The index of the edge to follow; one past the tried ones to try a new one.
 #[inline]
 pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
     let node = &tree[id];
     let spread = config.spread(node.value.score);
-    let reach = config.exploration as f32 * spread * (node.visits as f32).sqrt();
+    let reach = exploration_at(node, spread, config) * (node.visits as f32).sqrt();
     let mut best = 0;
     let mut best_score = f32::NEG_INFINITY;
     let mut explored = 0.0;
@@ -46,17 +57,19 @@ pub(crate) fn add_noise(tree: &mut Tree, share: f32, rng: &mut impl Rng) {
     tree.line_up_next(ROOT);
 }
 
-/// The root edge to play: the most visited, or one of about its value, drawn by visits at a temperature.
+/// The root edge to play: the most visited, or one of about its value or better, drawn at a temperature.
 pub(crate) fn choose(tree: &Tree, config: &SearchConfig, rng: &mut impl Rng) -> Option<usize> {
     // The value only breaks ties in visits.
     let weight = |child: &Node| child.visits as f32 + child.q() / 4.0;
     let (_, _, favourite) = tree.open(ROOT).max_by(|a, b| weight(a.2).total_cmp(&weight(b.2)))?;
-    let least_value = favourite.q() - config.value_cutoff as f32 * config.spread(favourite.q());
+    let spread = config.spread(favourite.q());
+    let least_value = favourite.q() - config.value_cutoff as f32 * spread;
+    let value_weight = config.value_weight as f32 / spread;
 
     let mut chosen = None;
     let mut best_draw = f32::NEG_INFINITY;
     for (index, _, child) in tree.open(ROOT).filter(|(_, _, child)| child.q() >= least_value) {
-        let draw = weight(child).ln() + config.temperature as f32 * gumbel_noise(rng);
+        let draw = weight(child).ln() + value_weight * child.q() + config.temperature as f32 * gumbel_noise(rng);
         if chosen.is_none() || draw.total_cmp(&best_draw).is_ge() {
             chosen = Some(index);
             best_draw = draw;

@@ -3,12 +3,15 @@
 use crate::tree::{NodeId, ROOT, Tree};
 use funjin_env::{Action, Episode, Timeline};
 
+/// The plies from the last search's root to an episode's position, if it may be the same game one or two later.
+pub(crate) fn plies_since(timeline: &Timeline, episode: &Episode) -> Option<u32> {
+    let plies = episode.position().ply().wrapping_sub(timeline.position().ply());
+    (1..=2).contains(&plies).then_some(plies)
+}
+
 /// The expanded node, one or two plies down, that holds an episode's position. `timeline` is at the tree's root.
 pub(crate) fn find_node(tree: &Tree, timeline: &mut Timeline, episode: &Episode) -> Option<NodeId> {
-    let plies = episode.position().ply().wrapping_sub(timeline.position().ply());
-    if !(1..=2).contains(&plies) {
-        return None;
-    }
+    let plies = plies_since(timeline, episode)?;
     let id = find_below(tree, ROOT, timeline, episode.timeline(), plies)?;
     // Where repetition is forbidden, another way to the same position can leave other moves.
     if episode.game().forbids_repetition() && !has_moves(tree, id, episode.legal_actions()) {

@@ -4,6 +4,7 @@ use crate::config::{SearchConfig, SearchKind};
 use crate::cursor::Cursor;
 use crate::evaluator::{Evaluator, Expansion};
 use crate::gumbel::{self, Halving};
+use crate::history::History;
 use crate::lookahead::{Lookahead, no_moves_proof};
 use crate::mate::schedule::{self, Level, SHORTENING_LEVEL, TreeSolver};
 use crate::proof::Proof;
@@ -99,6 +100,9 @@ pub struct Search {
     expansion: Expansion,
     tree: Tree,
     halving: Halving,
+    history: History,
+    /// The number of the root's ply.
+    ply: u32,
     rng: Xoshiro256PlusPlus,
     /// The nodes from the root to the current leaf; empty between descents.
     path: Vec<NodeId>,
@@ -129,6 +133,8 @@ impl Search {
             expansion: Expansion::Lazy,
             tree,
             halving: Halving::default(),
+            history: History::default(),
+            ply: 0,
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
             path: Vec::new(),
             line: Vec::new(),
@@ -147,6 +153,7 @@ impl Search {
     /// Forgets the tree, as before a new game or with new weights.
     pub fn clear(&mut self) {
         self.tree.clear();
+        self.history.clear();
         self.cursor = None;
         self.pending = None;
         self.must_shorten = false;
@@ -206,6 +213,10 @@ impl Search {
             Some(id) => self.tree.keep_below(id),
             None => self.tree.clear(),
         }
+        if !self.goes_on_with(episode) {
+            self.history.clear();
+        }
+        self.ply = episode.position().ply();
         self.running.clone_from(&self.config);
         self.expansion = expansion;
         self.path.clear();
@@ -225,6 +236,12 @@ impl Search {
         }
         let has_long_mate = matches!(self.tree[ROOT].proof, Some(Proof::Win(4..)));
         self.must_shorten = has_long_mate && self.running.mate_nodes > 0;
+    }
+
+    /// Whether what the last search learned of moves is to be kept.
+    fn goes_on_with(&mut self, episode: &Episode) -> bool {
+        let follows = |cursor: &mut Cursor| reuse::plies_since(cursor.after(&[]), episode).is_some();
+        self.config.reuse_tree && self.cursor.as_mut().is_some_and(follows)
     }
 
     fn node_to_keep(&mut self, episode: &Episode) -> Option<NodeId> {
@@ -435,6 +452,9 @@ impl Search {
         if request != Request::Value {
             let coldness = 1.0 / self.running.policy_temperature as f32;
             let logits = &mut self.logits[..self.moves.len()];
+            let ply = self.ply.wrapping_add(self.line.len() as u32);
+            let weight = self.running.history as f32 / coldness;
+            self.history.adjust(&self.moves, ply, weight, logits);
             self.tree.expand(id, &self.moves, logits, coldness);
             if id == ROOT {
                 self.prepare_root();
@@ -467,10 +487,18 @@ impl Search {
 
     /// Returns from the leaf to the root, and updates the nodes on the way.
     fn back_up(&mut self) {
-        self.line.clear();
-        self.path.pop();
-        while let Some(id) = self.path.pop() {
+        let mut child = self.path.pop().expect("a leaf ends the path");
+        let mut score = self.tree[child].value.score;
+        while let Some((id, action)) = self.path.pop().zip(self.line.pop()) {
+            if self.running.history > 0.0 {
+                let ply = self.ply.wrapping_add(self.line.len() as u32);
+                self.history
+                    .record(action, ply, &self.tree[id], &self.tree[child], &self.running);
+            }
+            score = -score;
+            self.tree.add_surprise(id, score);
             self.tree.back_up(id, self.running.greed as f32);
+            child = id;
         }
     }
 
@@ -510,8 +538,8 @@ impl Search {
 
     fn policy(&self) -> Vec<(Action, f32)> {
         let shares = match self.running.kind {
-            SearchKind::Gumbel => gumbel::policy(&self.tree, &self.running),
-            SearchKind::Puct => puct::policy(&self.tree),
+            SearchKind::Puct if !self.running.policy_from_values => puct::policy(&self.tree),
+            _ => gumbel::policy(&self.tree, &self.running),
         };
         self.tree
             .tried(ROOT)

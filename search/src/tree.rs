@@ -12,6 +12,8 @@ pub(crate) const ROOT: NodeId = 0;
 /// The limits on what a visit counts for in its parent's value.
 const LEAST_FAVOUR: f32 = 0.1;
 const MOST_FAVOUR: f32 = 2.0;
+/// One blunder below a position does not make it sharp.
+const MOST_SURPRISE: f32 = 0.2;
 
 /// A position. Its values are those of its own side to move.
 #[derive(Debug, Clone, Copy, Default)]
@@ -21,6 +23,8 @@ pub(crate) struct Node {
     /// The mean of the estimate and of the visits below that still stand.
     pub value: Value,
     pub visits: u32,
+    /// The sum, over those visits, of how far each one's value lay from the mean before it.
+    pub surprise: f32,
     pub proof: Option<Proof>,
     /// It repeats a position, or its mover is glad to, so its value is fixed. That is a guess at what follows, not a proof.
     pub repeats: bool,
@@ -186,6 +190,13 @@ impl Tree {
 
     pub fn solver_marks(&mut self, id: NodeId) -> &mut SolverMarks {
         &mut self.nodes[id as usize].solver
+    }
+
+    /// Notes the score, for a node's own mover, of a leaf below it.
+    #[inline]
+    pub fn add_surprise(&mut self, id: NodeId, score: f32) {
+        let node = &mut self.nodes[id as usize];
+        node.surprise += (score - node.value.score).abs().min(MOST_SURPRISE);
     }
 
     pub fn count_visit(&mut self, id: NodeId) {

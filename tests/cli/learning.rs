@@ -45,7 +45,7 @@ fn a_run_fits_its_chances_to_its_results() {
     };
     // A game that is cut off has no result to count.
     assert_eq!(calibration(1, 2), None);
-    let [early, later] = [1, 4].map(|generations| calibration(generations, 300).unwrap());
+    let [early, later] = [4, 7].map(|generations| calibration(generations, 300).unwrap());
     assert_ne!(early, later);
     assert_ne!(later, Calibration::TYPICAL);
 }

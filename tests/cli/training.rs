@@ -72,11 +72,9 @@ fn every_preset_trains() {
         );
         let (_, config) = funjin_train::Setup::preset(game, &Default::default()).unwrap();
         assert!(config.selfplay.games * config.selfplay.plies >= 4096);
-        assert_eq!(
-            config.model,
-            funjin_models::ModelConfig::default(),
-            "`untrained` must be the preset's network"
-        );
+        let mut usual = funjin_models::ModelConfig::default();
+        usual.control = true;
+        assert_eq!(config.model, usual, "an agent must be able to start a run of any game");
     }
 }
 
@@ -101,7 +99,7 @@ fn changed_settings_apply_from_the_next_generation_and_are_logged() {
     let scratch = Scratch::new();
     let start = format!("train sho.toml {TINY} --set learner.decay_generations=0 --set learner.learning_rate=0.004");
     scratch.ok(&format!("{start} --generations 1"));
-    let changes = "--set learner.learning_rate=0.001 --set selfplay.games=2 --set search.kind=puct --max-plies 10";
+    let changes = "--set learner.learning_rate=0.001 --set selfplay.games=2 --set search.kind=gumbel --max-plies 10";
     scratch.notes_that(
         &format!("{start} --generations 3 {changes}"),
         "from generation 2, learner.learning_rate: 0.004 -> 0.001",

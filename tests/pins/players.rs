@@ -8,7 +8,6 @@ use serde_json::{Map, Value, json};
 /// Each under a label, since a checkpoint's path differs from machine to machine.
 fn players(game: &Game) -> Vec<(String, Player)> {
     let agent = fixture(&format!("{}.safetensors", game.name()));
-    let agent = format!("{},mate_nodes=0", agent.display());
     let spellings = [
         "random",
         "material,depth=1",
@@ -17,7 +16,10 @@ fn players(game: &Game) -> Vec<(String, Player)> {
         "AGENT,sims=48,stop_early=false,greed=0",
         "AGENT,sims=16,kind=gumbel",
     ];
-    let parse = |spelling: &str| Player::parse(&spelling.replace("AGENT", &agent), game, 0).unwrap();
+    let parse = |spelling: &str| {
+        let player = Player::parse(&spelling.replace("AGENT", agent.to_str().unwrap()), game, 0).unwrap();
+        player.as_first_released().unwrap_or(player)
+    };
     spellings
         .iter()
         .map(|spelling| (spelling.to_string(), parse(spelling)))

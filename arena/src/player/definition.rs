@@ -44,6 +44,8 @@ pub struct Player {
     pub(crate) stops_early: bool,
     /// Whether it has the mate solver only because that is the default.
     pub(super) solves_by_default: bool,
+    /// The search that 0.1.0 made of a network's spelling.
+    pub(super) first_search: Option<SearchConfig>,
     pub(super) warning: Option<String>,
     /// What it cost, if it was entered as one of a run's checkpoints.
     pub(crate) compute: Option<Compute>,
@@ -59,6 +61,7 @@ impl Player {
             are_limits_chosen: false,
             stops_early: true,
             solves_by_default: false,
+            first_search: None,
             warning: None,
             compute: None,
         }
@@ -155,15 +158,16 @@ impl Player {
     }
 
     /// The player that 0.1.0 made of the same spelling, if that is another. Work that was begun with that one goes on
-    /// with it.
+    /// with it. 0.1.0 knew no `mate_nodes`, so a spelling with that key has none.
     pub fn as_first_released(&self) -> Option<Player> {
-        let mut player = self.clone();
-        match &mut player.kind {
-            Kind::Network(_, search) if self.solves_by_default => search.mate_nodes = 0,
-            _ => return None,
-        }
-        player.solves_by_default = false;
-        Some(player)
+        let (agent, _) = self.network()?;
+        let first_search = self.first_search.clone().filter(|_| self.solves_by_default)?;
+        Some(Player {
+            kind: Kind::Network(agent.clone(), first_search),
+            solves_by_default: false,
+            first_search: None,
+            ..self.clone()
+        })
     }
 
     /// How to run it, if it is an outside engine.

@@ -171,13 +171,15 @@ fn take_engine_limits(keys: &mut Keys, protocol: Protocol) -> Result<Limits, Str
 fn network_player(name: &str, kind: &str, mut keys: Keys, game: &Game, seed: u64) -> Result<Player, Refusal> {
     let limits = take_time_limits(&mut keys)?;
     let stops_early = keys.take_flag("stop_early")?.unwrap_or(true);
-    let search = take_search_config(&mut keys, game, limits)?;
+    let first_search = take_search_config(&mut keys.clone(), SearchConfig::for_first_matches(game), limits)?;
+    let search = take_search_config(&mut keys, SearchConfig::for_matches(game), limits)?;
     keys.finish()?;
     let (agent, warning) = load_agent(kind, game, seed)?.for_game(game)?;
 
     let mut player = Player::new(name, game, Kind::Network(agent, search));
     player.limits = limits;
     player.stops_early = stops_early;
+    player.first_search = Some(first_search);
     player.warning = warning;
     Ok(player)
 }
@@ -198,8 +200,7 @@ fn load_agent(kind: &str, game: &Game, seed: u64) -> Result<Agent, Refusal> {
 }
 
 /// The keys are the fields of [`SearchConfig`], so that they cannot drift from the configs' spelling.
-fn take_search_config(keys: &mut Keys, game: &Game, limits: Limits) -> Result<SearchConfig, String> {
-    let mut config = SearchConfig::for_matches(game);
+fn take_search_config(keys: &mut Keys, mut config: SearchConfig, limits: Limits) -> Result<SearchConfig, String> {
     match keys.take_count("sims", SearchConfig::MAX_SIMULATIONS.into())? {
         Some(simulations) => config.simulations = simulations,
         None if limits.is_timed() => config.simulations = SearchConfig::MAX_SIMULATIONS,

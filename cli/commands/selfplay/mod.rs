@@ -46,7 +46,7 @@ impl SelfPlay {
         if let Some(earlier) = plan.as_first_released()
             && has_old_partial(&self.out, &earlier)
         {
-            note!("warning: the games so far were played without the mate solver, so the rest will be too");
+            note!("warning: the games so far were played with the search of 0.1.0, so the rest will be too");
             plan = earlier;
         }
         if let Some(warning) = plan.player.warning() {

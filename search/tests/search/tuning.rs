@@ -1,9 +1,10 @@
 //! The settings that shape a search beyond the textbook's.
 
 use crate::support::{Whimsical, load, rng, search};
-use funjin_env::{Action, Episode, Timeline};
+use funjin_env::{Action, Episode, Side, Square, Timeline};
 use funjin_search::{
-    Budget, Control, Evaluator, Expansion, Purpose, Search, SearchConfig, SearchKind, Searcher, TreeSearcher, Value,
+    Budget, Control, Evaluator, Expansion, Purpose, Search, SearchConfig, SearchKind, Searcher, TreeSearcher, Uniform,
+    Value,
 };
 
 fn searched(evaluator: &mut impl Evaluator, tune: impl Fn(&mut SearchConfig)) -> Search {
@@ -142,4 +143,109 @@ fn an_eager_network_makes_one_pass_a_leaf_and_can_be_stopped_after_any() {
     let found =
         search(SearchKind::Puct, 400).run_while(&episode, &mut network, &mut rng(0), |so_far| so_far.simulations() < 5);
     assert_eq!((found.unwrap().simulations, network.0), (5, 6));
+}
+
+/// White is far ahead once its Pawn has reached 12e, but the policy gives every move the same chance.
+struct HiddenReply;
+
+impl Evaluator for HiddenReply {
+    fn value(&mut self, timeline: &Timeline) -> Value {
+        let position = timeline.position();
+        let has_replied = position.piece_at(Square(48)).is_some();
+        let for_white = if has_replied { 0.3 } else { 0.0 };
+        let score = if position.side_to_move() == Side::White {
+            for_white
+        } else {
+            -for_white
+        };
+        Value { score, draw: 0.0 }
+    }
+
+    fn policy(&mut self, _: &Timeline, _: &[Action], logits: &mut [f32]) {
+        logits.fill(0.0);
+    }
+}
+
+#[test]
+fn history_carries_a_refutation_from_one_move_to_the_others() {
+    let refuted = |history: f64| {
+        let search = searched(&mut HiddenReply, |config| {
+            config.history = history;
+            config.exploration = 5.0;
+            config.first_play_reduction = 0.0;
+        });
+        search
+            .lines(usize::MAX)
+            .iter()
+            .filter(|line| line.value.score < -0.02)
+            .count()
+    };
+    assert!(
+        refuted(0.0) < 6 && refuted(4.0) > 18,
+        "{} and {}",
+        refuted(0.0),
+        refuted(4.0)
+    );
+}
+
+#[test]
+fn history_outlives_a_search_only_with_the_tree() {
+    let episode = Episode::new(load("chu").start());
+    let mut later = episode.clone();
+    later.play(episode.legal_actions()[0]).unwrap();
+    for (reuse_tree, second) in [(false, &later), (true, &episode)] {
+        let mut used = searched(&mut Whimsical, |config| {
+            config.history = 2.0;
+            config.reuse_tree = reuse_tree;
+        });
+        let mut fresh = Search::new(used.config.clone());
+        assert_eq!(
+            used.run(second, &mut Whimsical, &mut rng(1)),
+            fresh.run(second, &mut Whimsical, &mut rng(1))
+        );
+    }
+}
+
+#[test]
+fn growth_widens_any_search_and_volatility_only_one_with_surprises() {
+    fn moves_tried(evaluator: &mut impl Evaluator, growth: f64, volatility: f64) -> usize {
+        let search = searched(evaluator, |config| {
+            config.exploration = 0.05;
+            config.exploration_growth = growth;
+            config.volatility = volatility;
+        });
+        search.lines(usize::MAX).len()
+    }
+    assert!(moves_tried(&mut Uniform, 3.0, 0.0) > moves_tried(&mut Uniform, 0.0, 0.0));
+    assert_eq!(
+        moves_tried(&mut Uniform, 0.0, 10.0),
+        moves_tried(&mut Uniform, 0.0, 0.0)
+    );
+    assert!(moves_tried(&mut Whimsical, 0.0, 10.0) > moves_tried(&mut Whimsical, 0.0, 0.0));
+}
+
+#[test]
+fn values_can_choose_the_move_and_make_the_policy() {
+    let mut search = searched(&mut Whimsical, |config| {
+        config.exploration = 100.0;
+        config.temperature = 0.0;
+        config.value_weight = 10000.0;
+        config.policy_from_values = true;
+        config.q_scale = 10000.0;
+    });
+    let lines = search.lines(usize::MAX);
+    let best = lines
+        .iter()
+        .max_by(|a, b| a.value.score.total_cmp(&b.value.score))
+        .unwrap();
+    assert!(best.visits < lines[0].visits);
+
+    let found = search.result().unwrap();
+    assert_eq!(found.action, best.actions[0]);
+    assert!(
+        found
+            .policy
+            .iter()
+            .any(|&(action, share)| action == found.action && share > 0.9)
+    );
 }
