@@ -1,12 +1,13 @@
 //! Where games start: distinct positions in which neither side is already lost.
 
+use funjin_env::inspect::InspectKind;
 use funjin_env::{Action, Episode, Game, Position};
 use funjin_records::{Opening, Result, TournamentError};
 use funjin_search::Material;
 use funjin_support::hash::digest;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::SliceRandom;
+use rand::seq::{IteratorRandom, SliceRandom};
 use std::collections::HashSet;
 
 /// The lead that a search may find in an opening: about half a Gold General.
@@ -27,6 +28,7 @@ pub struct Openings {
 impl Openings {
     /// Distinct openings of `plies` random moves each, screened by a search of up to two plies and the
     /// captures after them: it must find no forced win, and about the balance of material with which the game starts.
+    /// In a game with sweeps they are moves that remove no piece, and the balance is not judged.
     pub fn generate(game: &Game, plies: u32, seed: u64) -> Openings {
         let rng = Xoshiro256PlusPlus::seed_from_u64(digest(&format!("openings {seed}")));
         let generator = Generator {
@@ -76,7 +78,26 @@ struct Generator {
 
 impl Generator {
     fn next(&mut self) -> Option<Opening> {
+        if self.start.game().kinds().iter().any(InspectKind::sweeps) {
+            return (0..MAX_FAILURES).find_map(|_| self.quiet_attempt());
+        }
         (0..MAX_FAILURES).find_map(|failures| self.attempt(MARGIN << (failures / FAILURES_PER_DOUBLING)))
+    }
+
+    /// Sweeps make far more lines of capture than the search can follow, so it would call no position level.
+    fn quiet_attempt(&mut self) -> Option<Opening> {
+        let mut episode = Episode::new(self.start.clone());
+        let mut moves = Vec::new();
+        for _ in 0..self.plies {
+            let position = episode.position();
+            let is_quiet = |action: &&Action| position.effects(**action).removed().len() == 0;
+            let action = *episode.legal_actions().iter().filter(is_quiet).choose(&mut self.rng)?;
+            episode.play(action).ok()?;
+            moves.push(action);
+        }
+        let is_new = self.seen.insert(episode.position().key());
+        let is_open = self.plies == 0 || self.is_level(&episode, 1, i32::MAX);
+        (is_new && is_open).then(|| Opening::new(self.start.clone(), moves))
     }
 
     fn attempt(&mut self, margin: i32) -> Option<Opening> {

@@ -9,8 +9,8 @@ use funjin_support::{Error, Result};
 struct Shipped {
     game: &'static str,
     checkpoint: &'static [u8],
-    /// Their files are of version 1, which holds none.
-    calibration: Calibration,
+    /// For a file that holds none.
+    calibration: Option<Calibration>,
 }
 
 macro_rules! shipped {
@@ -23,37 +23,46 @@ macro_rules! shipped {
     };
 }
 
-const AGENTS: [Shipped; 5] = [
-    shipped!("chu", Calibration::new([7.15, 1.15, 0.08, 0.03])),
-    shipped!("dai", Calibration::new([9.87, 0.97, 0.12, 0.0])),
-    shipped!("tenjiku", Calibration::new([4.2, 1.65, 0.0, 0.0])),
-    shipped!("daidai", Calibration::new([5.99, 1.15, 0.12, 0.0])),
+const AGENTS: [Shipped; 7] = [
+    shipped!("chu", Some(Calibration::new([7.15, 1.15, 0.08, 0.03]))),
+    shipped!("dai", Some(Calibration::new([9.87, 0.97, 0.12, 0.0]))),
+    shipped!("tenjiku", Some(Calibration::new([4.2, 1.65, 0.0, 0.0]))),
+    shipped!("daidai", Some(Calibration::new([5.99, 1.15, 0.12, 0.0]))),
     // Too few of its games end for a curve of its own.
-    shipped!("tai", Calibration::TYPICAL),
+    shipped!("tai", Some(Calibration::TYPICAL)),
+    shipped!("maka", None),
+    shipped!("taikyoku", None),
 ];
 
 impl Shipped {
     fn load(&self) -> Result<Agent> {
-        Ok(Agent::from_bytes(self.checkpoint)?.with_calibration(self.calibration))
+        let agent = Agent::from_bytes(self.checkpoint)?;
+        Ok(match self.calibration {
+            Some(calibration) => agent.with_calibration(calibration),
+            None => agent,
+        })
+    }
+
+    /// A game file may be a built-in game under another name, or with another start.
+    fn can_play(&self, game: &Game) -> bool {
+        let may_be_own = self.game == game.name() || !game.is_built_in();
+        may_be_own && Game::load(self.game).is_ok_and(|own| own.same_encoding(game))
     }
 }
 
 impl Agent {
-    /// The agent shipped for `chu`, `dai`, `tenjiku`, `daidai` or `tai`, as it was trained. It is an error for
-    /// any other game.
+    /// The agent shipped for a built-in game, as it was trained; for a game file, the one that has its planes and
+    /// actions. It is an error if there is none.
     pub fn pretrained(game: &Game) -> Result<Agent> {
-        if let Some(shipped) = AGENTS.iter().find(|shipped| shipped.game == game.name()) {
-            let agent = shipped.load()?;
-            if agent.game().same_encoding(game) {
-                return Ok(agent);
-            }
+        match AGENTS.iter().find(|shipped| shipped.can_play(game)) {
+            Some(shipped) => shipped.load(),
+            None => Err(Error::NotShipped {
+                game: game.to_string(),
+                name: game.name().to_owned(),
+                rules: game.rules_in_force().to_vec(),
+                is_built_in: game.is_built_in(),
+            }),
         }
-        Err(Error::NotShipped {
-            game: game.to_string(),
-            name: game.name().to_owned(),
-            rules: game.rules_in_force().to_vec(),
-            is_built_in: game.is_built_in(),
-        })
     }
 
     /// The shipped agent to start learning `game` from: the one whose board is nearest in size, among

@@ -7,7 +7,7 @@ use funjin_models::Agent;
 use rayon::prelude::*;
 use std::sync::atomic::AtomicBool;
 
-const SHIPPED: [&str; 5] = ["chu", "dai", "tenjiku", "daidai", "tai"];
+const SHIPPED: [&str; 7] = ["chu", "dai", "tenjiku", "daidai", "tai", "maka", "taikyoku"];
 /// Five Gold Generals.
 const CLEAR_LEAD: u32 = 1000;
 
@@ -15,7 +15,8 @@ const CLEAR_LEAD: u32 = 1000;
 fn the_shipped_agents_are_small_and_play_todays_rules() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/models/agents");
     let size = |name| std::fs::metadata(format!("{folder}/{name}.safetensors")).unwrap().len();
-    assert!(SHIPPED.into_iter().all(|name| size(name) <= 6_000_000));
+    let most = |name| if name == "taikyoku" { 7_000_000 } else { 6_000_000 };
+    assert!(SHIPPED.into_iter().all(|name| size(name) <= most(name)));
     assert!(SHIPPED.map(size).iter().sum::<u64>() <= 20_000_000);
     for game in SHIPPED.map(|name| Game::load(name).unwrap()) {
         assert_eq!(Agent::pretrained(&game).unwrap().game(), &game);
@@ -59,6 +60,7 @@ fn the_shipped_agents_keep_their_strength() {
         ("tenjiku", 1, 150, 3),
         ("daidai", 1, 600, 6),
         ("tai", 1, 900, 5),
+        ("maka", 1, 500, 5),
     ];
     for (name, depth, plies, needed) in matches {
         let ahead = games_ahead(name, &format!("material,depth={depth}"), plies);

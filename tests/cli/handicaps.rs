@@ -1,6 +1,8 @@
 //! Games whose sides differ, and tournaments that do not swap them.
 
 use crate::support::Scratch;
+use funjin_arena::Openings;
+use funjin_env::{Episode, Game};
 
 const ROOK_ODDS: &str = r#"
 format = 2
@@ -40,4 +42,26 @@ fn a_sequential_test_ends_with_fixed_sides() {
     let result = scratch.json("tournament --game odds.toml material random --fixed-sides --sprt 0,100");
     assert_eq!(result["sprt"]["verdict"], "H1");
     assert!(result["players"][0]["games"].as_u64().unwrap() < 100);
+}
+
+#[test]
+fn the_shipped_agent_plays_a_handicap_form_of_its_game() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "lions.toml",
+        "extends = \"chu\"\nstart = \"kn10/12/12/12/12/12/12/12/12/12/12/9NNK w\"",
+    );
+    let play = "tournament --game lions.toml pretrained,sims=8 random --fixed-sides --games 1 --max-plies 10";
+    scratch.notes_that(play, "was trained on chu");
+}
+
+#[test]
+fn the_openings_of_a_game_with_sweeps_remove_nothing() {
+    let game = Game::load("taikyoku").unwrap();
+    let opening = Openings::generate(&game, 4, 0).get(0).unwrap().clone();
+    let mut episode = Episode::new(opening.start);
+    for action in opening.moves {
+        episode.play(action).unwrap();
+    }
+    assert_eq!((episode.plies(), episode.position().pieces().count()), (4, 804));
 }

@@ -12,6 +12,7 @@ fn a_games_name_may_be_spelled_loosely() {
         ("__chu__shogi__", "chu"),
         ("dai-dai", "daidai"),
         ("Dai__Dai", "daidai"),
+        ("Maka-Dai-Dai", "maka"),
         ("Tai_Standard", "tai-standard"),
     ] {
         assert_eq!(scratch.json(&format!("export spec --game {typed}"))["name"], name);

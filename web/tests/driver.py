@@ -5,6 +5,7 @@ import http.client
 import itertools
 import json
 import os
+import string
 import subprocess
 import sys
 from pathlib import Path
@@ -91,7 +92,8 @@ def position(edge, pieces):
             words += [piece] * count if piece else [str(count)]
         return ("" if edge == 12 else ",").join(words)
 
-    return "/".join(rank(chr(ord("a") + row)) for row in range(edge)) + " b - 1"
+    letters = [*string.ascii_lowercase, *("a" + letter for letter in string.ascii_lowercase)]
+    return "/".join(rank(letter) for letter in letters[:edge]) + " b - 1"
 
 
 class Viewer:

@@ -301,7 +301,7 @@ def test_cards_tell_the_powers_of_a_promoted_piece_and_promise_none_that_a_game_
     viewer.square("11n").hover()
     expect(viewer.page.locator(".piece-card")).to_contain_text("As Fire Demon: It may instead take up to 3 king steps")
     viewer.visit()
-    expect(viewer.page.locator(".game-card", has_text="Dai Dai")).not_to_contain_text("Hook")
+    expect(viewer.page.locator(".game-card", has_text="Dai Dai", has_not_text="Maka")).not_to_contain_text("Hook")
 
 
 def test_the_page_goes_on_when_its_server_is_back(viewer):

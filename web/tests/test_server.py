@@ -15,7 +15,7 @@ def test_it_prints_a_loopback_url_and_stops_at_ctrl_c():
     with serving() as server:
         assert server.url.startswith("http://127.0.0.1:")
         status, library = server.ask("/api/library")
-        assert (status, len(library["games"]), library["items"]) == (200, 8, [])
+        assert (status, len(library["games"]), library["items"]) == (200, 11, [])
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(TIMEOUT_SECONDS) == 130
 

@@ -9,6 +9,8 @@ const MAX_ENVS: usize = 1 << 20;
 const MAX_BYTES: u64 = 64 << 30;
 /// For less than this, asking the system would take longer than making the batch.
 const UNCHECKED_BYTES: u64 = 16 << 20;
+/// An array of an environment is named in advice from this size on.
+const WORTH_SAVING: usize = 8 << 10;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sizes {
@@ -76,13 +78,13 @@ impl Sizes {
 
     fn ways_to_shrink(&self) -> String {
         let mut advice = "; lower the number of environments".to_owned();
-        if self.mask_bytes > self.slot_bytes {
+        if self.mask_bytes > WORTH_SAVING {
             advice += &format!(
                 ", or turn `masks` off, which take {} KB each",
                 2 * self.mask_bytes / 1024
             );
         }
-        if self.observation_bytes > self.slot_bytes {
+        if self.observation_bytes > WORTH_SAVING {
             advice += &format!(
                 ", or observe the board, since planes take {} KB",
                 2 * self.observation_bytes / 1024

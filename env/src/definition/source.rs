@@ -43,7 +43,7 @@ pub(crate) const BUILT_IN: [BuiltIn; 11] = [
 pub(crate) fn find_built_in(name: &str) -> Option<BuiltIn> {
     let is_gap = |c: char| c.is_whitespace() || "-_".contains(c);
     let letters = |text: &str| text.to_lowercase().replace(is_gap, "").replace("shogi", "");
-    let sought = letters(name);
+    let sought = letters(name).replace("makadaidai", "maka");
     BUILT_IN.into_iter().find(|game| letters(game.name) == sought)
 }
 

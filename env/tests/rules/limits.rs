@@ -107,3 +107,16 @@ fn a_batch_counts_its_games_as_well_as_its_arrays() {
         "environments, not 1048576",
     );
 }
+
+#[test]
+fn a_batch_that_is_too_large_is_told_what_to_lower() {
+    let refusal = |config| BatchEnv::new(&game("taikyoku"), config).err().unwrap().to_string();
+    let mut config = BatchConfig::new(1 << 16);
+    let dense = refusal(config.clone());
+    assert_mentions(&dense, "turn `masks` off");
+    assert_mentions(&dense, "observe the board");
+
+    config.observation = Observation::Board;
+    config.masks = false;
+    assert!(refusal(config).ends_with("lower the number of environments"));
+}
