@@ -1,7 +1,9 @@
 //! The arguments that several commands share.
 
 use clap::{Args, value_parser};
+use funjin_arena::Player;
 use funjin_env::Game;
+use funjin_models::Device;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
@@ -74,4 +76,35 @@ impl PlyCap {
     pub fn for_game(&self, game: &Game) -> u32 {
         self.max_plies.unwrap_or(game.max_plies())
     }
+}
+
+#[derive(Args)]
+pub struct DeviceArg {
+    /// Where a resnet runs: cpu, gpu, gpu:N or gpu:software. `/f32` after a GPU's name turns half precision off
+    #[arg(long, default_value = "cpu")]
+    device: String,
+}
+
+impl DeviceArg {
+    /// Opens the device, and runs a command's work with it.
+    pub fn with<T>(&self, work: impl FnOnce(&Device) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let device = Device::open(&self.device)?;
+        device.guard(|| work(&device))?
+    }
+}
+
+/// Moves the players' resnets to a device, and says so if there are none.
+pub fn move_players(players: Vec<Player>, device: &Device) -> funjin_arena::Result<Vec<Player>> {
+    let moved: funjin_arena::Result<Vec<Player>> = players.into_iter().map(|player| player.on(device)).collect();
+    let players = moved?;
+    if players.iter().any(Player::uses_gpu) {
+        note!("resnets run on {device}");
+    } else if !device.is_cpu() {
+        note!("note: no player has a resnet, so {device} is not used");
+    }
+    Ok(players)
+}
+
+pub fn move_player(player: Player, device: &Device) -> funjin_arena::Result<Player> {
+    Ok(move_players(vec![player], device)?.remove(0))
 }

@@ -18,6 +18,7 @@
 //! ```
 
 mod analysis;
+mod crowd;
 mod mover;
 mod openings;
 mod player;
@@ -27,6 +28,7 @@ pub mod review;
 mod tournament;
 
 pub use analysis::{Analyst, serve_usi, serve_xboard};
+pub use crowd::in_crowd;
 pub use funjin_records::{
     Error, Forfeit, Mismatch, Opening, Outcome, Participant, Record, RecordReader, RecordWriter, Result, Target,
     TournamentError, read_openings, read_records, read_records_from, read_records_of,

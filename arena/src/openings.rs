@@ -86,29 +86,14 @@ impl Generator {
 
     /// Sweeps make far more lines of capture than the search can follow, so it would call no position level.
     fn quiet_attempt(&mut self) -> Option<Opening> {
-        let mut episode = Episode::new(self.start.clone());
-        let mut moves = Vec::new();
-        for _ in 0..self.plies {
-            let position = episode.position();
-            let is_quiet = |action: &&Action| position.effects(**action).removed().len() == 0;
-            let action = *episode.legal_actions().iter().filter(is_quiet).choose(&mut self.rng)?;
-            episode.play(action).ok()?;
-            moves.push(action);
-        }
+        let (episode, moves) = self.play_out(Generator::random_quiet_move)?;
         let is_new = self.seen.insert(episode.position().key());
-        let is_open = self.plies == 0 || self.is_level(&episode, 1, i32::MAX);
+        let is_open = self.plies == 0 || self.lead(&episode, 1).is_some();
         (is_new && is_open).then(|| Opening::new(self.start.clone(), moves))
     }
 
     fn attempt(&mut self, margin: i32) -> Option<Opening> {
-        let mut episode = Episode::new(self.start.clone());
-        let mut moves = Vec::new();
-        for _ in 0..self.plies {
-            let action = self.random_level_move(&episode, margin)?;
-            episode.play(action).ok()?;
-            moves.push(action);
-        }
-
+        let (episode, moves) = self.play_out(|generator, episode| generator.random_level_move(episode, margin))?;
         let key = episode.position().key();
         if self.seen.contains(&key) {
             return None;
@@ -118,6 +103,30 @@ impl Generator {
         }
         self.seen.insert(key);
         Some(Opening::new(self.start.clone(), moves))
+    }
+
+    fn play_out(
+        &mut self,
+        choose: impl Fn(&mut Generator, &Episode) -> Option<Action>,
+    ) -> Option<(Episode, Vec<Action>)> {
+        let mut episode = Episode::new(self.start.clone());
+        let mut moves = Vec::new();
+        for _ in 0..self.plies {
+            let action = choose(self, &episode)?;
+            episode.play(action).ok()?;
+            moves.push(action);
+        }
+        Some((episode, moves))
+    }
+
+    fn random_quiet_move(&mut self, episode: &Episode) -> Option<Action> {
+        let is_quiet = |action: &Action| episode.position().effects(*action).removed().len() == 0;
+        episode
+            .legal_actions()
+            .iter()
+            .copied()
+            .filter(is_quiet)
+            .choose(&mut self.rng)
     }
 
     /// Screening each move keeps the yield up where most moves lose at once, as in Tai.
@@ -131,11 +140,18 @@ impl Generator {
     }
 
     fn is_level(&mut self, episode: &Episode, depth: u32, margin: i32) -> bool {
+        self.lead(episode, depth).is_some_and(|lead| lead.abs() <= margin)
+    }
+
+    /// What the mover has gained since the start, or `None` if the result is forced.
+    fn lead(&mut self, episode: &Episode, depth: u32) -> Option<i32> {
         let found = self
             .material
             .search_while(episode, depth, &mut self.rng, |so_far| so_far.nodes < MAX_NODES);
         let mover = episode.side_to_move();
         let handicap = self.start.material(mover) as i32 - self.start.material(mover.opponent()) as i32;
-        found.is_some_and(|found| found.proof.is_none() && (found.score - handicap).abs() <= margin)
+        found
+            .filter(|found| found.proof.is_none())
+            .map(|found| found.score - handicap)
     }
 }

@@ -6,6 +6,7 @@ pub fn advice(error: &Error) -> Option<String> {
     let advice = match error {
         Error::InUse(_) => "wait for it, or choose another --out",
         Error::NoGpu { cause, .. } => for_gpu(*cause)?,
+        Error::GpuFailed(_) => "if its memory ran out, free some or use --device cpu",
         Error::NoRelatedAgent { .. } => "leave out --init",
         Error::NotResnet => "train one with `--set model.kind=resnet`",
         Error::NotShipped {
@@ -26,11 +27,16 @@ fn for_gpu(fault: GpuFault) -> Option<&'static str> {
              `pip install . -C build-args=--features=vulkan`, or use --device cpu",
         ),
         GpuFault::NotFound { has_software_driver } if has_software_driver => Some(
-            "install its Vulkan or CUDA driver, or use --device cpu. A software driver is here: \
+            "install its Vulkan driver with its ICD file, or use --device cpu. A software driver is here: \
              --device gpu:software runs on it, slowly",
         ),
         GpuFault::NotFound { .. } => Some("install its Vulkan or CUDA driver, or use --device cpu"),
         GpuFault::NoSoftwareDriver => Some("install Mesa's lavapipe, or use --device cpu"),
+        GpuFault::NoVulkanLoader => Some("install it (Debian's libvulkan1), or use --device cpu"),
+        GpuFault::NoVulkanDriver => Some(
+            "install the card's driver, or name its ICD file (such as nvidia_icd.json) in VK_DRIVER_FILES, \
+             or use --device cpu",
+        ),
         _ => None,
     }
 }

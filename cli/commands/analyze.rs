@@ -8,8 +8,9 @@ use clap::value_parser;
 use funjin_arena::review::{ReviewedMove, Reviewer};
 use funjin_arena::{Analysis, Analyst, Player, Record, Variation};
 use funjin_env::Episode;
+use funjin_models::Device;
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Longer lines are cut in the terminal; the JSON has them whole.
 const MOVES_SHOWN: usize = 8;
@@ -39,23 +40,27 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let Some(file) = &self.file else {
-            return self.analyze_position(global);
-        };
+        self.player.device.with(|device| match &self.file {
+            Some(file) => self.review_file(file, device, global),
+            None => self.analyze_position(device, global),
+        })
+    }
+
+    fn review_file(&self, file: &Path, device: &Device, global: &Global) -> anyhow::Result<()> {
         let mut loaded: Option<Player> = None;
         self.records.for_each(file, |number, record| {
             let player = match loaded.take() {
                 Some(player) if player.game() == record.game() => player,
-                _ => self.player.load(record.game(), global)?,
+                _ => self.player.load(record.game(), device, global)?,
             };
             self.review(number, &record, loaded.insert(player), global)
         })
     }
 
-    fn analyze_position(&self, global: &Global) -> anyhow::Result<()> {
+    fn analyze_position(&self, device: &Device, global: &Global) -> anyhow::Result<()> {
         let game = self.records.game_of_player(self.player.spec())?;
         let episode = Episode::parse(&game, &self.position)?;
-        let player = self.player.load(&game, global)?;
+        let player = self.player.load(&game, device, global)?;
         let analysis = Analyst::new(&player, self.lines.unwrap_or(3).into(), global.seed())?.analyze(&episode);
         if global.json {
             return say_json(&as_json(&episode, analysis.as_ref()));

@@ -1,9 +1,10 @@
 //! The arguments of commands that take players.
 
 use crate::advice::advice;
-use crate::args::{Global, load_game};
+use crate::args::{DeviceArg, Global, load_game, move_player};
 use funjin_arena::Player;
 use funjin_env::Game;
+use funjin_models::Device;
 
 const USUAL_GAME: &str = "chu";
 
@@ -50,6 +51,8 @@ pub struct PlayerArg {
     /// [default: pretrained, or material if no agent is shipped for the game]
     #[arg(long)]
     player: Option<String>,
+    #[command(flatten)]
+    pub device: DeviceArg,
 }
 
 impl PlayerArg {
@@ -58,7 +61,7 @@ impl PlayerArg {
         self.player.as_ref()
     }
 
-    pub fn load(&self, game: &Game, global: &Global) -> funjin_arena::Result<Player> {
+    pub fn load(&self, game: &Game, device: &Device, global: &Global) -> funjin_arena::Result<Player> {
         let player = match &self.player {
             Some(spec) => Player::parse(spec, game, global.seed())?,
             None => default_player(game, global.seed())?,
@@ -66,7 +69,7 @@ impl PlayerArg {
         if let Some(warning) = player.warning() {
             note!("warning: {warning}");
         }
-        Ok(player)
+        move_player(player, device)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use super::player_args::PlayersGame;
 use super::standings;
-use crate::args::{Global, PlyCap};
+use crate::args::{DeviceArg, Global, PlyCap, move_players};
 use crate::interrupt;
 use crate::output::progress_bar;
 use clap::value_parser;
 use funjin_arena::{MatchConfig, Player, Progress, Sprt, Standings, read_openings};
 use funjin_env::Game;
+use funjin_models::Device;
 use indicatif::ProgressBar;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -75,12 +76,18 @@ pub struct Tournament {
     /// Also write the cross-table to this file
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    #[command(flatten)]
+    device: DeviceArg,
 }
 
 impl Tournament {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
+        self.device.with(|device| self.run_on(device, global))
+    }
+
+    fn run_on(&self, device: &Device, global: &Global) -> anyhow::Result<()> {
         let game = self.game.load(self.players.iter().chain(&self.checkpoints))?;
-        let players = self.load_players(&game, global)?;
+        let players = move_players(self.load_players(&game, global)?, device)?;
         let config = self.config(&game, global)?;
         let mut tournament = funjin_arena::Tournament::new(players, config)?;
         if let Some(folder) = &self.out {

@@ -17,8 +17,10 @@ pub struct Usi {
 impl Usi {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let game = self.game.load(self.player.spec())?;
-        let player = self.player.load(&game, global)?;
-        let analyst = Analyst::new(&player, 1, global.seed())?;
-        Ok(serve_usi(analyst, std::io::stdin(), std::io::stdout())?)
+        self.player.device.with(|device| {
+            let player = self.player.load(&game, device, global)?;
+            let analyst = Analyst::new(&player, 1, global.seed())?;
+            Ok(serve_usi(analyst, std::io::stdin(), std::io::stdout())?)
+        })
     }
 }

@@ -16,8 +16,10 @@ pub struct Xboard {
 impl Xboard {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let game = self.game.load(self.player.spec())?;
-        let player = self.player.load(&game, global)?;
-        let analyst = Analyst::new(&player, 1, global.seed())?;
-        Ok(serve_xboard(analyst, std::io::stdin(), std::io::stdout())?)
+        self.player.device.with(|device| {
+            let player = self.player.load(&game, device, global)?;
+            let analyst = Analyst::new(&player, 1, global.seed())?;
+            Ok(serve_xboard(analyst, std::io::stdin(), std::io::stdout())?)
+        })
     }
 }

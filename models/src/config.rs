@@ -44,6 +44,9 @@ pub struct ModelConfig {
     /// Sparse: whether it is shown how hard each side's royals are pressed, and how much ground each side holds.
     #[serde(skip_serializing_if = "funjin_support::is_default")]
     pub control: bool,
+    /// Resnet: whether it is shown the [attack planes](funjin_env::Position::attack_planes) too.
+    #[serde(skip_serializing_if = "funjin_support::is_default")]
+    pub attack_planes: bool,
 }
 
 impl Default for ModelConfig {
@@ -57,6 +60,7 @@ impl Default for ModelConfig {
             summary: true,
             aims: true,
             control: false,
+            attack_planes: false,
         }
     }
 }
@@ -88,12 +92,17 @@ impl ModelConfig {
             ));
         }
 
+        let as_resnet = ModelConfig {
+            attack_planes: self.attack_planes,
+            ..ModelConfig::resnet(blocks, width)
+        };
         match self.kind {
             ModelKind::Sparse if blocks > 0 => refuse("`model.blocks` needs `model.kind=resnet`"),
+            ModelKind::Sparse if self.attack_planes => refuse("`model.attack_planes` needs `model.kind=resnet`"),
             ModelKind::Resnet if !(1..=MAX_BLOCKS).contains(&blocks) => {
                 refuse(&format!("`model.blocks` must be 1 to {MAX_BLOCKS}, not {blocks}"))
             }
-            ModelKind::Resnet if *self != ModelConfig::resnet(blocks, width) => {
+            ModelKind::Resnet if *self != as_resnet => {
                 refuse("`model.attacks`, `mobility`, `summary`, `aims` and `control` need `model.kind=sparse`")
             }
             _ => Ok(()),

@@ -4,9 +4,10 @@ use crate::network::Frozen;
 use crate::resnet::Batch;
 use crate::sparse::SparseEvaluator;
 use funjin_env::{Action, Game, Timeline};
-use funjin_search::{Calibration, Evaluator, Expansion, Value};
+use funjin_search::{Calibration, Evaluator, Expansion, LeafBatch, Value};
 
-/// Evaluates one position at a time with an [`Agent`](crate::Agent)'s network.
+/// Evaluates positions with an [`Agent`](crate::Agent)'s network. On a GPU, those that its evaluators are given
+/// on different threads share batches.
 ///
 /// It is quickest when kept for one game. What it has seen before never changes a result.
 pub struct AgentEvaluator {
@@ -23,7 +24,7 @@ impl AgentEvaluator {
     pub(crate) fn new(frozen: Frozen, game: &Game, calibration: Option<Calibration>) -> AgentEvaluator {
         let inner = match frozen {
             Frozen::Sparse(frozen) => Inner::Sparse(Box::new(SparseEvaluator::new(frozen, game))),
-            Frozen::Resnet(frozen) => Inner::Resnet(Box::new(Batch::new(frozen))),
+            Frozen::Resnet(frozen) => Inner::Resnet(Box::new(Batch::shared(frozen))),
         };
         AgentEvaluator { inner, calibration }
     }
@@ -59,6 +60,13 @@ impl Evaluator for AgentEvaluator {
         match self.inner {
             Inner::Sparse(_) => Expansion::Lazy,
             Inner::Resnet(_) => Expansion::Eager,
+        }
+    }
+
+    fn leaf_batch(&mut self) -> Option<&mut dyn LeafBatch> {
+        match &mut self.inner {
+            Inner::Sparse(_) => None,
+            Inner::Resnet(batch) => Some(&mut **batch),
         }
     }
 

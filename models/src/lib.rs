@@ -41,7 +41,7 @@ mod widen;
 pub use agent::Agent;
 pub use checkpoint::{checkpoint_path, checkpoints};
 pub use config::{ModelConfig, ModelKind};
-pub use device::Device;
+pub use device::{Device, DeviceName};
 pub use evaluator::AgentEvaluator;
 pub use funjin_support::{Error, GpuFault, Result};
 pub use learner::{Learner, LearnerState, StepSettings};

@@ -8,15 +8,18 @@ use funjin_support::{Error, Result};
 
 struct Shipped {
     game: &'static str,
+    /// Its number of squares, which rules most games out without building its own.
+    squares: usize,
     checkpoint: &'static [u8],
     /// For a file that holds none.
     calibration: Option<Calibration>,
 }
 
 macro_rules! shipped {
-    ($game:literal, $calibration:expr) => {
+    ($game:literal, $side:literal, $calibration:expr) => {
         Shipped {
             game: $game,
+            squares: $side * $side,
             checkpoint: include_bytes!(concat!("../agents/", $game, ".safetensors")),
             calibration: $calibration,
         }
@@ -24,14 +27,14 @@ macro_rules! shipped {
 }
 
 const AGENTS: [Shipped; 7] = [
-    shipped!("chu", Some(Calibration::new([7.15, 1.15, 0.08, 0.03]))),
-    shipped!("dai", Some(Calibration::new([9.87, 0.97, 0.12, 0.0]))),
-    shipped!("tenjiku", Some(Calibration::new([4.2, 1.65, 0.0, 0.0]))),
-    shipped!("daidai", Some(Calibration::new([5.99, 1.15, 0.12, 0.0]))),
+    shipped!("chu", 12, Some(Calibration::new([7.15, 1.15, 0.08, 0.03]))),
+    shipped!("dai", 15, Some(Calibration::new([9.87, 0.97, 0.12, 0.0]))),
+    shipped!("tenjiku", 16, Some(Calibration::new([4.2, 1.65, 0.0, 0.0]))),
+    shipped!("daidai", 17, Some(Calibration::new([5.99, 1.15, 0.12, 0.0]))),
     // Too few of its games end for a curve of its own.
-    shipped!("tai", Some(Calibration::TYPICAL)),
-    shipped!("maka", None),
-    shipped!("taikyoku", None),
+    shipped!("tai", 25, Some(Calibration::TYPICAL)),
+    shipped!("maka", 19, None),
+    shipped!("taikyoku", 36, None),
 ];
 
 impl Shipped {
@@ -45,7 +48,7 @@ impl Shipped {
 
     /// A game file may be a built-in game under another name, or with another start.
     fn can_play(&self, game: &Game) -> bool {
-        let may_be_own = self.game == game.name() || !game.is_built_in();
+        let may_be_own = self.squares == game.squares() && (self.game == game.name() || !game.is_built_in());
         may_be_own && Game::load(self.game).is_ok_and(|own| own.same_encoding(game))
     }
 }
@@ -68,13 +71,12 @@ impl Agent {
     /// The shipped agent to start learning `game` from: the one whose board is nearest in size, among
     /// those that know at least half of its pieces.
     pub fn nearest_pretrained(game: &Game) -> Result<Agent> {
-        let nearest = AGENTS
-            .iter()
-            .filter_map(|shipped| Some((Game::load(shipped.game).ok()?, shipped)))
-            .filter(|(known, _)| knows_half_the_pieces(known, game))
-            .min_by_key(|(known, _)| known.squares().abs_diff(game.squares()));
-        match nearest {
-            Some((_, shipped)) => shipped.load(),
+        let mut by_distance: Vec<&Shipped> = AGENTS.iter().collect();
+        by_distance.sort_by_key(|shipped| shipped.squares.abs_diff(game.squares()));
+        let is_related =
+            |shipped: &&Shipped| Game::load(shipped.game).is_ok_and(|known| knows_half_the_pieces(&known, game));
+        match by_distance.into_iter().find(is_related) {
+            Some(shipped) => shipped.load(),
             None => Err(Error::NoRelatedAgent {
                 game: game.name().to_owned(),
             }),

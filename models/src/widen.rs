@@ -10,11 +10,12 @@ use funjin_support::{Error, Result};
 
 impl ModelConfig {
     /// Whether a network of this shape can be [widened](Agent::widened) to another: one of the same kind that is as
-    /// wide or wider, and may also be shown `control`.
+    /// wide or wider, and may also be shown `control` or the attack planes.
     pub fn widens_to(&self, wider: &ModelConfig) -> bool {
         let grown = ModelConfig {
             width: self.width.max(wider.width),
             control: self.control || wider.control,
+            attack_planes: self.attack_planes || wider.attack_planes,
             ..self.clone()
         };
         grown == *wider
@@ -26,7 +27,7 @@ impl Agent {
     /// them until training says so.
     pub fn widened(&self, config: &ModelConfig, seed: u64) -> Result<Agent> {
         if !self.config().widens_to(config) {
-            let cause = "a network can grow only in `model.width` and `model.control`";
+            let cause = "a network can grow only in `model.width`, `model.control` and `model.attack_planes`";
             return Err(Error::Mismatch(cause.into()));
         }
         let mut architecture = self.architecture().clone();
@@ -37,7 +38,10 @@ impl Agent {
         let mut weights = initial_weights(&specs, !seed);
         for spec in &specs {
             let fresh = weights.0.get_mut(&spec.name).expect("each spec has its weights");
-            embed(spec, &self.weights().0[&spec.name], fresh);
+            match self.weights().0.get(&spec.name) {
+                Some(old) => embed(spec, old, fresh),
+                None => fresh.values.fill(0.0),
+            }
         }
 
         let checkpoint = Checkpoint {
@@ -105,7 +109,11 @@ mod tests {
             ..sparse.config().clone()
         };
         let resnet = Agent::untrained(&chu, &ModelConfig::resnet(2, 16), 3).unwrap();
-        [(sparse, wider), (resnet, ModelConfig::resnet(2, 48))]
+        let with_attacks = ModelConfig {
+            attack_planes: true,
+            ..ModelConfig::resnet(2, 48)
+        };
+        [(sparse, wider), (resnet, with_attacks)]
     }
 
     #[test]

@@ -15,6 +15,9 @@ from ._funjin import Game, Network
 from ._games import Games, native_games, shaped_like
 from ._search import Search, SearchResult
 
+CPU = "the CPU"
+GPU_LEAVES = 255
+
 
 class Evaluation(NamedTuple):
     """A network's opinion: a row for each game, or no such axis if it was given one `State`."""
@@ -40,27 +43,38 @@ def _softmax(logits: Floats) -> Floats:
 
 
 class Agent:
-    """A frozen network of funjin's own. Get one from `load`, `pretrained` or `untrained`."""
+    """A frozen network of funjin's own. Get one from `load`, `pretrained` or `untrained`.
 
-    def __init__(self, network: Network) -> None:
+    `device` is where a resnet runs, spelled as for `--device`. A sparse network stays on the CPU, and so
+    does a pickled copy.
+    """
+
+    def __init__(self, network: Network | Agent, device: str | None = None) -> None:
+        if isinstance(network, Agent):
+            network = network._network
         if not isinstance(network, Network):
             raise TypeError("use Agent.load(path), Agent.pretrained(game) or Agent.untrained(game)")
-        self._network = network
+        self._network: Network = network if device is None else network.on(device)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Agent:
+    def load(cls, path: str | os.PathLike[str], device: str = "cpu") -> Agent:
         """Load a checkpoint file, or a run folder's newest checkpoint."""
-        return cls(Network.load(path))
+        return cls(Network.load(path).on(device))
 
     @classmethod
-    def pretrained(cls, game: GameLike) -> Agent:
+    def pretrained(cls, game: GameLike, device: str = "cpu") -> Agent:
         """The agent that is shipped for a game; `ValueError` if there is none."""
-        return cls(Network.of_player("pretrained", Game(game), 0))
+        return cls(Network.of_player("pretrained", Game(game), 0).on(device))
 
     @classmethod
-    def untrained(cls, game: GameLike, seed: int | None = 0) -> Agent:
+    def untrained(cls, game: GameLike, seed: int | None = 0, device: str = "cpu") -> Agent:
         """A sparse network for the game, with random weights."""
-        return cls(Network.of_player("untrained", Game(game), check.seed_number(seed)))
+        return cls(Network.of_player("untrained", Game(game), check.seed_number(seed)).on(device))
+
+    @property
+    def device(self) -> str:
+        """The name of the adapter that it runs on, or "the CPU"."""
+        return self._network.device
 
     @property
     def game(self) -> Game:
@@ -91,7 +105,8 @@ class Agent:
 
     def searcher(self, **settings: Any) -> Search:
         """A `Search` that is tuned as in a match, and keeps its trees between moves."""
-        return Search.for_matches(self, self.game, **settings)
+        batching = {} if self.device == CPU else {"leaves": GPU_LEAVES}
+        return Search.for_matches(self, self.game, **(batching | settings))
 
     def __repr__(self) -> str:
         return f"<funjin.Agent for {self.game.name}, generation {self.generation}>"

@@ -34,21 +34,26 @@ def _worker(shared: bytes, device: str) -> Worker:
 
 
 def _own_gpu() -> str:
-    """The device that Ray gave this task."""
+    """The number of the GPU that Ray gave this task."""
     import ray
 
     number = str(ray.get_gpu_ids()[0])
     if not number.isdigit():
         raise ValueError(f"Ray calls its GPU {number}; list numbers in that node's CUDA_VISIBLE_DEVICES")
-    # Vulkan does not heed this, and CUDA reads it only once, though a process's next task may get another GPU.
-    os.environ.pop("CUDA_VISIBLE_DEVICES", None)
-    return f"gpu:{number}"
+    return number
+
+
+def _needs_card(device: str) -> bool:
+    return device.startswith("gpu") and not device.startswith("gpu:software")
 
 
 def play(shared: bytes, task: bytes, device: str) -> bytes:
     """On a worker: play one task."""
-    if device == "gpu":
-        device = _own_gpu()
+    if _needs_card(device):
+        if ":" not in device:
+            device = device.replace("gpu", f"gpu:{_own_gpu()}")
+        # Vulkan does not heed this, and CUDA reads it only once, though a process's next task may get another GPU.
+        os.environ.pop("CUDA_VISIBLE_DEVICES", None)
     return _worker(shared, device).play(task)
 
 
@@ -109,12 +114,12 @@ class Cluster:
         # Ray prints its warnings on standard output, which may be JSON's alone.
         self._cleanup.enter_context(contextlib.redirect_stdout(sys.stderr))
         self._device = device
-        self._resource = "GPU" if device == "gpu" else "CPU"
+        self._resource = "GPU" if _needs_card(device) else "CPU"
         self._pending: dict[Any, int] = {}
         self._next_check = 0.0
         self._most_idle = 0
 
-        gpus = int(device == "gpu")
+        gpus = int(_needs_card(device))
         options: dict[str, Any] = {"address": address, "logging_level": logging.ERROR, "log_to_driver": False}
         if address == "local":
             # The second keeps the cluster on loopback, where nobody else can give it work.

@@ -7,7 +7,7 @@ use crate::game::PyGame;
 use funjin_arena::Player;
 use funjin_env::ndarray::Array2;
 use funjin_env::{Action, Episode, Game};
-use funjin_models::Agent;
+use funjin_models::{Agent, Device};
 use funjin_search::{Calibration, Evaluator, Value};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
@@ -15,7 +15,7 @@ use pyo3::types::PyTuple;
 use std::path::PathBuf;
 
 /// The positions evaluated between two looks for Ctrl-C. Each look takes the GIL.
-const POSITIONS_PER_POLL: usize = 64;
+const POSITIONS_PER_POLL: usize = 256;
 
 #[pyclass(module = "funjin._funjin", frozen)]
 pub struct Network(pub Agent);
@@ -29,22 +29,35 @@ impl Network {
     }
 }
 
-/// Writes the logits of `actions`, and gives the real chances. A game that the rules have ended has its result.
-fn evaluate_one(
-    evaluator: &mut impl Evaluator,
-    calibration: Option<Calibration>,
-    episode: &Episode,
-    actions: &[Action],
-    logits: &mut [f32],
-) -> Value {
-    let value = match episode.ending() {
-        None => evaluator.value_and_policy(episode.timeline(), actions, &mut logits[..actions.len()]),
-        Some(ending) => match Value::of_ending(ending, episode.side_to_move()) {
-            Some(result) => return result,
-            None => evaluator.value(episode.timeline()),
-        },
+/// Each position's value and logits. The actions of an episode that has ended are none.
+fn evaluate_chunk(agent: &Agent, episodes: &[Episode], lists: &[Vec<Action>]) -> Vec<(Value, Vec<f32>)> {
+    let positions = episodes.iter().map(Episode::timeline).zip(lists);
+    if let Some(mut batch) = agent.batch().filter(|_| !agent.device().is_cpu()) {
+        positions.for_each(|(timeline, actions)| batch.push(timeline, actions));
+        batch.evaluate();
+        return batch
+            .answers()
+            .map(|(value, logits)| (value, logits.to_vec()))
+            .collect();
+    }
+    let mut evaluator = agent.evaluator();
+    let evaluate = |(timeline, actions): (_, &Vec<Action>)| {
+        let mut logits = vec![0.0; actions.len()];
+        let value = match actions.is_empty() {
+            true => evaluator.value(timeline),
+            false => evaluator.value_and_policy(timeline, actions, &mut logits),
+        };
+        (value, logits)
     };
-    calibration.map_or(value, |calibration| calibration.apply(value))
+    positions.map(evaluate).collect()
+}
+
+/// A game that the rules have ended has its result.
+fn real_chances(value: Value, calibration: Option<Calibration>, episode: &Episode) -> Value {
+    let result = episode
+        .ending()
+        .and_then(|ending| Value::of_ending(ending, episode.side_to_move()));
+    result.unwrap_or_else(|| calibration.map_or(value, |calibration| calibration.apply(value)))
 }
 
 #[pymethods]
@@ -82,6 +95,16 @@ impl Network {
         }
     }
 
+    fn on(&self, py: Python, device: &str) -> PyResult<Network> {
+        let moved = py.detach(|| self.0.on(&Device::open(device)?));
+        Ok(Network(moved.or_raise()?))
+    }
+
+    #[getter]
+    fn device(&self) -> String {
+        self.0.device().to_string()
+    }
+
     #[getter]
     fn run(&self) -> Option<&str> {
         self.0.run()
@@ -101,27 +124,26 @@ impl Network {
     fn evaluate<'py>(&self, games: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
         let py = games.py();
         let episodes = episodes_of(games)?;
-        let mut evaluator = self.playing(py, episodes[0].game())?.evaluator();
+        let agent = self.playing(py, episodes[0].game())?;
         let lists = py.detach(|| sorted_legal_actions(&episodes));
         let legal = padded_actions(&lists);
 
         let mut logits = Array2::from_elem(legal.dim(), f32::NEG_INFINITY);
         let mut values = Vec::with_capacity(episodes.len());
-        for chunk in episodes.chunks(POSITIONS_PER_POLL) {
+        for (chunk, lists) in episodes
+            .chunks(POSITIONS_PER_POLL)
+            .zip(lists.chunks(POSITIONS_PER_POLL))
+        {
             py.check_signals()?;
-            py.detach(|| {
-                for episode in chunk {
-                    let row = values.len();
-                    let logits = logits.row_mut(row).into_slice().expect("a new array is contiguous");
-                    values.push(evaluate_one(
-                        &mut evaluator,
-                        self.0.calibration(),
-                        episode,
-                        &lists[row],
-                        logits,
-                    ));
-                }
-            });
+            let answers = py.detach(|| agent.device().guard(|| evaluate_chunk(&agent, chunk, lists)));
+            for (episode, (value, own_logits)) in chunk.iter().zip(answers.or_raise()?) {
+                let row = logits
+                    .row_mut(values.len())
+                    .into_slice()
+                    .expect("a new array is contiguous");
+                row[..own_logits.len()].copy_from_slice(&own_logits);
+                values.push(real_chances(value, agent.calibration(), episode));
+            }
         }
 
         let scores = PyArray1::from_iter(py, values.iter().map(|value| value.score));

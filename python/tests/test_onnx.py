@@ -14,15 +14,17 @@ SMALL = ["model.kind=resnet", "model.width=16", "selfplay.games=4", "selfplay.pl
 LEARN = ["learner.batch=4", "learner.reuse=10", "learner.learning_rate=0.01", "evaluation.every=0"]
 
 
-def exported(game, folder):
-    command("train", game, "--generations", 1, "--out", folder / "run", *overrides(*SMALL, *LEARN))
+def exported(game, folder, *settings):
+    command("train", game, "--generations", 1, "--out", folder / "run", *overrides(*SMALL, *LEARN, *settings))
     command("export", "onnx", folder / "run", "--out", folder / "net.onnx")
     return funjin.Agent.load(folder / "run"), onnxruntime.InferenceSession(folder / "net.onnx")
 
 
 def assert_agree(agent, session, states):
     ours = agent.evaluate(states)
-    inputs = {"planes": np.stack([state.planes() for state in states]), "actions": ours.legal_actions}
+    observation = json.loads(session.get_modelmeta().custom_metadata_map["funjin"]).get("observation", "planes")
+    planes = np.stack([state.planes(observation=observation) for state in states])
+    inputs = {"planes": planes, "actions": ours.legal_actions}
     policy, value, logits, wdl = session.run(["policy", "value", "logits", "wdl"], inputs)
     legal = ours.legal_actions >= 0
     np.testing.assert_allclose(policy, ours.policy, atol=1e-4, rtol=0)
@@ -38,6 +40,21 @@ def test_onnxruntime_gives_the_same_policy_and_value(game, tmp_path):
     assert_agree(agent, session, [played(game, plies, seed=plies) for plies in (0, 1, 30, 101, 200)])
     about = json.loads(session.get_modelmeta().custom_metadata_map["funjin"])
     assert (about["format"], about["encoding"], about["generation"]) == (1, funjin.ENCODING_VERSION, 1)
+
+
+def test_a_model_with_attack_planes_says_that_it_takes_them(tmp_path):
+    agent, session = exported("chu", tmp_path, "model.attack_planes=true")
+    assert session.get_inputs()[0].shape[1] == len(funjin.State("chu").planes()) + 20
+    assert_agree(agent, session, [played("chu", plies, seed=plies) for plies in (0, 1, 30, 101)])
+
+
+def test_an_agent_takes_a_device(tmp_path):
+    agent, _ = exported(SHO, tmp_path)
+    assert funjin.Agent.load(tmp_path / "run", device="cpu").device == "the CPU"
+    state = played(SHO, 5)
+    assert funjin.Agent(agent, device="CPU").evaluate(state).values == agent.evaluate(state).values
+    with pytest.raises(ValueError, match="gpu:N"):
+        funjin.Agent.pretrained("chu", device="tpu")
 
 
 def test_it_does_so_for_marks_repetitions_passes_and_captures_in_passing(tmp_path):

@@ -30,7 +30,7 @@ pub struct SearchConfig {
     #[serde(alias = "sims")]
     pub simulations: u32,
     /// How varied the chosen move is; 0 is always the best. Gumbel search multiplies its noise by
-    /// this, and PUCT samples by visits to the power of its inverse.
+    /// this, and PUCT adds such noise to the choice that `value_weight` describes.
     pub temperature: f64,
     /// Whether a line stops at its first repeated position, with the result that repeating on would
     /// have. The rules' own fourth occurrence lies too deep for a search to see it coming.
@@ -76,6 +76,8 @@ pub struct SearchConfig {
     /// The most positions that the mate solver searches at one call; 0 turns it off. Within that, a node gets
     /// more as its visits grow.
     pub mate_nodes: u32,
+    /// PUCT: the most leaves that one search sends to a resnet together. Virtual loss keeps them apart.
+    pub leaves: u32,
 }
 
 impl Default for SearchConfig {
@@ -103,6 +105,7 @@ impl Default for SearchConfig {
             reuse_tree: true,
             tree_mb: 1024,
             mate_nodes: 0,
+            leaves: 1,
         }
     }
 }
@@ -110,6 +113,8 @@ impl Default for SearchConfig {
 impl SearchConfig {
     /// The most simulations that one search runs; also the way to ask for no limit but time.
     pub const MAX_SIMULATIONS: u32 = 1_000_000_000;
+    /// The most [`leaves`](SearchConfig::leaves).
+    pub const MAX_LEAVES: u32 = u8::MAX as u32;
 
     /// PUCT as it is tuned for funjin's own networks, whose values differ little from move to move.
     pub fn for_matches(game: &Game) -> SearchConfig {
@@ -174,6 +179,7 @@ impl SearchConfig {
             ("noise", self.noise, 0.0, 1.0),
             ("tree_mb", self.tree_mb.into(), 1.0, 32768.0),
             ("mate_nodes", self.mate_nodes.into(), 0.0, 1e9),
+            ("leaves", self.leaves.into(), 1.0, Self::MAX_LEAVES.into()),
         ];
         for (key, value, least, most) in ranges {
             if !(least..=most).contains(&value) {

@@ -64,10 +64,28 @@ pub trait Evaluator {
         Expansion::Lazy
     }
 
+    /// For a network that takes many positions about as fast as one. A search then gives it up to
+    /// [`leaves`](crate::SearchConfig::leaves) at a time.
+    fn leaf_batch(&mut self) -> Option<&mut dyn LeafBatch> {
+        None
+    }
+
     /// What turns its values into the chances that people are shown. `None` if they are chances already.
     fn calibration(&self) -> Option<Calibration> {
         None
     }
+}
+
+/// Positions that go to a network together.
+pub trait LeafBatch {
+    /// Adds a position, with the legal actions whose logits are wanted.
+    fn push(&mut self, timeline: &Timeline, actions: &[Action]);
+
+    /// Runs the network on all that was pushed since the last time.
+    fn evaluate(&mut self);
+
+    /// The value and the logits of one of those positions, counted in the order pushed.
+    fn answer(&self, index: usize) -> (Value, &[f32]);
 }
 
 /// Knows nothing: every position is even and every move alike. Search with it finds only proofs.

@@ -41,7 +41,7 @@ mod value;
 
 pub use calibration::{Calibration, Outcomes};
 pub use config::{SearchConfig, SearchKind};
-pub use evaluator::{Evaluator, Expansion, Uniform};
+pub use evaluator::{Evaluator, Expansion, LeafBatch, Uniform};
 pub use mate::{Solution, Verdict, solve};
 pub use material::{Material, MaterialResult};
 pub use proof::Proof;

@@ -10,6 +10,9 @@ use rand_distr::{Distribution, Gamma};
 const TOTAL_CONCENTRATION: f32 = 10.0;
 /// The surprise that a node is taken to have had before its first visit, as a share of `exploration`.
 const FIRST_SURPRISE: f32 = 0.45;
+/// A visit in flight counts as having come out this much worse than the mean, as a share of `exploration`. Values differ
+/// so little that a whole loss would send the search to the worst moves.
+const VIRTUAL_LOSS: f32 = 0.25;
 
 /// The weight of the priors at a node.
 #[inline]
@@ -23,6 +26,26 @@ fn exploration_at(node: &Node, spread: f32, config: &SearchConfig) -> f32 {
 /// The index of the edge to follow; one past the tried ones to try a new one.
 #[inline]
 pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
+    if tree[id].in_flight == 0 {
+        return select_by(tree, id, config, |child, bonus| {
+            child.q() + bonus / (1.0 + child.visits as f32)
+        });
+    }
+    let loss = VIRTUAL_LOSS * config.exploration as f32 * config.spread(tree[id].value.score);
+    select_by(tree, id, config, |child, bonus| {
+        // A batch may at most double a node's visits, or a new one would have all its moves tried at once.
+        if u32::from(child.in_flight) >= child.visits.max(1) {
+            return f32::MIN;
+        }
+        let in_flight = f32::from(child.in_flight);
+        let visits = child.visits as f32 + in_flight;
+        child.q() - loss * in_flight / visits + bonus / (1.0 + visits)
+    })
+}
+
+/// `score_of` is given a child, and the bonus that its prior would earn it with no visits.
+#[inline(always)]
+fn select_by(tree: &Tree, id: NodeId, config: &SearchConfig, score_of: impl Fn(&Node, f32) -> f32) -> usize {
     let node = &tree[id];
     let spread = config.spread(node.value.score);
     let reach = exploration_at(node, spread, config) * (node.visits as f32).sqrt();
@@ -30,7 +53,7 @@ pub(crate) fn select(tree: &Tree, id: NodeId, config: &SearchConfig) -> usize {
     let mut best_score = f32::NEG_INFINITY;
     let mut explored = 0.0;
     for (index, edge, child) in tree.open(id) {
-        let score = child.q() + reach * edge.prior / (1.0 + child.visits as f32);
+        let score = score_of(child, reach * edge.prior);
         explored += edge.prior;
         if score > best_score {
             best = index;
@@ -59,7 +82,7 @@ pub(crate) fn add_noise(tree: &mut Tree, share: f32, rng: &mut impl Rng) {
 
 /// The root edge to play: the most visited, or one of about its value or better, drawn at a temperature.
 pub(crate) fn choose(tree: &Tree, config: &SearchConfig, rng: &mut impl Rng) -> Option<usize> {
-    // The value only breaks ties in visits.
+    // Here the value only breaks ties in visits; `value_weight` gives it its real say.
     let weight = |child: &Node| child.visits as f32 + child.q() / 4.0;
     let (_, _, favourite) = tree.open(ROOT).max_by(|a, b| weight(a.2).total_cmp(&weight(b.2)))?;
     let spread = config.spread(favourite.q());

@@ -9,9 +9,8 @@ pub(crate) fn plies_since(timeline: &Timeline, episode: &Episode) -> Option<u32>
     (1..=2).contains(&plies).then_some(plies)
 }
 
-/// The expanded node, one or two plies down, that holds an episode's position. `timeline` is at the tree's root.
-pub(crate) fn find_node(tree: &Tree, timeline: &mut Timeline, episode: &Episode) -> Option<NodeId> {
-    let plies = plies_since(timeline, episode)?;
+/// The expanded node, so many plies down, that holds an episode's position. `timeline` is at the tree's root.
+pub(crate) fn find_node(tree: &Tree, timeline: &mut Timeline, episode: &Episode, plies: u32) -> Option<NodeId> {
     let id = find_below(tree, ROOT, timeline, episode.timeline(), plies)?;
     // Where repetition is forbidden, another way to the same position can leave other moves.
     if episode.game().forbids_repetition() && !has_moves(tree, id, episode.legal_actions()) {

@@ -30,6 +30,8 @@ pub(crate) struct Node {
     pub repeats: bool,
     /// What the mate solver has done here.
     pub solver: SolverMarks,
+    /// The leaves here and below that wait for the network in one batch.
+    pub in_flight: u8,
     first_edge: u32,
     edge_count: u32,
     /// The edges that have a child come first; then the untried one with the best prior.
@@ -48,6 +50,12 @@ pub(crate) struct SolverMarks {
 impl Node {
     pub fn is_expanded(&self) -> bool {
         self.edge_count > 0
+    }
+
+    /// Whether it is itself a leaf that waits for the network.
+    #[inline]
+    pub fn is_waiting(&self) -> bool {
+        self.in_flight > 0 && !self.is_expanded()
     }
 
     /// Whether moving here is proven to lose.
@@ -197,6 +205,14 @@ impl Tree {
     pub fn add_surprise(&mut self, id: NodeId, score: f32) {
         let node = &mut self.nodes[id as usize];
         node.surprise += (score - node.value.score).abs().min(MOST_SURPRISE);
+    }
+
+    /// Counts a leaf, at the end of a path, in or out of those in flight.
+    pub fn count_in_flight(&mut self, path: &[NodeId], change: i8) {
+        for &id in path {
+            let node = &mut self.nodes[id as usize];
+            node.in_flight = node.in_flight.wrapping_add_signed(change);
+        }
     }
 
     pub fn count_visit(&mut self, id: NodeId) {

@@ -33,6 +33,9 @@ pub enum Error {
         /// What is missing.
         cause: GpuFault,
     },
+    /// A GPU failed at its work.
+    #[error("{0} failed")]
+    GpuFailed(String),
     /// No agent comes with funjin for this game.
     #[error("no agent is shipped for {game}")]
     NotShipped {
@@ -91,12 +94,18 @@ pub enum GpuFault {
     /// `gpu:software` was asked for.
     #[error("no software Vulkan driver was found")]
     NoSoftwareDriver,
+    /// The library through which programs reach Vulkan drivers is not installed.
+    #[error("the Vulkan loader, libvulkan.so.1, is missing")]
+    NoVulkanLoader,
+    /// The loader is there, and finds no driver at all.
+    #[error("the Vulkan loader found no driver: its ICD file is missing, or the library that the file names")]
+    NoVulkanDriver,
 }
 
 impl Error {
     /// Whether the fault lies in what the user gave, not in the machine.
     pub fn is_bad_input(&self) -> bool {
-        !matches!(self, Error::Write { .. })
+        !matches!(self, Error::Write { .. } | Error::GpuFailed(_))
     }
 
     /// For `map_err`: names the path that could not be written.

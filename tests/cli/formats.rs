@@ -199,8 +199,12 @@ fn a_file_from_a_newer_version_is_refused_by_name() {
 fn self_play_that_the_first_release_left_goes_on_with_its_player() {
     let scratch = Scratch::new();
     let line = "selfplay --games 3 --max-plies 12 --player pretrained,sims=4";
-    let first_search = "mate_nodes=0,temperature=1,greed=40,focus=0.9,history=0,exploration=0.25,exploration_growth=0,\
-                        volatility=0,first_play_reduction=0.05,value_cutoff=0.005,value_weight=0";
+    let settings = json!(SearchConfig::for_first_matches(&funjin_env::Game::load("chu").unwrap()));
+    let keys = settings.as_object().unwrap().iter().filter(|(_, value)| value.is_f64());
+    let first_search: String = keys
+        .map(|(key, value)| format!("{key}={value},"))
+        .chain(["mate_nodes=0".into()])
+        .collect();
     scratch.ok(&format!("{line},{first_search},name=pretrained --out whole.jsonl"));
     let whole = scratch.read_text("whole.jsonl");
     scratch.write(

@@ -1,4 +1,4 @@
-//! Training through Vulkan. `scripts/check-vulkan` runs these, with a software driver and no other.
+//! Training and playing through Vulkan. `scripts/check-vulkan` runs these, with a software driver and no other.
 
 use crate::support::{Ran, Scratch, TINY, TINY_RESNET};
 
@@ -39,13 +39,36 @@ fn a_run_trains_resumes_and_moves_between_devices() {
 }
 
 #[test]
+fn a_resnet_plays_and_analyses_on_it() {
+    let scratch = Scratch::new();
+    scratch.ok(&format!("train sho.toml --generations 1 {TINY_RESNET}"));
+    let lines = [
+        "tournament runs/sho,sims=12 random --games 4 --max-plies 6",
+        "selfplay --game sho.toml --player runs/sho,sims=12 --games 3 --max-plies 6 --out games.jsonl",
+        "analyze --player runs/sho,sims=60",
+        "usi --player runs/sho",
+    ];
+    for line in lines {
+        scratch.notes_that(&format!("{line} --device gpu:software"), "resnets run on llvmpipe");
+    }
+    scratch.notes_that("analyze --player material --device gpu:software", "is not used");
+
+    let report = scratch
+        .json("bench network --game sho.toml --checkpoint runs/sho --device gpu:software --seconds 0.1 --no-learning");
+    assert!(
+        report["precision"] == "f16" && report["value_error"].as_f64().unwrap() < 0.01,
+        "{report}"
+    );
+}
+
+#[test]
 fn a_software_adapter_is_used_only_when_asked_for_and_gets_the_cpus_sizes() {
     let scratch = Scratch::new();
     scratch.refused("train chu --device gpu", "--device gpu:software runs on it");
     for device in ["gpu:1", "gpu:software"] {
         let ran = without_any_driver(&scratch, &format!("train chu --device {device}"));
         assert!(
-            ran.status == Some(2) && ran.stderr.contains("use --device cpu"),
+            ran.status == Some(2) && ran.stderr.contains("ICD file") && ran.stderr.contains("use --device cpu"),
             "{}",
             ran.stderr
         );

@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary, in scratch folders.
 
 mod agents;
+mod devices;
 #[cfg(target_os = "linux")]
 mod faults;
 mod formats;

@@ -2,7 +2,6 @@
 
 use funjin_models::{Device, ModelConfig};
 use serde_json::json;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 /// A result whose error is this crate's [`Error`].
@@ -87,14 +86,10 @@ impl Error {
     }
 }
 
-/// burn reports a GPU's failures, such as running out of memory, by panicking.
 pub(crate) fn catch_gpu_panic<T>(device: &Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    if device.is_cpu() {
-        return work();
-    }
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+    device.guard(work).unwrap_or_else(|error| {
         Err(Error::Machine(format!(
-            "{device} failed; if its memory ran out, resume with a lower `learner.batch` and `selfplay.group`"
+            "{error}; if its memory ran out, resume with a lower `learner.batch` and `selfplay.group`"
         )))
     })
 }

@@ -52,4 +52,4 @@ pub use goal::{Goal, Training};
 pub use metrics::{Metrics, Timings};
 pub use record_files::{RECORD_EXTENSIONS, record_files};
 pub use run::Run;
-pub use selfplay::{Actor, Cluster, SelfPlay, Worker};
+pub use selfplay::{Actor, Cluster, Rehearsal, SelfPlay, Worker};

@@ -3,7 +3,7 @@
 use super::compute::Compute;
 use super::custom::Custom;
 use funjin_env::Game;
-use funjin_models::Agent;
+use funjin_models::{Agent, Device};
 use funjin_protocols::{Clock, EngineSpec, IncrementTiming, Limits};
 use funjin_records::{Error, Result};
 use funjin_search::{Budget, MaterialSearcher, RandomSearcher, SearchConfig, Searcher, TreeSearcher};
@@ -42,10 +42,11 @@ pub struct Player {
     pub(crate) are_limits_chosen: bool,
     /// Whether a network moves as soon as searching on could not change its favourite.
     pub(crate) stops_early: bool,
-    /// Whether it has the mate solver only because that is the default.
-    pub(super) solves_by_default: bool,
-    /// The search that 0.1.0 made of a network's spelling.
+    /// The search that 0.1.0 made of a network's spelling. A spelling with `mate_nodes` has none, so this also
+    /// says that the solver is there only by default.
     pub(super) first_search: Option<SearchConfig>,
+    /// Whether its spelling gave `leaves`.
+    pub(super) are_leaves_chosen: bool,
     pub(super) warning: Option<String>,
     /// What it cost, if it was entered as one of a run's checkpoints.
     pub(crate) compute: Option<Compute>,
@@ -60,8 +61,8 @@ impl Player {
             limits: Limits::default(),
             are_limits_chosen: false,
             stops_early: true,
-            solves_by_default: false,
             first_search: None,
+            are_leaves_chosen: false,
             warning: None,
             compute: None,
         }
@@ -100,7 +101,7 @@ impl Player {
             if !self.are_limits_chosen {
                 search.simulations = simulations.clamp(1, SearchConfig::MAX_SIMULATIONS);
             }
-            if self.solves_by_default {
+            if self.first_search.is_some() {
                 search.mate_nodes = mate_nodes;
             }
         }
@@ -115,6 +116,25 @@ impl Player {
         };
         (*own, self.warning) = agent.for_game(&self.game)?;
         Ok(self)
+    }
+
+    /// The same player with its resnet on a device; any other stays as it is. On a GPU its search fills batches
+    /// with [`leaves`](SearchConfig::leaves), unless it has a number of its own.
+    pub fn on(mut self, device: &Device) -> Result<Player> {
+        if let Kind::Network(agent, search) = &mut self.kind
+            && agent.batch().is_some()
+        {
+            *agent = agent.on(device)?;
+            if !device.is_cpu() && !self.are_leaves_chosen && search.leaves == 1 {
+                search.leaves = SearchConfig::MAX_LEAVES;
+            }
+        }
+        Ok(self)
+    }
+
+    /// Whether it has a network that is not on the CPU.
+    pub fn uses_gpu(&self) -> bool {
+        self.network().is_some_and(|(agent, _)| !agent.device().is_cpu())
     }
 
     /// The game that it plays.
@@ -161,10 +181,9 @@ impl Player {
     /// with it. 0.1.0 knew no `mate_nodes`, so a spelling with that key has none.
     pub fn as_first_released(&self) -> Option<Player> {
         let (agent, _) = self.network()?;
-        let first_search = self.first_search.clone().filter(|_| self.solves_by_default)?;
+        let first_search = self.first_search.clone()?;
         Some(Player {
             kind: Kind::Network(agent.clone(), first_search),
-            solves_by_default: false,
             first_search: None,
             ..self.clone()
         })

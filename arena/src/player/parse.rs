@@ -80,7 +80,6 @@ pub(super) fn build(default_name: &str, spelling: Spelling, game: &Game, seed: u
     let name = keys.take("name").filter(|name| !name.is_empty());
     let name = name.as_deref().unwrap_or(default_name);
     let are_limits_chosen = LIMIT_KEYS.iter().any(|key| keys.contains(key));
-    let solves_by_default = !keys.contains("mate_nodes");
 
     let mut player = if let Some((protocol, command)) = engine_command(&kind) {
         engine_player(name, protocol, command, keys, game)?
@@ -93,7 +92,6 @@ pub(super) fn build(default_name: &str, spelling: Spelling, game: &Game, seed: u
         network_player(name, &kind, keys, game, seed)?
     };
     player.are_limits_chosen = are_limits_chosen;
-    player.solves_by_default = solves_by_default;
     Ok(player)
 }
 
@@ -171,7 +169,15 @@ fn take_engine_limits(keys: &mut Keys, protocol: Protocol) -> Result<Limits, Str
 fn network_player(name: &str, kind: &str, mut keys: Keys, game: &Game, seed: u64) -> Result<Player, Refusal> {
     let limits = take_time_limits(&mut keys)?;
     let stops_early = keys.take_flag("stop_early")?.unwrap_or(true);
-    let first_search = take_search_config(&mut keys.clone(), SearchConfig::for_first_matches(game), limits)?;
+    let are_leaves_chosen = keys.contains("leaves");
+    let first_search = match keys.contains("mate_nodes") {
+        true => None,
+        false => Some(take_search_config(
+            &mut keys.clone(),
+            SearchConfig::for_first_matches(game),
+            limits,
+        )?),
+    };
     let search = take_search_config(&mut keys, SearchConfig::for_matches(game), limits)?;
     keys.finish()?;
     let (agent, warning) = load_agent(kind, game, seed)?.for_game(game)?;
@@ -179,7 +185,8 @@ fn network_player(name: &str, kind: &str, mut keys: Keys, game: &Game, seed: u64
     let mut player = Player::new(name, game, Kind::Network(agent, search));
     player.limits = limits;
     player.stops_early = stops_early;
-    player.first_search = Some(first_search);
+    player.first_search = first_search;
+    player.are_leaves_chosen = are_leaves_chosen;
     player.warning = warning;
     Ok(player)
 }

@@ -9,6 +9,7 @@ use super::results::{GameResult, Results, Slot};
 use super::schedule::Schedule;
 use super::scoreboard::{Progress, Scoreboard};
 use super::standings::Standings;
+use crate::crowd::in_crowd;
 use crate::openings::Openings;
 use crate::player::Player;
 use crate::rating::Tally;
@@ -250,13 +251,14 @@ impl Tournament {
             }
             lock().hand_in(slot, &record)
         };
-        schedule
+        let games = schedule
             .slots()
             .take_while(|_| !stop.load(Ordering::Relaxed) && !lock().is_decided())
             .filter(|&slot| !lock().results.contains(slot))
-            .map(|slot| (slot, openings.get(slot.round as usize).cloned()))
-            .par_bridge()
-            .try_for_each(|(slot, opening)| play(slot, opening?))?;
+            .map(|slot| (slot, openings.get(slot.round as usize).cloned()));
+        in_crowd(&players, || {
+            games.par_bridge().try_for_each(|(slot, opening)| play(slot, opening?))
+        })?;
 
         let results = &mut lock().results;
         schedule.standings(results)

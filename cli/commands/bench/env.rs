@@ -4,6 +4,7 @@ use super::measure::{BenchArgs, STAGE_SHARE, timed};
 use super::report::Report;
 use crate::args::Global;
 use funjin_env::{Action, BatchConfig, BatchEnv, Episode, Game, Position};
+use funjin_models::Device;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
@@ -18,14 +19,14 @@ const WARM_UP_SHARE: f64 = 0.05;
 #[derive(clap::Args)]
 pub struct Env {
     #[command(flatten)]
-    common: BenchArgs,
+    pub common: BenchArgs,
     /// Games in the batch
     #[arg(long, value_name = "N", default_value_t = 256)]
     envs: usize,
 }
 
 impl Env {
-    pub(super) fn run(self, global: &Global) -> anyhow::Result<Report> {
+    pub(super) fn run(&self, global: &Global) -> anyhow::Result<Report> {
         let game = self.common.game.load()?;
         let duration = self.common.duration()?;
         let cap = self.common.cap.for_game(&game);
@@ -50,6 +51,7 @@ impl Env {
         let encoding = batched.cpu_seconds / steps - generating;
         Ok(Report {
             game: game.to_string(),
+            device: Device::default(),
             figures: vec![
                 ("steps_per_cpu_second", steps / batched.cpu_seconds),
                 ("steps_per_second", steps / batched.wall_seconds),
@@ -63,7 +65,12 @@ impl Env {
 
 /// Positions drawn evenly from whole random games. Starting from them, even a short run measures
 /// every stage of a game in its true proportion, and not the opening alone.
-fn spread_over_games(game: &Game, count: usize, cap: u32, rng: &mut impl Rng) -> funjin_env::Result<Vec<Position>> {
+pub(super) fn spread_over_games(
+    game: &Game,
+    count: usize,
+    cap: u32,
+    rng: &mut impl Rng,
+) -> funjin_env::Result<Vec<Position>> {
     let mut positions = vec![game.start(); count];
     let mut seen = 0.0;
     for _ in 0..SAMPLED_GAMES {

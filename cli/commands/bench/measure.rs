@@ -1,8 +1,10 @@
 //! What every benchmark is told, and how it is timed.
 
-use crate::args::{GameArgs, PlyCap};
+use crate::args::{DeviceArg, GameArgs, PlyCap};
 use crate::exit::BadInput;
 use cpu_time::ProcessTime;
+use funjin_models::Device;
+use funjin_train::Overrides;
 use std::time::{Duration, Instant};
 
 /// The split by stage takes this share of `--seconds` again, after the figures proper.
@@ -18,9 +20,23 @@ pub struct BenchArgs {
     seconds: f64,
     #[command(flatten)]
     pub cap: PlyCap,
+    #[command(flatten)]
+    pub device: DeviceArg,
 }
 
 impl BenchArgs {
+    /// What gives the preset for a device, with those of some keys that have a value.
+    pub fn overrides(&self, device: &Device, sets: &[(&str, Option<u32>)]) -> Overrides {
+        let mut overrides = Overrides::default();
+        overrides.device = device.clone();
+        overrides.rules = self.game.rules.clone();
+        let given = sets
+            .iter()
+            .filter_map(|&(key, value)| Some(format!("{key}={}", value?)));
+        overrides.sets.extend(given);
+        overrides
+    }
+
     pub fn duration(&self) -> Result<Duration, BadInput> {
         if self.seconds > 0.0 && self.seconds <= MAX_SECONDS {
             return Ok(Duration::from_secs_f64(self.seconds));

@@ -1,13 +1,14 @@
 //! `funjin bench selfplay`
 
+use super::batched;
 use super::measure::{BenchArgs, STAGE_SHARE, timed};
 use super::report::Report;
 use super::stopwatch::{StageTimes, Stopwatch};
 use crate::args::{Global, warn_about};
 use funjin_env::Episode;
-use funjin_models::{Agent, Learner, Sample, StepSettings};
+use funjin_models::{Agent, Device, Learner, Sample, StepSettings};
 use funjin_search::{Evaluator, Search};
-use funjin_train::{Config, Overrides, Setup};
+use funjin_train::{Config, Setup};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use std::time::{Duration, Instant};
@@ -15,13 +16,19 @@ use std::time::{Duration, Instant};
 #[derive(clap::Args)]
 pub struct SelfPlay {
     #[command(flatten)]
-    common: BenchArgs,
-    /// The width of the sparse network [default: the preset's]
+    pub common: BenchArgs,
+    /// The width of the network [default: the preset's]
     #[arg(long, value_name = "N")]
-    width: Option<usize>,
+    width: Option<u32>,
     /// Simulations a move [default: the preset's]
     #[arg(long, value_name = "N")]
     sims: Option<u32>,
+    /// On a GPU, the games whose leaves make a batch [default: the preset's]
+    #[arg(long, value_name = "N")]
+    batch: Option<u32>,
+    /// In place of a GPU, feed a stand-in that takes this many milliseconds over any batch
+    #[arg(long, value_name = "MS", conflicts_with = "device", value_parser = clap::value_parser!(u64).range(1..=1000))]
+    stand_in: Option<u64>,
 }
 
 /// What one thread's self-play did.
@@ -35,12 +42,25 @@ struct Played {
 }
 
 impl SelfPlay {
-    pub(super) fn run(self, global: &Global) -> anyhow::Result<Report> {
+    pub(super) fn run(&self, device: &Device, global: &Global) -> anyhow::Result<Report> {
         let duration = self.common.duration()?;
-        let (game, mut config) = Setup::preset(&self.common.game.game, &self.overrides())?;
+        let device = match self.stand_in {
+            Some(milliseconds) => &Device::stand_in(Duration::from_millis(milliseconds)),
+            None => device,
+        };
+        let sets = [
+            ("model.width", self.width),
+            ("search.simulations", self.sims),
+            ("selfplay.group", self.batch),
+        ];
+        let (game, mut config) = Setup::preset(&self.common.game.game, &self.common.overrides(device, &sets))?;
         warn_about(&game);
         config.max_plies = self.common.cap.for_game(&game);
+        config.seed = global.seed();
         let agent = Agent::untrained(&game, &config.model, global.seed())?;
+        if !device.is_cpu() {
+            return batched::time_selfplay(&agent.on(device)?, &config, duration);
+        }
 
         let run = timed(|| play_on_every_thread(&agent, &config, global.seed(), duration))?;
         let threads = &run.value;
@@ -70,6 +90,7 @@ impl SelfPlay {
         let scale = run.cpu_seconds / searching;
         Ok(Report {
             game: game.to_string(),
+            device: device.clone(),
             figures: vec![
                 ("simulations_per_cpu_second", simulations / run.cpu_seconds),
                 ("evaluations_per_cpu_second", evaluations / run.cpu_seconds),
@@ -86,18 +107,6 @@ impl SelfPlay {
                 ("learner", plies * config.learner.reuse * sample_seconds),
             ],
         })
-    }
-
-    fn overrides(&self) -> Overrides {
-        let mut overrides = Overrides::default();
-        overrides.rules = self.common.game.rules.clone();
-        if let Some(width) = self.width {
-            overrides.sets.push(format!("model.width={width}"));
-        }
-        if let Some(sims) = self.sims {
-            overrides.sets.push(format!("search.simulations={sims}"));
-        }
-        overrides
     }
 }
 

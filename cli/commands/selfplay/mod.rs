@@ -3,10 +3,11 @@
 mod output;
 mod plan;
 
-use crate::args::{GameArgs, Global, PlyCap};
+use crate::args::{DeviceArg, GameArgs, Global, PlyCap, move_player};
 use crate::interrupt;
 use crate::output::progress_bar;
-use funjin_arena::Player;
+use funjin_arena::{Player, in_crowd};
+use funjin_models::Device;
 use funjin_records::{Record, Result};
 use output::{Output, has_old_partial, is_standard_output};
 use plan::{Plan, Start};
@@ -38,11 +39,17 @@ pub struct SelfPlay {
     opening_plies: u32,
     #[command(flatten)]
     cap: PlyCap,
+    #[command(flatten)]
+    device: DeviceArg,
 }
 
 impl SelfPlay {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
-        let mut plan = self.plan(global.seed())?;
+        self.device.with(|device| self.run_on(device, global))
+    }
+
+    fn run_on(&self, device: &Device, global: &Global) -> anyhow::Result<()> {
+        let mut plan = self.plan(device, global.seed())?;
         if let Some(earlier) = plan.as_first_released()
             && has_old_partial(&self.out, &earlier)
         {
@@ -58,7 +65,9 @@ impl SelfPlay {
         if summary.games > 0 {
             note!("resuming: {} of {} games are already played", summary.games, self.games);
         }
-        play_the_rest(&plan, global.threads(), &mut output, &mut summary)?;
+        in_crowd(std::slice::from_ref(&plan.player), || {
+            play_the_rest(&plan, &mut output, &mut summary)
+        })?;
         output.finish()?;
 
         let report = if global.json {
@@ -74,11 +83,11 @@ impl SelfPlay {
         Ok(())
     }
 
-    fn plan(&self, seed: u64) -> anyhow::Result<Plan> {
+    fn plan(&self, device: &Device, seed: u64) -> anyhow::Result<Plan> {
         let game = self.game.load()?;
         let max_plies = self.cap.for_game(&game);
         Ok(Plan {
-            player: Player::parse(&self.player, &game, seed)?,
+            player: move_player(Player::parse(&self.player, &game, seed)?, device)?,
             game,
             games: self.games as usize,
             max_plies,
@@ -89,7 +98,7 @@ impl SelfPlay {
 }
 
 /// Plays and writes the games that `summary` lacks, until the last or Ctrl-C.
-fn play_the_rest(plan: &Plan, threads: usize, output: &mut Output, summary: &mut Summary) -> Result<()> {
+fn play_the_rest(plan: &Plan, output: &mut Output, summary: &mut Summary) -> Result<()> {
     let stop = interrupt::catch();
     let bar = progress_bar(plan.games as u64).with_position(summary.games as u64);
     let play = |start: &Start| plan.play(start, stop).inspect(|_| bar.inc(1));
@@ -98,7 +107,7 @@ fn play_the_rest(plan: &Plan, threads: usize, output: &mut Output, summary: &mut
     while summary.games < plan.games && !interrupt::requested() {
         let round: Vec<Start> = starts
             .by_ref()
-            .take(GAMES_PER_THREAD * threads)
+            .take(GAMES_PER_THREAD * rayon::current_num_threads())
             .collect::<Result<_>>()?;
         let records: Vec<Option<Record>> = round.par_iter().with_max_len(1).map(play).collect::<Result<_>>()?;
         for record in records.iter().flatten() {

@@ -6,7 +6,7 @@ mod report;
 use crate::args::{Global, warn_about};
 use crate::exit::BadInput;
 use crate::interrupt;
-use funjin_models::{Agent, Device, ModelKind};
+use funjin_models::{Agent, Device, DeviceName, ModelKind};
 use funjin_train::{Cluster, Goal, Init, Overrides, Request, Run, Setup, Target};
 use report::Verdict;
 use std::path::PathBuf;
@@ -53,14 +53,14 @@ pub struct Train {
     /// Learn from these stored games, and play none: files that `funjin replay` reads, or folders of them
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "ray")]
     records: Vec<PathBuf>,
-    /// Where a resnet runs: cpu, gpu, gpu:N or gpu:software. On a GPU a new run has a resnet
+    /// Where a resnet runs: cpu, gpu, gpu:N or gpu:software; `/f32` after it turns half precision off. On a GPU a new run has a resnet
     #[arg(long, default_value = "cpu")]
     device: String,
     /// Play on a Ray cluster: its address, `auto`, or `local` to start one; needs the command that pip installs
     #[arg(long, value_name = "ADDRESS|local")]
     ray: Option<String>,
-    /// Where Ray's workers run a resnet [default: as --device]
-    #[arg(long, value_name = "DEVICE", requires = "ray", value_parser = ["cpu", "gpu", "gpu:software"])]
+    /// Where Ray's workers run a resnet; `gpu` is whichever Ray gives a task [default: as --device, without its number on a cluster]
+    #[arg(long, value_name = "DEVICE", requires = "ray")]
     worker_device: Option<String>,
 }
 
@@ -170,16 +170,20 @@ impl Train {
         let join = global.join_ray.ok_or_else(|| {
             BadInput("--ray needs the `funjin` command of the Python package; run `pip install '.[ray]'`".into())
         })?;
-        let is_sparse = setup.config.model.kind == ModelKind::Sparse;
-        let device = match self.worker_device.as_deref() {
-            Some("gpu" | "gpu:software") if is_sparse => {
-                return Err(BadInput("the sparse network runs on CPUs alone; leave out --worker-device".into()).into());
-            }
+        let address = address.trim();
+        let spelling = match &self.worker_device {
             Some(device) => device,
             None if setup.device.is_cpu() => "cpu",
-            None if setup.device.is_gpu() => "gpu",
-            None => "gpu:software",
+            None => &self.device,
         };
-        Ok(Some(join(address.trim(), device, global.threads())?))
+        let mut device: DeviceName = spelling.parse()?;
+        if device != DeviceName::CPU && setup.config.model.kind == ModelKind::Sparse {
+            return Err(BadInput("the sparse network runs on CPUs alone; leave out --worker-device".into()).into());
+        }
+        // The number of the learner's card means nothing on another machine.
+        if self.worker_device.is_none() && address != "local" {
+            device = device.without_number();
+        }
+        Ok(Some(join(address, &device.to_string(), global.threads())?))
     }
 }

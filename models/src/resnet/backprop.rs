@@ -1,8 +1,10 @@
 //! The residual network's loss, and its gradient over a batch.
 
+use super::gpu::GpuNet;
 use super::inputs::Inputs;
 use super::layout::Layout;
-use super::net::{Logits, ResNet};
+use super::logits::Logits;
+use super::net::ResNet;
 use crate::losses::{Gradients, Losses};
 use crate::parameters::tracked;
 use crate::sample::Sample;
@@ -19,6 +21,11 @@ pub(crate) const CPU_SHARD_SIZE: usize = 8;
 const SHARDS_AT_ONCE: usize = 32;
 /// On a GPU a shard has at most this many squares times channels times blocks: about 3 GB of activations.
 const GPU_SHARD_UNITS: usize = 1 << 27;
+/// On a GPU the loss is multiplied by this and its gradient divided, so that half precision does not round the
+/// gradient of a single square to zero.
+const LOSS_SCALE: f32 = 1024.0;
+/// A thread encodes this many samples at a time.
+const CHUNK: usize = 16;
 /// Keeps the logarithm of a chance of zero finite.
 const TINY: f32 = 1e-12;
 
@@ -29,12 +36,13 @@ pub(crate) fn gradients(
     batch: &[&Sample],
     policy_weight: f32,
 ) -> Result<Gradients> {
+    let scale = if layout.device.is_cpu() { 1.0 } else { LOSS_SCALE };
     let of_shard = |samples: &[&Sample]| {
         let leaves = tracked(parameters);
         let (loss, losses) = summed_loss(&ResNet::new(layout, &leaves), layout, samples, policy_weight)?;
-        let mut found = (loss / batch.len() as f32).backward();
-        let gradient = |leaf: &Tensor<2>| leaf.grad_remove(&mut found).expect("every leaf leads to the loss");
-        let tensors = leaves.iter().map(gradient).collect();
+        let mut found = (loss / (batch.len() as f32 / scale)).backward();
+        let mut gradient = |leaf: &Tensor<2>| leaf.grad_remove(&mut found).expect("every leaf leads to the loss");
+        let tensors = leaves.iter().map(|leaf| gradient(leaf) / scale).collect();
         Ok(Gradients { tensors, losses })
     };
 
@@ -89,10 +97,7 @@ impl PolicyTarget {
     }
 }
 
-/// The samples' summed loss, with the policy's part weighted, and its parts.
-///
-/// The policy's is the cross-entropy over the listed moves and one class for all the others.
-fn summed_loss(net: &ResNet, layout: &Layout, samples: &[&Sample], policy_weight: f32) -> Result<(Tensor<1>, Losses)> {
+fn encode(layout: &Layout, samples: &[&Sample]) -> Result<(Inputs, Vec<PolicyTarget>)> {
     let mut timeline = Timeline::new(layout.game.start());
     let mut legal = MoveList::new();
     let mut inputs = Inputs::default();
@@ -101,17 +106,34 @@ fn summed_loss(net: &ResNet, layout: &Layout, samples: &[&Sample], policy_weight
         timeline.unpack(&sample.position)?;
         timeline.legal_actions(&mut legal);
         let actions = if sample.policy.is_empty() { &[][..] } else { &legal[..] };
-        inputs.push(timeline.position(), sample.occurrences.into(), actions);
+        inputs.push(layout, timeline.position(), sample.occurrences.into(), actions);
         targets.push(PolicyTarget::new(sample, actions));
+    }
+    Ok((inputs, targets))
+}
+
+/// The samples' summed loss, with the policy's part weighted, and its parts.
+///
+/// The policy's is the cross-entropy over the listed moves and one class for all the others.
+fn summed_loss(net: &ResNet, layout: &Layout, samples: &[&Sample], policy_weight: f32) -> Result<(Tensor<1>, Losses)> {
+    let parts: Result<Vec<_>> = samples.par_chunks(CHUNK).map(|chunk| encode(layout, chunk)).collect();
+    let mut inputs = Inputs::default();
+    let mut targets = Vec::new();
+    for (more_inputs, more_targets) in parts? {
+        inputs.append(&more_inputs);
+        targets.extend(more_targets);
+    }
+    let mut shape = inputs.tight_shape();
+    if !layout.device.is_cpu() {
+        shape.moves = shape.for_gpu().moves;
     }
 
     let device = &layout.device.burn;
     let by_sample =
         |values: Vec<f32>| Matrix::new([samples.len(), values.len() / samples.len()], values).tensor(device);
-    let most_moves = inputs.most_moves();
     let by_move = |row_of: fn(&PolicyTarget) -> &[f32]| {
-        let mut values = vec![0.0; samples.len() * most_moves];
-        for (padded, row) in values.chunks_mut(most_moves).zip(targets.iter().map(row_of)) {
+        let mut values = vec![0.0; samples.len() * shape.moves];
+        for (padded, row) in values.chunks_mut(shape.moves).zip(targets.iter().map(row_of)) {
             padded[..row.len()].copy_from_slice(row);
         }
         by_sample(values)
@@ -122,7 +144,11 @@ fn summed_loss(net: &ResNet, layout: &Layout, samples: &[&Sample], policy_weight
     let others = by_sample(targets.iter().map(|target| target.others).collect());
     let results = by_sample(samples.iter().flat_map(|sample| sample.value.chances()).collect());
 
-    let Logits { outcomes, moves } = net.forward(layout, inputs.upload(&layout.game, device));
+    let padded = inputs.pad(&layout.game, shape);
+    let Logits { outcomes, moves } = match layout.device.is_cpu() {
+        true => net.forward(layout, padded),
+        false => GpuNet::new(net, layout).forward(layout, padded),
+    };
     let value_loss = -(log_softmax(outcomes, 1) * results).sum();
     let logs = log_softmax(moves, 1);
     let chances = logs.clone().exp();

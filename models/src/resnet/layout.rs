@@ -37,6 +37,8 @@ pub(crate) struct Layout {
     pub(super) game: Game,
     pub(super) width: usize,
     pub(super) blocks: usize,
+    /// The number of attack planes that it is shown.
+    pub(super) attack_planes: usize,
     pub(super) piece_traits: Traits,
     pub(super) square_traits: Traits,
     /// Keeps the sum over a whole army as large in Tai as in a small game.
@@ -51,10 +53,16 @@ impl Layout {
             game: game.clone(),
             width: config.width,
             blocks: config.blocks,
+            attack_planes: usize::from(config.attack_planes) * game.attack_planes().len(),
             piece_traits: Traits::pieces(architecture, 0.5, &device.burn),
             square_traits: Traits::squares(game, &device.burn),
             army_scale: 1.0 / (game.start().pieces().count() as f32).sqrt(),
         }
+    }
+
+    /// The planes that it is shown besides the pieces: the state, and then the attacks.
+    pub(super) fn flag_count(&self) -> usize {
+        state_plane_count(&self.game) + self.attack_planes
     }
 
     pub(super) fn block_scale(&self) -> f32 {
@@ -87,6 +95,9 @@ impl Layout {
         specs.extend(layer("hidden", width, [2, width], 0.5, 0.0));
         specs.extend(layer("outcome", OUTCOMES + 1, [1, width], 0.05, 0.0));
         specs.extend(layer("shortcut", OUTCOMES + 1, [1, width], 0.02, 0.0));
+        if self.attack_planes > 0 {
+            specs.push(Spec::new("attacks", [self.attack_planes, width], 0.0, 0.25));
+        }
         specs
     }
 }

@@ -9,8 +9,14 @@
 
 mod backprop;
 mod batch;
+#[cfg(test)]
+mod device_tests;
+mod feeders;
+mod frozen;
+mod gpu;
 mod inputs;
 mod layout;
+mod logits;
 mod net;
 mod onnx;
 #[cfg(test)]
@@ -18,5 +24,6 @@ mod tests;
 
 pub(crate) use backprop::{CPU_SHARD_SIZE, gradients};
 pub use batch::Batch;
+pub(crate) use feeders::Feeders;
+pub(crate) use frozen::FrozenResnet;
 pub(crate) use layout::{Layout, state_rows};
-pub(crate) use net::FrozenResnet;

@@ -1,28 +1,15 @@
-//! The residual network as a burn module. [`onnx`](super::onnx) spells the same pass again.
+//! The residual network as a burn module, with the pass that suits the CPU. [`gpu`](super::gpu) and
+//! [`onnx`](super::onnx) spell the same pass again.
 
-use super::inputs::{FIXED_LOGITS, Tensors};
-use super::layout::{Layout, OUTCOMES, QUERY, SINGLES, STATE_ROWS, state_plane_count};
+use super::inputs::{Padded, upload};
+use super::layout::{Layout, STATE_ROWS, state_plane_count};
+use super::logits::{Logits, pick};
 use crate::parameters::{Factored, Loader};
 use burn::module::{Module, Param};
 use burn::tensor::activation::relu;
 use burn::tensor::module::conv2d;
 use burn::tensor::ops::ConvOptions;
-use burn::tensor::{Int, Tensor};
-
-/// A network's weights, ready for inference.
-pub(crate) struct FrozenResnet {
-    pub(super) net: ResNet,
-    pub(super) layout: Layout,
-}
-
-impl FrozenResnet {
-    pub fn new(layout: &Layout, parameters: &[Tensor<2>]) -> FrozenResnet {
-        FrozenResnet {
-            net: ResNet::new(layout, parameters),
-            layout: layout.clone(),
-        }
-    }
-}
+use burn::tensor::{Tensor, TensorData};
 
 /// A convolution or a dense layer: a row of weights for each output.
 #[derive(Module, Debug)]
@@ -88,20 +75,15 @@ pub(super) struct ResNet {
     pub outcome: Layer,
     /// Lets the sum of the pieces reach the value directly, as material does.
     pub shortcut: Layer,
+    attacks: Option<Param<Tensor<2>>>,
 }
 
-/// The first layer's weights, with a column for each piece code, state plane or square.
+/// The first layer's weights, with a column for each piece code, other plane or square.
 pub(super) struct Stem {
     pub pieces: Tensor<2>,
-    pub state: Tensor<2>,
+    /// The state planes, and then any attack planes.
+    pub flags: Tensor<2>,
     pub squares: Tensor<2>,
-}
-
-/// The network's outputs, with a row for each position.
-pub(super) struct Logits {
-    /// Win, draw and loss.
-    pub outcomes: Tensor<2>,
-    pub moves: Tensor<2>,
 }
 
 impl ResNet {
@@ -116,29 +98,35 @@ impl ResNet {
             hidden: Layer::load(loader),
             outcome: Layer::load(loader),
             shortcut: Layer::load(loader),
+            attacks: (layout.attack_planes > 0).then(|| loader.next()),
         }
     }
 
     pub fn stem(&self, layout: &Layout) -> Stem {
         let planes = state_plane_count(&layout.game);
+        let mut flags = vec![self.state.val().narrow(0, STATE_ROWS - planes, planes)];
+        flags.extend(self.attacks.as_ref().map(Param::val));
         Stem {
             pieces: self.pieces.rows(&layout.piece_traits).transpose(),
-            state: self.state.val().narrow(0, STATE_ROWS - planes, planes).transpose(),
+            flags: Tensor::cat(flags, 0).transpose(),
             squares: self.squares.rows(&layout.square_traits).transpose(),
         }
     }
 
-    pub fn forward(&self, layout: &Layout, inputs: Tensors) -> Logits {
+    pub fn forward(&self, layout: &Layout, inputs: Padded) -> Logits {
         let width = layout.width;
-        let [positions, _, _] = inputs.cells.dims();
+        let device = &layout.device.burn;
+        let cells = upload(inputs.cells, device);
+        let [positions, _, squares] = cells.dims();
 
         let stem = self.stem(layout);
-        let empty_square = Tensor::zeros([width, 1], &layout.device.burn);
+        let empty_square = Tensor::zeros([width, 1], device);
         let table = Tensor::cat(vec![stem.pieces, empty_square], 1);
         let [_, codes] = table.dims();
-        let pieces = pick(table.unsqueeze::<3>().expand([positions, width, codes]), inputs.cells);
+        let pieces = pick(table.unsqueeze::<3>().expand([positions, width, codes]), cells);
         let army = pieces.clone().sum_dim(2).reshape([positions, width]) * layout.army_scale;
-        let board = pieces + stem.state.unsqueeze::<3>().matmul(inputs.state) + stem.squares.unsqueeze::<3>();
+        let planes = unpack(&inputs.flags, layout);
+        let board = pieces + stem.flags.unsqueeze::<3>().matmul(planes) + stem.squares.unsqueeze::<3>();
 
         let mut board = board.reshape([positions, width, layout.game.ranks(), layout.game.files()]);
         for block in &self.blocks {
@@ -148,30 +136,28 @@ impl ResNet {
 
         let hidden = relu(self.hidden.dense(pool(board.clone())));
         let global = self.outcome.dense(hidden) + self.shortcut.dense(army);
-        Logits {
-            moves: self.move_logits(layout, board, &global, inputs.moves),
-            outcomes: global.narrow(1, 0, OUTCOMES),
+        let heads = self.policy.convolve(board, 1);
+        let [_, head_count, ..] = heads.dims();
+        let heads = heads.reshape([positions, head_count, squares]);
+        Logits::new(global, heads, upload(inputs.moves, device))
+    }
+}
+
+/// A plane for each bit: `[positions, planes, squares]`.
+pub(super) fn unpack(flags: &TensorData, layout: &Layout) -> Tensor<3> {
+    let squares = layout.game.squares();
+    let boards = flags
+        .as_slice::<i32>()
+        .expect("they were made of these")
+        .chunks(squares);
+    let shape = [boards.len(), layout.flag_count(), squares];
+    let mut planes = Vec::with_capacity(shape.iter().product());
+    for board in boards {
+        for bit in 0..layout.flag_count() {
+            planes.extend(board.iter().map(|flags| (flags >> bit & 1) as f32));
         }
     }
-
-    fn move_logits(&self, layout: &Layout, board: Tensor<4>, global: &Tensor<2>, moves: Tensor<3, Int>) -> Tensor<2> {
-        let [positions, ..] = board.dims();
-        let heads = self.policy.convolve(board, 1);
-        let heads = heads.reshape([positions, 2 * QUERY + SINGLES, layout.game.squares()]);
-
-        let origins = pick(heads.clone().narrow(1, 0, QUERY), moves.clone().narrow(1, 0, 1));
-        let destinations = pick(heads.clone().narrow(1, QUERY, QUERY), moves.clone().narrow(1, 1, 1));
-        let products = (origins * destinations).sum_dim(1);
-
-        let fixed = Tensor::<2>::from_data([FIXED_LOGITS], &layout.device.burn).expand([positions, FIXED_LOGITS.len()]);
-        let pass = global.clone().narrow(1, OUTCOMES, 1);
-        let off_board = Tensor::cat(vec![pass, fixed], 1).unsqueeze_dim::<3>(1);
-        let off_board = off_board.expand([positions, SINGLES, 1 + FIXED_LOGITS.len()]);
-        let singles = Tensor::cat(vec![heads.narrow(1, 2 * QUERY, SINGLES), off_board], 2);
-        let singles = pick(singles, moves.narrow(1, 2, SINGLES)).sum_dim(1);
-
-        (products + singles).squeeze_dim(1)
-    }
+    Tensor::from_data(TensorData::new(planes, shape), &layout.device.burn)
 }
 
 /// Each channel's mean and maximum over the board.
@@ -180,18 +166,4 @@ fn pool(features: Tensor<4>) -> Tensor<2> {
     let flat = features.reshape([positions * channels, ranks * files]);
     let both = [flat.clone().mean_dim(1), flat.max_dim(1)];
     Tensor::cat(both.map(|pooled| pooled.reshape([positions, channels])).into(), 1)
-}
-
-/// The columns of `values` at `places`, which has one row for all of a position's rows, or one for each.
-fn pick(values: Tensor<3>, places: Tensor<3, Int>) -> Tensor<3> {
-    let [positions, rows, columns] = values.dims();
-    let [_, _, count] = places.dims();
-    // burn's CPU backend gathers much faster in two dimensions.
-    let places = places
-        .expand([positions, rows, count])
-        .reshape([positions * rows, count]);
-    values
-        .reshape([positions * rows, columns])
-        .gather(1, places)
-        .reshape([positions, rows, count])
 }

@@ -1,7 +1,10 @@
-use super::inputs::places;
+use super::inputs::{Inputs, places};
+use super::layout::Layout;
+use super::net::unpack;
+use crate::architecture::Architecture;
 use crate::testing::{assert_close, episodes, largest_magnitude, noisy_agent, outputs, sample};
 use crate::weights::floats;
-use crate::{Agent, Learner, Losses, ModelConfig, Sample, StepSettings};
+use crate::{Agent, Device, Learner, Losses, ModelConfig, Sample, StepSettings};
 use funjin_env::{Action, Episode, Game};
 use funjin_search::Value;
 use std::collections::HashSet;
@@ -11,7 +14,7 @@ fn agent(name: &str) -> Agent {
 }
 
 /// Each position's chances and then its logits, end to end.
-fn evaluate_together(agent: &Agent, episodes: &[Episode]) -> Vec<f32> {
+pub(super) fn evaluate_together(agent: &Agent, episodes: &[Episode]) -> Vec<f32> {
     let mut batch = agent.batch().unwrap();
     for episode in episodes {
         batch.push(episode.timeline(), episode.legal_actions());
@@ -50,6 +53,23 @@ fn the_state_that_is_sent_is_that_of_the_planes() {
         seen.insert(state.to_vec());
     }
     assert_eq!(seen.len(), 7, "a mark, and three counts for either side");
+}
+
+#[test]
+fn the_flags_hold_every_plane_but_the_pieces_and_progress() {
+    let game = Game::load("tenjiku").unwrap();
+    let mut config = ModelConfig::resnet(1, 16);
+    config.attack_planes = true;
+    let layout = Layout::new(&Architecture::new(&game, &config), &Device::default());
+    for episode in episodes(&game, 3, 7) {
+        let position = episode.position();
+        let mut inputs = Inputs::default();
+        inputs.push(&layout, position, 2, &[]);
+        let shape = inputs.tight_shape();
+        let mut expected: Vec<f32> = position.state_planes(2).map(f32::from).collect();
+        expected.extend(position.attack_planes().into_iter().map(f32::from));
+        assert_eq!(floats(unpack(&inputs.pad(&game, shape).flags, &layout)), expected);
+    }
 }
 
 #[test]
@@ -133,36 +153,4 @@ fn a_resnet_crosses_to_a_game_with_other_planes() {
     );
     let outputs = evaluate_together(&crossed, &episodes(&tenjiku, 2, 9));
     assert!(outputs.iter().all(|number| number.is_finite()));
-}
-
-/// `scripts/check-vulkan` runs this. `FUNJIN_DEVICE` names another device than the software one.
-#[cfg(any(feature = "_vulkan-untuned", feature = "cuda"))]
-#[test]
-fn a_graphics_driver_evaluates_and_steps_as_the_cpu_does() {
-    let device = crate::Device::open(&std::env::var("FUNJIN_DEVICE").unwrap_or("gpu:software".into())).unwrap();
-    let cpu = agent("chu");
-    let episodes = episodes(cpu.game(), 4, 37);
-    let agents = [cpu.clone(), cpu.on(&device).unwrap()];
-    assert!(!agents[1].device().is_cpu());
-    let [before, before_on_device] = agents.each_ref().map(|agent| evaluate_together(agent, &episodes));
-    assert_close(&before, &before_on_device, 1e-4);
-
-    let samples: Vec<Sample> = episodes.iter().map(sample).collect();
-    let batch = Vec::from_iter(&samples);
-    let mut learners = agents.map(|agent| Learner::new(&agent).unwrap());
-    let [on_cpu, on_device] = learners
-        .each_mut()
-        .map(|learner| learner.gradients(&batch, 1.0).unwrap().tensors);
-    for (ours, theirs) in on_cpu.into_iter().map(floats).zip(on_device.into_iter().map(floats)) {
-        assert_close(&ours, &theirs, 1e-4 * largest_magnitude(&ours));
-    }
-
-    let [after, after_on_device] = learners.map(|mut learner| {
-        let losses = [(); 2].map(|()| learner.step(&batch, &StepSettings::default()).unwrap());
-        let mut numbers = evaluate_together(&learner.agent(1).unwrap(), &episodes);
-        numbers.extend(losses.iter().flat_map(|losses| [losses.value, losses.policy]));
-        numbers
-    });
-    assert!(before.iter().zip(&after).any(|(old, new)| (old - new).abs() > 0.05));
-    assert_close(&after, &after_on_device, 1e-3);
 }

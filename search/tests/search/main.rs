@@ -1,6 +1,7 @@
 //! Both kinds of search and the material baseline, tested through the crate's public face.
 
 mod calibration;
+mod leaves;
 mod material;
 mod mates;
 mod proofs;

@@ -30,6 +30,15 @@ const OF_GAMES: [(&str, &str); 11] = files!(
     "taikyoku"
 );
 const OTHERS: [(&str, &str); 4] = files!("small", "resnet-cpu", "chu-gpu", "tai-gpu");
+/// The presets for other games, each with the least squares that it is for.
+const BY_SIZE: [(&str, usize); 6] = [
+    ("small", 0),
+    ("chu", 121),
+    ("dai", 181),
+    ("daidai", 257),
+    ("tai", 401),
+    ("taikyoku", 901),
+];
 
 /// A set of presets, by name.
 pub(super) struct Presets(pub BTreeMap<String, Table>);
@@ -55,17 +64,14 @@ impl Presets {
 
     /// A built-in game's own, or else the one for its size.
     pub fn for_game(&self, game: &Game) -> Layer {
-        self.layer(match game.squares() {
-            _ if has_own_preset(game) && self.0.contains_key(game.name()) => game.name(),
-            0..=120 => "small",
-            121..=180 => "chu",
-            181..=256 => "dai",
-            257..=400 => "daidai",
-            401..=900 => "tai",
-            // 0.1.0 had no preset for larger boards.
-            _ if !self.0.contains_key("taikyoku") => "tai",
-            _ => "taikyoku",
-        })
+        if has_own_preset(game) && self.0.contains_key(game.name()) {
+            return self.layer(game.name());
+        }
+        let mut sizes = BY_SIZE.iter().rev().filter(|(name, _)| self.0.contains_key(*name));
+        let (name, _) = sizes
+            .find(|(_, least)| game.squares() >= *least)
+            .expect("the first is for any");
+        self.layer(name)
     }
 
     /// What a resnet changes in its game's preset. A software driver is no faster than the CPU.

@@ -89,6 +89,10 @@ impl Sources<'_> {
         lower_ply_cap(&mut settings, self.game);
         if kind.as_str() == Some("resnet") {
             settings.cover_with(presets.for_resnet(self.game, &self.overrides.device));
+            // Programs written for 0.1.0 give a self-taught resnet's ONNX export the plain planes.
+            if saved.is_none() && has_records(&given) {
+                settings.insert("model.attack_planes", true.into(), "the preset");
+            }
         }
         for layer in [saved, init, Some(given)].into_iter().flatten() {
             settings.cover_with(layer);
@@ -105,6 +109,11 @@ fn model_kind(layers: [Option<&Layer>; 3], device: &Device) -> Value {
         None if device.is_cpu() => "sparse".into(),
         None => "resnet".into(),
     }
+}
+
+fn has_records(layer: &Layer) -> bool {
+    let records = layer.get("records").and_then(Value::as_array);
+    records.is_some_and(|paths| !paths.is_empty())
 }
 
 /// Keeps a preset's ply cap within the game's own.

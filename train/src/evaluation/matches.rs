@@ -41,7 +41,7 @@ pub(crate) fn play(
     let mut search = SearchConfig::for_matches(agent.game());
     search.simulations = evaluation.simulations;
     search.mate_nodes = config.search.mate_nodes;
-    let player = Player::from_agent("trained", agent.clone(), search.clone())?;
+    let player = Player::from_agent("trained", agent.clone(), search.clone())?.on(agent.device())?;
 
     let mut conditions = MatchConfig::default();
     conditions.seed = config.seed;
@@ -53,7 +53,7 @@ pub(crate) fn play(
         let (rival, games) = match (&opponent.player, ladder.previous()) {
             (Some(fixed), _) => (fixed.clone(), evaluation.games),
             (None, Some(checkpoint)) => {
-                let previous = Agent::from_bytes(checkpoint)?.on(agent.device())?;
+                let previous = Agent::from_bytes(checkpoint)?;
                 let generations = agent.generation().saturating_sub(previous.generation());
                 // So the matches keep their share of the run's time, however long the interval was.
                 let games = u64::from(evaluation.games) * u64::from(generations) / u64::from(evaluation.every.max(1));
@@ -62,6 +62,7 @@ pub(crate) fn play(
             }
             (None, None) => continue,
         };
+        let rival = rival.on(agent.device())?;
         conditions.games = games.min(opponent.most_games).next_multiple_of(2);
 
         let tally = play_match(&player, &rival, &conditions, stop, |_| ())?;

@@ -10,9 +10,12 @@ use super::slot::Slot;
 use crate::error::Result;
 use funjin_models::{Agent, Batch};
 use funjin_search::{Search, batch};
-use std::collections::BTreeMap;
-use std::sync::mpsc::channel;
+use rayon::prelude::*;
+use std::collections::VecDeque;
 use std::time::Instant;
+
+/// A thread works on at least this many trees at a time.
+const LEAST_TREES: usize = 16;
 
 pub(super) struct Group<'a> {
     actors: Vec<Actor<'a>>,
@@ -49,16 +52,23 @@ impl<'a> Group<'a> {
 
     /// Hands out the last batch's answers and fills the next. Its size is 0 once every game has finished.
     fn refill_batch(&mut self) -> Result<u64> {
-        batch::answer(searches(&mut self.actors), self.batch.answers());
+        let mut answers = self.batch.answers();
+        let mut answered = Vec::with_capacity(self.actors.len());
         for actor in &mut self.actors {
-            actor.play_to_leaf()?;
+            let answer = actor.search_in_progress().and_then(|_| answers.next());
+            answered.push((actor, answer));
         }
+        drop(answers);
+        let answered = answered.into_par_iter().with_min_len(LEAST_TREES);
+        answered.try_for_each(|(actor, answer)| {
+            batch::answer(searches(std::slice::from_mut(actor)), answer);
+            actor.play_to_leaf()
+        })?;
 
-        let mut size = 0;
-        for (_, leaf) in batch::leaves(searches(&mut self.actors)) {
-            self.batch.push(leaf.timeline, leaf.actions);
-            size += 1;
-        }
+        let leaves = batch::leaves(searches(&mut self.actors));
+        let positions: Vec<_> = leaves.map(|(_, leaf)| (leaf.timeline, leaf.actions)).collect();
+        self.batch.push_all(&positions);
+        let size = positions.len() as u64;
         self.counts.batches += u64::from(size > 0);
         self.counts.batched += size;
         Ok(size)
@@ -76,35 +86,21 @@ fn searches<'a>(actors: &'a mut [Actor]) -> impl Iterator<Item = &'a mut Search>
         .filter_map(|actor| Some(actor.search_in_progress()?.0))
 }
 
-/// Plays with a thread that only feeds the device. While it has one group's batch, this thread works on the
-/// others' trees.
+/// Plays on a GPU. While it has the other groups' batches, all the threads work on one group's trees.
 pub(super) fn play_in_turns(groups: Vec<Group>) -> Result<Vec<Experience>> {
-    std::thread::scope(|scope| {
-        let count = groups.len();
-        let (to_device, requests) = channel::<(usize, Group)>();
-        let (to_trees, answered) = channel();
-        for numbered in groups.into_iter().enumerate() {
-            let _ = to_trees.send(numbered);
+    let mut finished = Vec::new();
+    let mut playing: VecDeque<_> = groups.into_iter().enumerate().collect();
+    while let Some((index, mut group)) = playing.pop_front() {
+        let began = Instant::now();
+        group.batch.wait();
+        group.counts.waiting_seconds += began.elapsed().as_secs_f64();
+        if group.refill_batch()? > 0 {
+            group.batch.send();
+            playing.push_back((index, group));
+        } else {
+            finished.push((index, group.finish()));
         }
-        scope.spawn(move || {
-            for (index, mut group) in requests {
-                group.batch.evaluate();
-                let _ = to_trees.send((index, group));
-            }
-        });
-
-        let mut finished = BTreeMap::new();
-        while finished.len() < count {
-            let began = Instant::now();
-            // The device's thread can only have gone by a panic, which the scope passes on.
-            let Ok((index, mut group)) = answered.recv() else { break };
-            group.counts.waiting_seconds += began.elapsed().as_secs_f64();
-            if group.refill_batch()? > 0 {
-                let _ = to_device.send((index, group));
-            } else {
-                finished.insert(index, group.finish());
-            }
-        }
-        Ok(finished.into_values().collect())
-    })
+    }
+    finished.sort_by_key(|&(index, _)| index);
+    Ok(finished.into_iter().map(|(_, experience)| experience).collect())
 }

@@ -2,12 +2,13 @@
 
 use super::calibration::calibrate;
 use super::graph::{Dimension, Element, Graph, Name, Setting};
+use crate::resnet::frozen::FrozenResnet;
 use crate::resnet::inputs::{FIXED_LOGITS, padding, places};
-use crate::resnet::layout::{OUTCOMES, QUERY, SINGLES};
-use crate::resnet::net::{FrozenResnet, Layer, Stem};
+use crate::resnet::layout::{OUTCOMES, QUERY, SINGLES, state_plane_count};
+use crate::resnet::net::{Layer, Stem};
 use crate::weights::floats;
 use burn::tensor::Tensor;
-use funjin_env::{Action, ENCODING_VERSION};
+use funjin_env::{Action, ENCODING_VERSION, Observation};
 use funjin_search::Calibration;
 
 /// The version of the model's inputs, outputs and metadata.
@@ -25,7 +26,7 @@ impl FrozenResnet {
         let game = &self.layout.game;
         let batch = Dimension::Free("batch");
         let moves = Dimension::Free("moves");
-        let [plane_count, ranks, files] = game.plane_shape().map(Dimension::Fixed);
+        let [plane_count, ranks, files] = game.observed_shape(self.observation()).map(Dimension::Fixed);
 
         let mut graph = Graph::default();
         let planes = graph.input("planes", Element::U8, &[batch, plane_count, ranks, files]);
@@ -51,29 +52,45 @@ impl FrozenResnet {
         graph.output("logits", &logits, &[batch, moves]);
         graph.output("wdl", &wdl, &[batch, Dimension::Fixed(OUTCOMES)]);
 
-        let metadata = serde_json::json!({
+        let mut metadata = serde_json::json!({
             "format": FORMAT,
             "encoding": ENCODING_VERSION,
             "generation": generation,
             "game": game.definition(),
         });
+        if self.observation() == Observation::Attacks {
+            metadata["observation"] = "attacks".into();
+        }
         graph.into_model(game.name(), "funjin", metadata.to_string())
+    }
+
+    fn observation(&self) -> Observation {
+        match self.layout.attack_planes {
+            0 => Observation::Planes,
+            _ => Observation::Attacks,
+        }
     }
 
     fn stem(&self, graph: &mut Graph, planes: &Name) -> Embedding {
         let layout = &self.layout;
         let width = layout.width;
-        let [plane_count, ranks, files] = layout.game.plane_shape();
+        let [plane_count, ranks, files] = layout.game.observed_shape(self.observation());
         let codes = 2 * layout.game.kinds().len();
         let zeros = |columns| Tensor::zeros([width, columns], &layout.device.burn);
 
-        let Stem { pieces, state, squares } = self.net.stem(layout);
+        let Stem { pieces, flags, squares } = self.net.stem(layout);
         // Codes alternate between the sides, but planes list one side and then the other.
         let pieces = pieces
             .reshape([width, codes / 2, 2])
             .swap_dims(1, 2)
             .reshape([width, codes]);
-        let kernel = Tensor::cat(vec![pieces.clone(), state, zeros(1)], 1);
+        // `progress`, which the network is not shown, stands between the state and any attack planes.
+        let state_planes = state_plane_count(&layout.game);
+        let mut kernel = vec![pieces.clone(), flags.clone().narrow(1, 0, state_planes), zeros(1)];
+        if layout.attack_planes > 0 {
+            kernel.push(flags.narrow(1, state_planes, layout.attack_planes));
+        }
+        let kernel = Tensor::cat(kernel, 1);
         let kernel = graph.floats(&[width, plane_count, 1, 1], &floats(kernel));
         let army_weights = Tensor::cat(vec![pieces * layout.army_scale, zeros(plane_count - codes)], 1);
         let army_weights = graph.floats(&[plane_count, width], &floats(army_weights.transpose()));

@@ -1,5 +1,7 @@
 //! The search as a state machine: it yields a leaf, and resumes when given its evaluation.
 
+mod leaves;
+
 use crate::config::{SearchConfig, SearchKind};
 use crate::cursor::Cursor;
 use crate::evaluator::{Evaluator, Expansion};
@@ -70,6 +72,8 @@ enum Stop {
     Repeats(Value),
     /// The mate solver is due, at this level.
     Solve(Level),
+    /// The leaf is in the batch already.
+    Collides,
 }
 
 /// Gumbel search or PUCT over one game. It keeps its memory from one move to the next.
@@ -178,6 +182,14 @@ impl Search {
         mut go_on: impl FnMut(&Search) -> bool,
     ) -> Option<SearchResult> {
         self.begin(episode, evaluator.expansion(), rng);
+        if self.running.leaves > 1
+            && self.running.kind == SearchKind::Puct
+            && self.expansion == Expansion::Eager
+            && let Some(batch) = evaluator.leaf_batch()
+        {
+            self.run_in_batches(batch, &mut go_on);
+            return self.result();
+        }
         let simulations_per_poll = match self.expansion {
             Expansion::Lazy => SIMULATIONS_PER_POLL,
             Expansion::Eager => 1,
@@ -209,11 +221,12 @@ impl Search {
         if episode.ending().is_some() {
             return self.clear();
         }
-        match self.node_to_keep(episode) {
+        let plies = self.plies_since_last(episode);
+        match plies.and_then(|plies| self.node_to_keep(episode, plies)) {
             Some(id) => self.tree.keep_below(id),
             None => self.tree.clear(),
         }
-        if !self.goes_on_with(episode) {
+        if plies.is_none() {
             self.history.clear();
         }
         self.ply = episode.position().ply();
@@ -238,19 +251,19 @@ impl Search {
         self.must_shorten = has_long_mate && self.running.mate_nodes > 0;
     }
 
-    /// Whether what the last search learned of moves is to be kept.
-    fn goes_on_with(&mut self, episode: &Episode) -> bool {
-        let follows = |cursor: &mut Cursor| reuse::plies_since(cursor.after(&[]), episode).is_some();
-        self.config.reuse_tree && self.cursor.as_mut().is_some_and(follows)
+    /// The plies played since the last search, if what that learned is to be kept.
+    fn plies_since_last(&mut self, episode: &Episode) -> Option<u32> {
+        let cursor = self.cursor.as_mut().filter(|_| self.config.reuse_tree)?;
+        reuse::plies_since(cursor.after(&[]), episode)
     }
 
-    fn node_to_keep(&mut self, episode: &Episode) -> Option<NodeId> {
+    fn node_to_keep(&mut self, episode: &Episode, plies: u32) -> Option<NodeId> {
         let both_are_puct = self.config.kind == SearchKind::Puct && self.running.kind == SearchKind::Puct;
-        let is_at_root = self.pending.is_none() && self.path.is_empty();
-        if !(self.config.reuse_tree && both_are_puct && is_at_root) {
+        let is_at_root = self.pending.is_none() && self.path.is_empty() && self.tree[ROOT].in_flight == 0;
+        if !(both_are_puct && is_at_root) {
             return None;
         }
-        reuse::find_node(&self.tree, self.cursor.as_mut()?.after(&[]), episode)
+        reuse::find_node(&self.tree, self.cursor.as_mut()?.after(&[]), episode, plies)
     }
 
     fn prepare_root(&mut self) {
@@ -271,7 +284,8 @@ impl Search {
             return false;
         }
         let is_full = self.tree.bytes() >> 20 >= self.running.tree_mb as usize;
-        let is_spent = is_full || self.simulations >= self.running.simulations;
+        let begun = self.simulations + u32::from(self.tree[ROOT].in_flight);
+        let is_spent = is_full || begun >= self.running.simulations;
         // Whatever the budget, it goes on until it has a move that is not known to lose.
         self.tree[ROOT].proof.is_some() || (is_spent && self.tree.open(ROOT).next().is_some())
     }
@@ -302,6 +316,11 @@ impl Search {
                 Stop::Proven(proof) => self.finish_proven(id, proof),
                 Stop::Repeats(value) => self.finish_repeated(id, value),
                 Stop::Solve(level) => self.solve(level, go_on),
+                Stop::Collides => {
+                    self.path.clear();
+                    self.line.clear();
+                    return None;
+                }
             }
             descents = descents.wrapping_add(1);
             if self.pending.is_none() && descents.is_multiple_of(DESCENTS_PER_POLL) {
@@ -347,6 +366,9 @@ impl Search {
         let node = &self.tree[id];
         if let Some(proof) = node.proof {
             return Some(Stop::Proven(proof));
+        }
+        if node.is_waiting() {
+            return Some(Stop::Collides);
         }
         if node.repeats && id != ROOT {
             return Some(Stop::Repeats(node.value));
