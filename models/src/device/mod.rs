@@ -50,7 +50,7 @@ impl Default for Device {
 }
 
 impl Device {
-    /// Opens `cpu`, `gpu`, `gpu:N` (from 0) or `gpu:software`. A GPU works in half precision if it can, unless `/f32`
+    /// Opens `cpu`, `gpu`, `gpu:N` (from 0) or `gpu:software`. A GPU plays in half precision if it can, unless `/f32`
     /// follows its name.
     pub fn open(spelling: &str) -> Result<Device> {
         let name: DeviceName = spelling.parse()?;
@@ -93,7 +93,7 @@ impl Device {
         }
     }
 
-    /// Whether a resnet's convolutions are in half precision here.
+    /// Whether a resnet plays in half precision here. It always learns in full.
     pub fn has_half_precision(&self) -> bool {
         self.is_half
     }

@@ -9,8 +9,8 @@ use crate::losses::{Gradients, Losses};
 use crate::parameters::tracked;
 use crate::sample::Sample;
 use crate::weights::{Matrix, floats};
-use burn::tensor::Tensor;
 use burn::tensor::activation::log_softmax;
+use burn::tensor::{FloatDType, Tensor};
 use funjin_env::{Action, MoveList, Result, Timeline};
 use rayon::prelude::*;
 
@@ -21,9 +21,6 @@ pub(crate) const CPU_SHARD_SIZE: usize = 8;
 const SHARDS_AT_ONCE: usize = 32;
 /// On a GPU a shard has at most this many squares times channels times blocks: about 3 GB of activations.
 const GPU_SHARD_UNITS: usize = 1 << 27;
-/// On a GPU the loss is multiplied by this and its gradient divided, so that half precision does not round the
-/// gradient of a single square to zero.
-const LOSS_SCALE: f32 = 1024.0;
 /// A thread encodes this many samples at a time.
 const CHUNK: usize = 16;
 /// Keeps the logarithm of a chance of zero finite.
@@ -36,13 +33,12 @@ pub(crate) fn gradients(
     batch: &[&Sample],
     policy_weight: f32,
 ) -> Result<Gradients> {
-    let scale = if layout.device.is_cpu() { 1.0 } else { LOSS_SCALE };
     let of_shard = |samples: &[&Sample]| {
         let leaves = tracked(parameters);
         let (loss, losses) = summed_loss(&ResNet::new(layout, &leaves), layout, samples, policy_weight)?;
-        let mut found = (loss / (batch.len() as f32 / scale)).backward();
-        let mut gradient = |leaf: &Tensor<2>| leaf.grad_remove(&mut found).expect("every leaf leads to the loss");
-        let tensors = leaves.iter().map(|leaf| gradient(leaf) / scale).collect();
+        let mut found = (loss / batch.len() as f32).backward();
+        let gradient = |leaf: &Tensor<2>| leaf.grad_remove(&mut found).expect("every leaf leads to the loss");
+        let tensors = leaves.iter().map(gradient).collect();
         Ok(Gradients { tensors, losses })
     };
 
@@ -147,7 +143,8 @@ fn summed_loss(net: &ResNet, layout: &Layout, samples: &[&Sample], policy_weight
     let padded = inputs.pad(&layout.game, shape);
     let Logits { outcomes, moves } = match layout.device.is_cpu() {
         true => net.forward(layout, padded),
-        false => GpuNet::new(net, layout).forward(layout, padded),
+        // In half precision burn 0.22 gave wrong steps for the biases, whose gradients are sums that are then cast.
+        false => GpuNet::new(net, layout, FloatDType::F32).forward(layout, padded),
     };
     let value_loss = -(log_softmax(outcomes, 1) * results).sum();
     let logs = log_softmax(moves, 1);

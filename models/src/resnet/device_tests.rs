@@ -16,13 +16,17 @@ fn agent(attack_planes: bool) -> Agent {
     noisy_agent(&Game::load("chu").unwrap(), config)
 }
 
-/// Outputs and gradients may be off by `tolerance`, and by ten times that after two steps.
-fn assert_agrees_with_the_cpu(cpu: Agent, device: &Device, tolerance: f32) {
+fn assert_agrees_with_the_cpu(cpu: Agent, device: &Device) {
     let episodes = episodes(cpu.game(), 4, 37);
     let agents = [cpu.clone(), cpu.on(device).unwrap()];
     assert!(!agents[1].device().is_cpu());
     let [before, before_on_device] = agents.each_ref().map(|agent| evaluate_together(agent, &episodes));
-    assert_close(&before, &before_on_device, tolerance);
+    if device.has_half_precision() {
+        assert_close(&before, &before_on_device, 0.01);
+        assert_ne!(before, before_on_device);
+    } else {
+        assert_close(&before, &before_on_device, 1e-4);
+    }
 
     let samples: Vec<Sample> = episodes.iter().map(sample).collect();
     let batch = Vec::from_iter(&samples);
@@ -31,54 +35,35 @@ fn assert_agrees_with_the_cpu(cpu: Agent, device: &Device, tolerance: f32) {
         .each_mut()
         .map(|learner| learner.gradients(&batch, 1.0).unwrap().tensors);
     for (ours, theirs) in on_cpu.into_iter().map(floats).zip(on_device.into_iter().map(floats)) {
-        assert_close(&ours, &theirs, tolerance * largest_magnitude(&ours));
+        assert_close(&ours, &theirs, 1e-4 * largest_magnitude(&ours));
     }
 
     let [after, after_on_device] = learners.map(|mut learner| {
         let losses = [(); 2].map(|()| learner.step(&batch, &StepSettings::default()).unwrap());
-        let mut numbers = evaluate_together(&learner.agent(1).unwrap(), &episodes);
+        let trained = learner.agent(1).unwrap();
+        let player = if device.has_half_precision() {
+            &Device::default()
+        } else {
+            trained.device()
+        };
+        let mut numbers = evaluate_together(&trained.on(player).unwrap(), &episodes);
         numbers.extend(losses.iter().flat_map(|losses| [losses.value, losses.policy]));
         numbers
     });
     assert!(before.iter().zip(&after).any(|(old, new)| (old - new).abs() > 0.05));
-    assert_close(&after, &after_on_device, 10.0 * tolerance);
-}
-
-/// Every value is within 0.01, and the gradient points the same way. Rounding can change which square is a
-/// channel's greatest, so single numbers of the gradient may differ.
-fn assert_half_precision_is_near(cpu: Agent, device: &Device) {
-    assert!(device.has_half_precision());
-    let episodes = episodes(cpu.game(), 8, 37);
-    let agents = [cpu.clone(), cpu.on(device).unwrap()];
-    let [full, half] = agents.each_ref().map(|agent| evaluate_together(agent, &episodes));
-    assert_ne!(full, half);
-    assert_close(&full, &half, 0.01);
-
-    let samples: Vec<Sample> = episodes.iter().map(sample).collect();
-    let [full, half] = agents.map(|agent| Learner::new(&agent).unwrap().gradients(&Vec::from_iter(&samples), 1.0));
-    let length = |numbers: &[f32]| numbers.iter().map(|number| number * number).sum::<f32>().sqrt();
-    for (full, half) in full.unwrap().tensors.into_iter().zip(half.unwrap().tensors) {
-        let [full, half] = [full, half].map(floats);
-        let errors: Vec<f32> = full.iter().zip(half).map(|(full, half)| full - half).collect();
-        assert!(
-            length(&errors) < 0.1 * length(&full),
-            "{} {}",
-            length(&errors),
-            length(&full)
-        );
-    }
+    assert_close(&after, &after_on_device, 1e-3);
 }
 
 #[test]
 fn a_gpus_pass_evaluates_and_steps_as_the_cpus_does() {
     for attack_planes in [false, true] {
-        assert_agrees_with_the_cpu(agent(attack_planes), &Device::imitation(false), 1e-4);
+        assert_agrees_with_the_cpu(agent(attack_planes), &Device::imitation(false));
     }
 }
 
 #[test]
 fn half_precision_changes_little() {
-    assert_half_precision_is_near(agent(true), &Device::imitation(true));
+    assert_agrees_with_the_cpu(agent(true), &Device::imitation(true));
 }
 
 /// `scripts/check-vulkan` runs this. `FUNJIN_DEVICE` names another device than the software one.
@@ -86,8 +71,8 @@ fn half_precision_changes_little() {
 #[test]
 fn a_graphics_driver_evaluates_and_steps_as_the_cpu_does() {
     let name = std::env::var("FUNJIN_DEVICE").unwrap_or("gpu:software".into());
-    assert_agrees_with_the_cpu(agent(true), &Device::open(&format!("{name}/f32")).unwrap(), 1e-4);
-    assert_half_precision_is_near(agent(true), &Device::open(&name).unwrap());
+    assert_agrees_with_the_cpu(agent(true), &Device::open(&format!("{name}/f32")).unwrap());
+    assert_agrees_with_the_cpu(agent(true), &Device::open(&name).unwrap());
 }
 
 #[test]

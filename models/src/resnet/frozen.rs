@@ -68,7 +68,7 @@ impl FrozenResnet {
             let numbers = vec![0.0; shape.positions * row_length];
             return Outputs { numbers, row_length };
         }
-        let net = self.on_gpu[feeder].get_or_init(|| GpuNet::new(&self.net, layout));
+        let net = self.on_gpu[feeder].get_or_init(|| GpuNet::new(&self.net, layout, layout.device.precision()));
         Outputs::read(net.forward(layout, padded))
     }
 }

@@ -1,5 +1,5 @@
 //! The network's pass as a GPU wants it. Channels come last, which is how burn's convolutions read them, and the
-//! board is in the device's precision, since on Vulkan only half precision reaches the tensor cores.
+//! board can be in half precision, which on Vulkan is the only way to the tensor cores.
 
 use super::inputs::{Padded, upload};
 use super::layout::{Layout, QUERY, SINGLES};
@@ -111,8 +111,7 @@ pub(super) struct GpuNet {
 }
 
 impl GpuNet {
-    pub fn new(net: &ResNet, layout: &Layout) -> GpuNet {
-        let precision = layout.device.precision();
+    pub fn new(net: &ResNet, layout: &Layout, precision: FloatDType) -> GpuNet {
         let stem = net.stem(layout);
         let empty_square = Tensor::zeros([1, layout.width], &layout.device.burn);
         let pieces = whole_tiles(Tensor::cat(vec![stem.pieces.transpose(), empty_square], 0));
@@ -145,18 +144,17 @@ impl GpuNet {
         let [positions, _, squares] = cells.dims();
 
         // Products with planes, since the gradient of a look-up is added up one index at a time.
-        let pieces = self.planes(cells, &self.pieces, |cells, code| cells.equal(code).int());
-        let flags = self.planes(flags, &self.flags, |flags, bit| {
+        let pieces = planes(cells, &self.pieces, |cells, code| cells.equal(code).int());
+        let flags = planes(flags, &self.flags, |flags, bit| {
             flags.bitwise_right_shift(bit).bitwise_and_scalar(1)
         });
         let counts = pieces
             .clone()
+            .float()
             .reshape([positions as i64, squares as i64, -1])
             .sum_dim(1);
-        let army = counts
-            .squeeze_dim::<2>(1)
-            .cast(FloatDType::F32)
-            .matmul(self.army.clone());
+        let army = counts.squeeze_dim::<2>(1).matmul(self.army.clone());
+        let [pieces, flags] = [pieces, flags].map(|planes| planes.cast(self.precision));
         let board = pieces.matmul(self.pieces.clone()) + flags.matmul(self.flags.clone());
 
         let [_, ranks, files, width] = self.squares.dims();
@@ -166,7 +164,7 @@ impl GpuNet {
         }
         let board = relu(board);
 
-        let hidden = relu(self.hidden.apply(pool(board.clone()).cast(FloatDType::F32)));
+        let hidden = relu(self.hidden.apply(pool(board.clone().cast(FloatDType::F32))));
         let global = self.outcome.apply(hidden) + self.shortcut.apply(army);
         let heads = self.policy.apply(board.reshape([positions * squares, width]));
         let heads = heads
@@ -174,23 +172,21 @@ impl GpuNet {
             .reshape([positions as i64, squares as i64, -1]);
         Logits::new(global, heads.swap_dims(1, 2).narrow(1, 0, 2 * QUERY + SINGLES), moves)
     }
+}
 
-    /// A row for each square of the batch, and a column for each row of `table`, whose index `cell_of` is given.
-    fn planes(
-        &self,
-        numbers: Tensor<3, Int>,
-        table: &Tensor<2>,
-        cell_of: impl Fn(Tensor<2, Int>, Tensor<2, Int>) -> Tensor<2, Int>,
-    ) -> Tensor<2> {
-        let [planes, _] = table.dims();
-        let shape = [numbers.shape().num_elements(), planes];
-        let indices = Tensor::<1, Int>::arange(0..planes as i64, &numbers.device());
-        let cells = cell_of(
-            numbers.reshape([-1, 1]).expand(shape),
-            indices.unsqueeze::<2>().expand(shape),
-        );
-        cells.cast(self.precision)
-    }
+/// A row for each square of the batch, and a column for each row of `table`, whose index `cell_of` is given.
+fn planes(
+    numbers: Tensor<3, Int>,
+    table: &Tensor<2>,
+    cell_of: impl Fn(Tensor<2, Int>, Tensor<2, Int>) -> Tensor<2, Int>,
+) -> Tensor<2, Int> {
+    let [planes, _] = table.dims();
+    let shape = [numbers.shape().num_elements(), planes];
+    let indices = Tensor::<1, Int>::arange(0..planes as i64, &numbers.device());
+    cell_of(
+        numbers.reshape([-1, 1]).expand(shape),
+        indices.unsqueeze::<2>().expand(shape),
+    )
 }
 
 /// Each channel's mean and maximum over the board.
