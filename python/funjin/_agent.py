@@ -15,9 +15,6 @@ from ._funjin import Game, Network
 from ._games import Games, native_games, shaped_like
 from ._search import Search, SearchResult
 
-CPU = "the CPU"
-GPU_LEAVES = 255
-
 
 class Evaluation(NamedTuple):
     """A network's opinion: a row for each game, or no such axis if it was given one `State`."""
@@ -105,7 +102,7 @@ class Agent:
 
     def searcher(self, **settings: Any) -> Search:
         """A `Search` that is tuned as in a match, and keeps its trees between moves."""
-        batching = {} if self.device == CPU else {"leaves": GPU_LEAVES}
+        batching = {"leaves": self._network.leaves}
         return Search.for_matches(self, self.game, **(batching | settings))
 
     def __repr__(self) -> str:

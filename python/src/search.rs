@@ -3,7 +3,7 @@
 use crate::callback::{self, Input, Stage};
 use crate::convert::{action_array, json_to_python, padded_actions, sorted_legal_actions};
 use crate::episodes::episodes_of;
-use crate::errors::invalid;
+use crate::errors::{OrRaise, invalid};
 use crate::game::PyGame;
 use crate::interrupt::{brief, interruptible};
 use crate::network::Network;
@@ -143,7 +143,7 @@ impl BatchSearch {
     ) -> PyResult<Vec<Option<SearchResult>>> {
         let py = network.py();
         let agent = network.get().playing(py, episodes[0].game())?;
-        interruptible(py, |stop| {
+        let mut search_all = |stop: &AtomicBool| {
             let is_wanted = || !stop.load(Ordering::Relaxed);
             self.workers.map(&mut self.slots[..episodes.len()], |index, slot| {
                 if !is_wanted() {
@@ -156,7 +156,8 @@ impl BatchSearch {
                 found.value = found.chances(agent.calibration());
                 Some(found)
             })
-        })
+        };
+        interruptible(py, |stop| agent.device().guard(|| search_all(stop)).or_raise()?)
     }
 
     /// `network` is one of ours, or a callback.

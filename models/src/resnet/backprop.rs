@@ -142,7 +142,7 @@ fn summed_loss(net: &ResNet, layout: &Layout, samples: &[&Sample], policy_weight
 
     let padded = inputs.pad(&layout.game, shape);
     let Logits { outcomes, moves } = match layout.device.is_cpu() {
-        true => net.forward(layout, padded),
+        true => net.forward(layout, net.stem(layout), padded),
         // In half precision burn 0.22 gave wrong steps for the biases, whose gradients are sums that are then cast.
         false => GpuNet::new(net, layout, FloatDType::F32).forward(layout, padded),
     };

@@ -5,7 +5,7 @@ use super::gpu::GpuNet;
 use super::inputs::Inputs;
 use super::layout::{Layout, OUTCOMES};
 use super::logits::Logits;
-use super::net::ResNet;
+use super::net::{ResNet, Stem};
 use crate::weights::floats;
 use burn::tensor::Tensor;
 use burn::tensor::activation::softmax;
@@ -15,6 +15,7 @@ use std::sync::OnceLock;
 pub(crate) struct FrozenResnet {
     pub(super) net: ResNet,
     pub(super) layout: Layout,
+    on_cpu: OnceLock<Stem>,
     /// Each feeder has a copy of its own, since burn makes streams that share a tensor wait for each other.
     on_gpu: [OnceLock<GpuNet>; FEEDERS],
 }
@@ -49,13 +50,16 @@ impl FrozenResnet {
         FrozenResnet {
             net: ResNet::new(layout, parameters),
             layout: layout.clone(),
+            on_cpu: OnceLock::new(),
             on_gpu: Default::default(),
         }
     }
 
     pub(super) fn run_on_cpu(&self, inputs: Inputs) -> Outputs {
+        let layout = &self.layout;
         let shape = inputs.tight_shape();
-        Outputs::read(self.net.forward(&self.layout, inputs.pad(&self.layout.game, shape)))
+        let stem = self.on_cpu.get_or_init(|| self.net.stem(layout)).clone();
+        Outputs::read(self.net.forward(layout, stem, inputs.pad(&layout.game, shape)))
     }
 
     pub(super) fn run_on_gpu(&self, inputs: Inputs, feeder: usize) -> Outputs {

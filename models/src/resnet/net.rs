@@ -79,6 +79,7 @@ pub(super) struct ResNet {
 }
 
 /// The first layer's weights, with a column for each piece code, other plane or square.
+#[derive(Clone)]
 pub(super) struct Stem {
     pub pieces: Tensor<2>,
     /// The state planes, and then any attack planes.
@@ -113,13 +114,12 @@ impl ResNet {
         }
     }
 
-    pub fn forward(&self, layout: &Layout, inputs: Padded) -> Logits {
+    pub fn forward(&self, layout: &Layout, stem: Stem, inputs: Padded) -> Logits {
         let width = layout.width;
         let device = &layout.device.burn;
         let cells = upload(inputs.cells, device);
         let [positions, _, squares] = cells.dims();
 
-        let stem = self.stem(layout);
         let empty_square = Tensor::zeros([width, 1], device);
         let table = Tensor::cat(vec![stem.pieces, empty_square], 1);
         let [_, codes] = table.dims();
