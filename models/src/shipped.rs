@@ -16,18 +16,18 @@ struct Shipped {
 }
 
 macro_rules! shipped {
-    ($game:literal, $side:literal, $calibration:expr) => {
+    ($game:literal, $side:literal, $calibration:expr $(, $folder:literal)?) => {
         Shipped {
             game: $game,
             squares: $side * $side,
-            checkpoint: include_bytes!(concat!("../agents/", $game, ".safetensors")),
+            checkpoint: include_bytes!(concat!("../agents/", $($folder,)? $game, ".safetensors")),
             calibration: $calibration,
         }
     };
 }
 
 const AGENTS: [Shipped; 7] = [
-    shipped!("chu", 12, Some(Calibration::new([7.15, 1.15, 0.08, 0.03]))),
+    shipped!("chu", 12, None),
     shipped!("dai", 15, Some(Calibration::new([9.87, 0.97, 0.12, 0.0]))),
     shipped!("tenjiku", 16, Some(Calibration::new([4.2, 1.65, 0.0, 0.0]))),
     shipped!("daidai", 17, Some(Calibration::new([5.99, 1.15, 0.12, 0.0]))),
@@ -36,6 +36,14 @@ const AGENTS: [Shipped; 7] = [
     shipped!("maka", 19, None),
     shipped!("taikyoku", 36, None),
 ];
+
+/// Those of 0.1.0 that have been replaced.
+const REPLACED: [Shipped; 1] = [shipped!(
+    "chu",
+    12,
+    Some(Calibration::new([7.15, 1.15, 0.08, 0.03])),
+    "0.1/"
+)];
 
 impl Shipped {
     fn load(&self) -> Result<Agent> {
@@ -65,6 +73,14 @@ impl Agent {
                 rules: game.rules_in_force().to_vec(),
                 is_built_in: game.is_built_in(),
             }),
+        }
+    }
+
+    /// What [`pretrained`](Agent::pretrained) was in 0.1.0, so that a match that was begun with it can be finished.
+    pub fn first_pretrained(game: &Game) -> Result<Agent> {
+        match REPLACED.iter().find(|shipped| shipped.can_play(game)) {
+            Some(shipped) => shipped.load(),
+            None => Agent::pretrained(game),
         }
     }
 

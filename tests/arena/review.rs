@@ -62,11 +62,18 @@ fn the_real_game_turns_where_a_mate_is_allowed() {
     let Some(folder) = collection() else { return };
     let scratch = Scratch::new();
     scratch.write("game.kif", std::fs::read(folder.join("real-game-1.kif")).unwrap());
-    let moves = json_lines(&scratch.ok("analyze game.kif --json"));
-    assert_coherent(&moves);
-    assert_eq!(moves[125]["mark"], "??");
-    assert!(number(&moves[125]["chance"]) > 0.15);
-    assert_eq!(moves[126]["chance"], 1.0);
+    let pinned = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pins-0.1/chu.safetensors");
+    scratch.write("pinned.safetensors", std::fs::read(pinned).unwrap());
+    let reviews = ["pretrained", "pinned.safetensors"]
+        .map(|player| json_lines(&scratch.ok(&format!("analyze game.kif --player {player} --json"))));
+    for moves in &reviews {
+        assert_coherent(moves);
+        assert_eq!(moves[125]["mark"], "??");
+        assert!(number(&moves[125]["chance"]) > 0.0);
+        assert_eq!(moves[126]["chance"], 1.0);
+    }
+    // How much was left to lose is one network's opinion.
+    assert!(number(&reviews[1][125]["chance"]) > 0.15);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn the_shipped_agents_are_small_and_play_todays_rules() {
     let size = |name| std::fs::metadata(format!("{folder}/{name}.safetensors")).unwrap().len();
     let most = |name| if name == "taikyoku" { 7_000_000 } else { 6_000_000 };
     assert!(SHIPPED.into_iter().all(|name| size(name) <= most(name)));
-    assert!(SHIPPED.map(size).iter().sum::<u64>() <= 20_000_000);
+    assert!(SHIPPED.map(size).iter().sum::<u64>() + size("0.1/chu") <= 20_000_000);
     for game in SHIPPED.map(|name| Game::load(name).unwrap()) {
         assert_eq!(Agent::pretrained(&game).unwrap().game(), &game);
     }

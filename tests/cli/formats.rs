@@ -198,21 +198,28 @@ fn a_file_from_a_newer_version_is_refused_by_name() {
 #[test]
 fn self_play_that_the_first_release_left_goes_on_with_its_player() {
     let scratch = Scratch::new();
-    let line = "selfplay --games 3 --max-plies 12 --player pretrained,sims=4";
+    let line = "selfplay --games 3 --max-plies 12 --player";
+    let first_agent = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pins-0.1/chu.safetensors");
+    scratch.write("first.safetensors", std::fs::read(first_agent).unwrap());
     let settings = json!(SearchConfig::for_first_matches(&funjin_env::Game::load("chu").unwrap()));
     let keys = settings.as_object().unwrap().iter().filter(|(_, value)| value.is_f64());
     let first_search: String = keys
         .map(|(key, value)| format!("{key}={value},"))
         .chain(["mate_nodes=0".into()])
         .collect();
-    scratch.ok(&format!("{line},{first_search},name=pretrained --out whole.jsonl"));
+    scratch.ok(&format!(
+        "{line} first.safetensors,sims=4,{first_search},name=pretrained --out whole.jsonl"
+    ));
     let whole = scratch.read_text("whole.jsonl");
     scratch.write(
         "games.jsonl.0123abcd.partial",
         whole.split_inclusive('\n').next().unwrap(),
     );
 
-    scratch.notes_that(&format!("{line},name=pretrained --out games.jsonl"), "1 of 3 games");
+    scratch.notes_that(
+        &format!("{line} pretrained,sims=4,name=pretrained --out games.jsonl"),
+        "1 of 3 games",
+    );
     let untimed = |name| {
         Vec::from_iter(
             scratch

@@ -45,6 +45,8 @@ pub struct Player {
     /// The search that 0.1.0 made of a network's spelling. A spelling with `mate_nodes` has none, so this also
     /// says that the solver is there only by default.
     pub(super) first_search: Option<SearchConfig>,
+    /// Whether its network is `pretrained`, which was another in 0.1.0.
+    pub(super) is_pretrained: bool,
     /// Whether its spelling gave `leaves`.
     pub(super) are_leaves_chosen: bool,
     pub(super) warning: Option<String>,
@@ -62,6 +64,7 @@ impl Player {
             are_limits_chosen: false,
             stops_early: true,
             first_search: None,
+            is_pretrained: false,
             are_leaves_chosen: false,
             warning: None,
             compute: None,
@@ -115,6 +118,7 @@ impl Player {
             return Err(Error::Request(format!("`{}` is no network", self.name)));
         };
         (*own, self.warning) = agent.for_game(&self.game)?;
+        self.is_pretrained = false;
         Ok(self)
     }
 
@@ -182,8 +186,12 @@ impl Player {
     pub fn as_first_released(&self) -> Option<Player> {
         let (agent, _) = self.network()?;
         let first_search = self.first_search.clone()?;
+        let first_agent = match self.is_pretrained {
+            true => Agent::first_pretrained(&self.game).ok()?.for_game(&self.game).ok()?.0,
+            false => agent.clone(),
+        };
         Some(Player {
-            kind: Kind::Network(agent.clone(), first_search),
+            kind: Kind::Network(first_agent, first_search),
             first_search: None,
             ..self.clone()
         })

@@ -186,6 +186,7 @@ fn network_player(name: &str, kind: &str, mut keys: Keys, game: &Game, seed: u64
     player.limits = limits;
     player.stops_early = stops_early;
     player.first_search = first_search;
+    player.is_pretrained = kind == "pretrained";
     player.are_leaves_chosen = are_leaves_chosen;
     player.warning = warning;
     Ok(player)
