@@ -10,7 +10,7 @@ use crate::parameters::initial_weights;
 use crate::resnet::Batch;
 use crate::weights::Weights;
 use funjin_env::Game;
-use funjin_search::Calibration;
+use funjin_search::{Calibration, SearchConfig};
 use funjin_support::files::write_atomically;
 use funjin_support::{Error, Result};
 use std::fmt;
@@ -105,6 +105,10 @@ impl Agent {
 
     /// The same network on another device. A sparse one stays on the CPU, for which it is made.
     pub fn on(&self, device: &Device) -> Result<Agent> {
+        let is_sparse = matches!(self.frozen, Frozen::Sparse(_));
+        if is_sparse || (self.device.is_cpu() && device.is_cpu()) {
+            return Ok(self.clone());
+        }
         let mut moved = Agent::new(self.checkpoint.clone(), device)?;
         moved.game = self.game.clone();
         Ok(moved)
@@ -113,6 +117,11 @@ impl Agent {
     /// Where it runs.
     pub fn device(&self) -> &Device {
         &self.device
+    }
+
+    /// The [leaves](SearchConfig::leaves) that one search should send it together.
+    pub fn leaves(&self) -> u32 {
+        if self.device.is_cpu() { 1 } else { SearchConfig::MAX_LEAVES }
     }
 
     /// The same network playing `game`, with a warning if it learned under other rules. It is an

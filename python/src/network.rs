@@ -8,7 +8,7 @@ use funjin_arena::Player;
 use funjin_env::ndarray::Array2;
 use funjin_env::{Action, Episode, Game};
 use funjin_models::{Agent, Device};
-use funjin_search::{Calibration, Evaluator, SearchConfig, Value};
+use funjin_search::{Calibration, Evaluator, Value};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -108,11 +108,7 @@ impl Network {
     /// The leaves that one search should send it together.
     #[getter]
     fn leaves(&self) -> u32 {
-        if self.0.device().is_cpu() {
-            1
-        } else {
-            SearchConfig::MAX_LEAVES
-        }
+        self.0.leaves()
     }
 
     #[getter]

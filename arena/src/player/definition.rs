@@ -125,12 +125,10 @@ impl Player {
     /// The same player with its resnet on a device; any other stays as it is. On a GPU its search fills batches
     /// with [`leaves`](SearchConfig::leaves), unless it has a number of its own.
     pub fn on(mut self, device: &Device) -> Result<Player> {
-        if let Kind::Network(agent, search) = &mut self.kind
-            && agent.batch().is_some()
-        {
+        if let Kind::Network(agent, search) = &mut self.kind {
             *agent = agent.on(device)?;
-            if !device.is_cpu() && !self.are_leaves_chosen && search.leaves == 1 {
-                search.leaves = SearchConfig::MAX_LEAVES;
+            if !self.are_leaves_chosen && search.leaves == 1 {
+                search.leaves = agent.leaves();
             }
         }
         Ok(self)

@@ -13,9 +13,8 @@ pub fn time_selfplay(agent: &Agent, config: &Config, duration: Duration) -> anyh
     let episodes = sample_episodes(agent.game(), group as usize, config.max_plies, config.seed)?;
     let full_pace = evaluations_per_second(agent, &episodes, duration.mul_f64(STAGE_SHARE));
     // The last batches of a generation are smaller, and their kernels must be ready too.
-    let mut brief = config.clone();
-    brief.selfplay.plies = 1;
-    Rehearsal::play(agent, &brief, Duration::ZERO)?;
+    evaluations_per_second(agent, &episodes[..1], Duration::ZERO);
+    Rehearsal::play(agent, config, Duration::ZERO)?;
 
     let run = timed(|| Rehearsal::play(agent, config, duration))?;
     let Rehearsal {
