@@ -22,6 +22,8 @@ const SPARSE_PLAYERS: [&str; 2] = ["pretrained", "untrained"];
 pub enum Export {
     /// Write recorded games as NumPy files
     Dataset(Dataset),
+    /// Write a checkpoint at half its size, to share it
+    Half(Half),
     /// Write a resnet checkpoint as an ONNX model
     Onnx(Onnx),
     /// Describe a game's planes, pieces and actions in JSON
@@ -32,6 +34,7 @@ impl Export {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         match self {
             Export::Dataset(command) => command.run(global),
+            Export::Half(command) => command.run(global),
             Export::Onnx(command) => command.run(global),
             Export::Spec(command) => command.run(),
         }
@@ -68,6 +71,38 @@ fn table_entry(game: &Game, action: Action) -> Value {
     cells.extend(route.via());
     cells.push(route.to());
     json!({"cells": cells, "promotes": route.promotes()})
+}
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Its weights are rounded to 16 bits. It plays, and starts a run, as any checkpoint does.\n\n\
+                        Example:\n  funjin export half runs/chu --out chu.safetensors"
+)]
+pub struct Half {
+    /// A checkpoint file, or a run folder
+    checkpoint: PathBuf,
+    /// A new file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Half {
+    fn run(self, global: &Global) -> anyhow::Result<()> {
+        let agent = Agent::load(&self.checkpoint)?;
+        let out = self.out.display();
+        if self.out.exists() {
+            return Err(BadInput(format!("{out} exists already; choose another --out")).into());
+        }
+        agent.save_half(&self.out)?;
+
+        let game = agent.game();
+        let generation = agent.generation();
+        if global.json {
+            return say_json(&json!({"file": out.to_string(), "game": game.name(), "generation": generation}));
+        }
+        say!("{out}: {game}, generation {generation}")?;
+        Ok(())
+    }
 }
 
 #[derive(clap::Args)]

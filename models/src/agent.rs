@@ -1,7 +1,7 @@
 //! A network that plays.
 
 use crate::architecture::Architecture;
-use crate::checkpoint::{self, Checkpoint, Fault, Metadata};
+use crate::checkpoint::{self, Checkpoint, Fault, Metadata, Precision};
 use crate::config::ModelConfig;
 use crate::device::Device;
 use crate::evaluator::AgentEvaluator;
@@ -91,7 +91,17 @@ impl Agent {
 
     /// What [`save`](Agent::save) writes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        checkpoint::encode(&self.checkpoint)
+        checkpoint::encode(&self.checkpoint, Precision::Full)
+    }
+
+    /// Writes a checkpoint of half the size. Its weights are rounded to 16 bits, so it has another fingerprint.
+    pub fn save_half(&self, path: &Path) -> Result<()> {
+        let mut rounded = Checkpoint::clone(&self.checkpoint);
+        rounded.weights.round_to_half();
+        if !rounded.weights.is_finite() {
+            return Err(Error::Mismatch("a weight is beyond the range of half precision".into()));
+        }
+        write_atomically(path, &checkpoint::encode(&rounded, Precision::Half))
     }
 
     /// Writes a resnet as an ONNX model; `docs/formats.md` names its inputs and outputs. It is an error for
@@ -121,7 +131,11 @@ impl Agent {
 
     /// The [leaves](SearchConfig::leaves) that one search should send it together.
     pub fn leaves(&self) -> u32 {
-        if self.device.is_cpu() { 1 } else { SearchConfig::MAX_LEAVES }
+        if self.device.is_cpu() {
+            1
+        } else {
+            SearchConfig::MAX_LEAVES
+        }
     }
 
     /// The same network playing `game`, with a warning if it learned under other rules. It is an

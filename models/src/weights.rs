@@ -1,6 +1,6 @@
 //! A network's parameters as plain named matrices, apart from any device.
 
-use burn::tensor::{Device, Tensor, TensorData};
+use burn::tensor::{Device, Tensor, TensorData, f16};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -60,6 +60,18 @@ impl Matrix {
         self.values.iter().flat_map(|value| value.to_le_bytes()).collect()
     }
 
+    pub fn from_half_bytes(shape: [usize; 2], bytes: &[u8]) -> Matrix {
+        let (words, _) = bytes.as_chunks();
+        let halves = words.iter().copied().map(f16::from_le_bytes);
+        Matrix::new(shape, halves.map(f32::from).collect())
+    }
+
+    /// The values rounded to half precision, little-endian.
+    pub fn half_bytes(&self) -> Vec<u8> {
+        let halves = self.values.iter().copied().map(f16::from_f32);
+        halves.flat_map(f16::to_le_bytes).collect()
+    }
+
     pub fn tensor(self, device: &Device) -> Tensor<2> {
         Tensor::from_data(TensorData::new(self.values, self.shape), device)
     }
@@ -88,6 +100,13 @@ impl Weights {
     pub fn is_finite(&self) -> bool {
         let mut values = self.0.values().flat_map(|matrix| &matrix.values);
         values.all(|value| value.is_finite())
+    }
+
+    /// Rounds to what half precision holds. A value beyond its range becomes infinite.
+    pub fn round_to_half(&mut self) {
+        for value in self.0.values_mut().flat_map(|matrix| &mut matrix.values) {
+            *value = f16::from_f32(*value).into();
+        }
     }
 
     /// Moves a share of the way to other weights of the same shape.

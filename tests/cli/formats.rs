@@ -59,6 +59,19 @@ fn checkpoints_give_the_outputs_that_they_gave() {
 }
 
 #[test]
+fn a_checkpoint_in_half_precision_gives_nearly_the_same_outputs() {
+    let scratch = files_of("0.1");
+    let line = "export half sparse.safetensors --out half.safetensors";
+    scratch.ok(line);
+    scratch.refused(line, "exists already");
+
+    let expected = &read_json(&scratch, "outputs.json")["sparse.safetensors"];
+    for folder in [scratch, files_of("0.2")] {
+        assert_outputs(&Agent::load(&folder.path("half.safetensors")).unwrap(), expected);
+    }
+}
+
+#[test]
 fn a_run_resumes_with_all_that_it_had() {
     for scratch in RELEASES.map(files_of) {
         // The second time, the oldest run has files of two versions.

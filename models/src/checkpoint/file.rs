@@ -56,7 +56,15 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Fault> {
     Ok(fs::read(path)?)
 }
 
-pub(crate) fn encode(checkpoint: &Checkpoint) -> Vec<u8> {
+/// How a file stores its weights.
+#[derive(Clone, Copy)]
+pub(crate) enum Precision {
+    Full,
+    /// Only for weights that are [rounded](Weights::round_to_half) already; others would fail their checksum.
+    Half,
+}
+
+pub(crate) fn encode(checkpoint: &Checkpoint, precision: Precision) -> Vec<u8> {
     let architecture = &checkpoint.architecture;
     let mut header = json!(Header {
         format: FORMAT.newest,
@@ -67,7 +75,7 @@ pub(crate) fn encode(checkpoint: &Checkpoint) -> Vec<u8> {
         metadata: checkpoint.metadata.clone(),
     });
     header::sign(&mut header, &checkpoint.weights);
-    join(&header, &checkpoint.weights)
+    join(&header, &checkpoint.weights, precision)
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, Fault> {
@@ -97,10 +105,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint, Fault> {
 }
 
 /// The file that holds a header and weights.
-pub(super) fn join(header: &Value, weights: &Weights) -> Vec<u8> {
-    let data: Vec<Vec<u8>> = weights.0.values().map(Matrix::bytes).collect();
+pub(super) fn join(header: &Value, weights: &Weights, precision: Precision) -> Vec<u8> {
+    let matrices = weights.0.values();
+    let (dtype, data): (_, Vec<Vec<u8>>) = match precision {
+        Precision::Full => (Dtype::F32, matrices.map(Matrix::bytes).collect()),
+        Precision::Half => (Dtype::F16, matrices.map(Matrix::half_bytes).collect()),
+    };
     let views = weights.0.iter().zip(&data).map(|((name, matrix), bytes)| {
-        let view = TensorView::new(Dtype::F32, matrix.shape.to_vec(), bytes);
+        let view = TensorView::new(dtype, matrix.shape.to_vec(), bytes);
         (name.as_str(), view.expect("a matrix fills its shape"))
     });
     let metadata = [(KEY.to_owned(), header.to_string())];
@@ -135,13 +147,12 @@ fn read_weights(bytes: &[u8]) -> Result<Weights, Fault> {
     let tensors = SafeTensors::deserialize(bytes).map_err(damaged)?;
     let mut weights = Weights::default();
     for (name, view) in tensors.iter() {
-        match view.shape() {
-            &[rows, columns] if view.dtype() == Dtype::F32 => {
-                let matrix = Matrix::from_bytes([rows, columns], view.data());
-                weights.0.insert(name.to_owned(), matrix);
-            }
-            _ => return Err(damaged(format!("`{name}` is not a matrix of f32"))),
-        }
+        let matrix = match (view.shape(), view.dtype()) {
+            (&[rows, columns], Dtype::F32) => Matrix::from_bytes([rows, columns], view.data()),
+            (&[rows, columns], Dtype::F16) => Matrix::from_half_bytes([rows, columns], view.data()),
+            _ => return Err(damaged(format!("`{name}` is not a matrix of f32 or f16"))),
+        };
+        weights.0.insert(name.to_owned(), matrix);
     }
     Ok(weights)
 }

@@ -9,6 +9,6 @@ mod tests;
 mod v1;
 
 pub(crate) use contents::{Checkpoint, Metadata};
-pub(crate) use file::{Fault, decode, encode, read};
+pub(crate) use file::{Fault, Precision, decode, encode, read};
 pub(crate) use paths::resolve;
 pub use paths::{checkpoint_path, checkpoints};

@@ -1,6 +1,7 @@
-use super::file::{join, read_header};
+use super::contents::Checkpoint;
+use super::file::{Precision, join, read_header};
 use super::header::sign;
-use crate::{Agent, ModelConfig};
+use crate::{Agent, Device, ModelConfig};
 use funjin_env::Game;
 use serde_json::{Value, json};
 
@@ -15,7 +16,7 @@ fn header_of(agent: &Agent) -> Value {
 }
 
 fn refusal(header: &Value, agent: &Agent) -> String {
-    let bytes = join(header, agent.weights());
+    let bytes = join(header, agent.weights(), Precision::Full);
     Agent::from_bytes(&bytes).unwrap_err().to_string()
 }
 
@@ -49,7 +50,7 @@ fn a_field_from_a_later_release_is_checked_and_passed_over() {
     assert!(refusal(&header, &agent).contains("checksum"));
 
     sign(&mut header, agent.weights());
-    let read = Agent::from_bytes(&join(&header, agent.weights())).unwrap();
+    let read = Agent::from_bytes(&join(&header, agent.weights(), Precision::Full)).unwrap();
     assert_eq!(read.fingerprint(), agent.fingerprint());
 }
 
@@ -68,4 +69,39 @@ fn a_header_that_is_no_object_is_refused() {
     for header in [json!([1]), json!(null), json!({}), json!({"format": 1})] {
         assert!(refusal(&header, &agent()).contains("damaged"));
     }
+}
+
+#[test]
+fn half_precision_keeps_eleven_bits_of_each_weight() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("half.safetensors");
+    let agent = agent();
+    agent.save_half(&path).unwrap();
+    let half = Agent::load(&path).unwrap();
+
+    for (name, matrix) in &agent.weights().0 {
+        for (weight, rounded) in matrix.values.iter().zip(&half.weights().0[name].values) {
+            assert!((weight - rounded).abs() <= weight.abs() / 2048.0 + 3e-8, "{name}");
+        }
+    }
+    let weights: usize = agent.weights().0.values().map(|matrix| matrix.values.len()).sum();
+    let saved = agent.to_bytes().len() - std::fs::read(&path).unwrap().len();
+    assert!(saved >= 2 * weights);
+}
+
+#[test]
+fn a_weight_beyond_half_precision_is_refused() {
+    let agent = agent();
+    let mut checkpoint = Checkpoint {
+        architecture: agent.architecture().clone(),
+        weights: agent.weights().clone(),
+        metadata: agent.metadata().clone(),
+    };
+    checkpoint.weights.0.values_mut().next().unwrap().values[0] = 70_000.0;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("half.safetensors");
+
+    let refusal = Agent::new(checkpoint, &Device::default()).unwrap().save_half(&path);
+    assert!(refusal.unwrap_err().to_string().contains("beyond the range"));
+    assert!(!path.exists());
 }
