@@ -20,6 +20,14 @@ pub(crate) enum Kind {
     Custom(Custom),
 }
 
+/// What 0.1.0 made of a network's spelling.
+#[derive(Clone)]
+pub(super) struct FirstRelease {
+    pub search: SearchConfig,
+    /// Whether the network is `pretrained`, which was another then.
+    pub is_pretrained: bool,
+}
+
 /// A player of one game, with its limits. It holds no state, so it can play many games at once.
 ///
 /// ```
@@ -42,11 +50,8 @@ pub struct Player {
     pub(crate) are_limits_chosen: bool,
     /// Whether a network moves as soon as searching on could not change its favourite.
     pub(crate) stops_early: bool,
-    /// The search that 0.1.0 made of a network's spelling. A spelling with `mate_nodes` has none, so this also
-    /// says that the solver is there only by default.
-    pub(super) first_search: Option<SearchConfig>,
-    /// Whether its network is `pretrained`, which was another in 0.1.0.
-    pub(super) is_pretrained: bool,
+    /// A spelling with `mate_nodes` has none, so this also says that the solver is there only by default.
+    pub(super) first_release: Option<FirstRelease>,
     /// Whether its spelling gave `leaves`.
     pub(super) are_leaves_chosen: bool,
     pub(super) warning: Option<String>,
@@ -63,8 +68,7 @@ impl Player {
             limits: Limits::default(),
             are_limits_chosen: false,
             stops_early: true,
-            first_search: None,
-            is_pretrained: false,
+            first_release: None,
             are_leaves_chosen: false,
             warning: None,
             compute: None,
@@ -104,7 +108,7 @@ impl Player {
             if !self.are_limits_chosen {
                 search.simulations = simulations.clamp(1, SearchConfig::MAX_SIMULATIONS);
             }
-            if self.first_search.is_some() {
+            if self.first_release.is_some() {
                 search.mate_nodes = mate_nodes;
             }
         }
@@ -118,7 +122,9 @@ impl Player {
             return Err(Error::Request(format!("`{}` is no network", self.name)));
         };
         (*own, self.warning) = agent.for_game(&self.game)?;
-        self.is_pretrained = false;
+        if let Some(first) = &mut self.first_release {
+            first.is_pretrained = false;
+        }
         Ok(self)
     }
 
@@ -183,14 +189,14 @@ impl Player {
     /// with it. 0.1.0 knew no `mate_nodes`, so a spelling with that key has none.
     pub fn as_first_released(&self) -> Option<Player> {
         let (agent, _) = self.network()?;
-        let first_search = self.first_search.clone()?;
-        let first_agent = match self.is_pretrained {
+        let first = self.first_release.clone()?;
+        let first_agent = match first.is_pretrained {
             true => Agent::first_pretrained(&self.game).ok()?.for_game(&self.game).ok()?.0,
             false => agent.clone(),
         };
         Some(Player {
-            kind: Kind::Network(first_agent, first_search),
-            first_search: None,
+            kind: Kind::Network(first_agent, first.search),
+            first_release: None,
             ..self.clone()
         })
     }

@@ -1,6 +1,6 @@
 //! Making a player from its spelling.
 
-use super::definition::{Kind, Player};
+use super::definition::{FirstRelease, Kind, Player};
 use super::spelling::{BUILT_IN, Keys, Spelling, engine_command};
 use funjin_env::Game;
 use funjin_models::{Agent, ModelConfig};
@@ -170,13 +170,12 @@ fn network_player(name: &str, kind: &str, mut keys: Keys, game: &Game, seed: u64
     let limits = take_time_limits(&mut keys)?;
     let stops_early = keys.take_flag("stop_early")?.unwrap_or(true);
     let are_leaves_chosen = keys.contains("leaves");
-    let first_search = match keys.contains("mate_nodes") {
+    let first_release = match keys.contains("mate_nodes") {
         true => None,
-        false => Some(take_search_config(
-            &mut keys.clone(),
-            SearchConfig::for_first_matches(game),
-            limits,
-        )?),
+        false => Some(FirstRelease {
+            search: take_search_config(&mut keys.clone(), SearchConfig::for_first_matches(game), limits)?,
+            is_pretrained: kind == "pretrained",
+        }),
     };
     let search = take_search_config(&mut keys, SearchConfig::for_matches(game), limits)?;
     keys.finish()?;
@@ -185,8 +184,7 @@ fn network_player(name: &str, kind: &str, mut keys: Keys, game: &Game, seed: u64
     let mut player = Player::new(name, game, Kind::Network(agent, search));
     player.limits = limits;
     player.stops_early = stops_early;
-    player.first_search = first_search;
-    player.is_pretrained = kind == "pretrained";
+    player.first_release = first_release;
     player.are_leaves_chosen = are_leaves_chosen;
     player.warning = warning;
     Ok(player)

@@ -62,3 +62,17 @@ pub fn timed<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<Timed<T>, E> {
         wall_seconds: wall_start.elapsed().as_secs_f64(),
     })
 }
+
+/// Repeats some work for a time, after a first round that is not timed, and counts the rounds.
+pub fn timed_rounds<E>(duration: Duration, mut round: impl FnMut() -> Result<(), E>) -> Result<Timed<f64>, E> {
+    round()?;
+    let began = Instant::now();
+    timed(|| {
+        let mut rounds = 0.0;
+        while rounds == 0.0 || began.elapsed() < duration {
+            round()?;
+            rounds += 1.0;
+        }
+        Ok(rounds)
+    })
+}

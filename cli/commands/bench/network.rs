@@ -1,7 +1,7 @@
 //! `funjin bench network`
 
 use super::env::spread_over_games;
-use super::measure::BenchArgs;
+use super::measure::{BenchArgs, timed_rounds};
 use super::report::Report;
 use crate::args::{Global, warn_about};
 use crate::exit::BadInput;
@@ -112,25 +112,13 @@ fn evaluated(agent: &Agent, episodes: &[Episode]) -> Batch {
     batch
 }
 
-/// Repeats some work for a time, after a first round that is not timed, and gives the rounds a second.
-fn rounds_per_second<E>(duration: Duration, mut round: impl FnMut() -> Result<(), E>) -> Result<f64, E> {
-    round()?;
-    let began = Instant::now();
-    let mut rounds = 0.0;
-    while rounds == 0.0 || began.elapsed() < duration {
-        round()?;
-        rounds += 1.0;
-    }
-    Ok(rounds / began.elapsed().as_secs_f64())
-}
-
 /// Of batches of these positions, with every core or the GPU kept busy.
 pub(super) fn evaluations_per_second(agent: &Agent, episodes: &[Episode], duration: Duration) -> f64 {
     let pace_of = |count: usize| {
         let mut batches: Vec<Batch> = (0..count).map(|_| evaluated(agent, episodes)).collect();
         // Each feeder of a GPU sets itself up at its first batch.
         batches.iter_mut().for_each(|batch| send(batch, episodes));
-        let Ok(rounds) = rounds_per_second(duration, || {
+        let Ok(rounds) = timed_rounds(duration, || {
             for batch in &mut batches {
                 batch.wait();
                 send(batch, episodes);
@@ -138,7 +126,7 @@ pub(super) fn evaluations_per_second(agent: &Agent, episodes: &[Episode], durati
             Ok::<(), Infallible>(())
         });
         batches.iter_mut().for_each(Batch::wait);
-        rounds * (count * episodes.len()) as f64
+        rounds.value * (count * episodes.len()) as f64 / rounds.wall_seconds
     };
     match agent.device().is_cpu() {
         true => rayon::broadcast(|_| pace_of(1)).into_iter().sum(),
@@ -158,8 +146,8 @@ fn samples_per_second(agent: &Agent, episodes: &[Episode], duration: Duration) -
     settings.learning_rate = 1e-5;
     // The first step has no moments to update, and so other kernels than the rest.
     learner.step(&batch, &settings)?;
-    let steps = rounds_per_second(duration, || learner.step(&batch, &settings).map(drop))?;
-    Ok(steps * batch.len() as f64)
+    let steps = timed_rounds(duration, || learner.step(&batch, &settings).map(drop))?;
+    Ok(steps.value * batch.len() as f64 / steps.wall_seconds)
 }
 
 /// A NaN counts as the largest of all.

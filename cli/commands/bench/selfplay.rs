@@ -1,7 +1,7 @@
 //! `funjin bench selfplay`
 
 use super::batched;
-use super::measure::{BenchArgs, STAGE_SHARE, timed};
+use super::measure::{BenchArgs, STAGE_SHARE, timed, timed_rounds};
 use super::report::Report;
 use super::stopwatch::{StageTimes, Stopwatch};
 use crate::args::{Global, warn_about};
@@ -163,17 +163,6 @@ fn play(
 fn time_learner(agent: &Agent, samples: &[Sample], duration: Duration) -> anyhow::Result<f64> {
     let mut learner = Learner::new(agent)?;
     let batch: Vec<&Sample> = samples.iter().collect();
-    // The first step allocates, and is not timed.
-    learner.step(&batch, &StepSettings::default())?;
-
-    let began = Instant::now();
-    let training = timed(|| {
-        let mut trained = 0;
-        while trained == 0 || began.elapsed() < duration {
-            learner.step(&batch, &StepSettings::default())?;
-            trained += batch.len();
-        }
-        anyhow::Ok(trained)
-    })?;
-    Ok(training.cpu_seconds / training.value as f64)
+    let steps = timed_rounds(duration, || learner.step(&batch, &StepSettings::default()).map(drop))?;
+    Ok(steps.cpu_seconds / (steps.value * batch.len() as f64))
 }
