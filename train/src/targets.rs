@@ -4,6 +4,9 @@ use crate::config::ValueTargetConfig;
 use funjin_env::Position;
 use funjin_search::Value;
 
+/// The share of a blunder that each earlier ply still answers for.
+const BLUNDER_DECAY: f32 = 0.5;
+
 /// What is known of the mover's prospects at one ply.
 #[derive(Clone, Copy)]
 pub(crate) enum Evidence {
@@ -32,20 +35,65 @@ pub(crate) fn material_value(position: &Position) -> Value {
     Value::of_lead(own - other, position)
 }
 
+/// What follows a ply, for its mover.
+#[derive(Clone, Copy)]
+struct Future {
+    value: Value,
+    /// The next ply's own score, if a search or the result gave it one.
+    next_score: Option<f32>,
+    /// The part of the value's score that came of blunders.
+    luck: f32,
+}
+
+impl Future {
+    fn certain(value: Value) -> Future {
+        Future {
+            value,
+            next_score: Some(value.score),
+            luck: 0.0,
+        }
+    }
+
+    /// With less of its luck, for a ply whose search gave `score`. Rare blunders make most of a return's variance.
+    fn tempered(self, score: f32, margin: f32) -> Future {
+        let surprise = self.next_score.map_or(0.0, |next| next - score);
+        let luck = self.luck + surprise - surprise.clamp(-margin, margin);
+        let score = (self.value.score - (1.0 - BLUNDER_DECAY) * luck).clamp(-1.0, 1.0);
+        let draw = self.value.draw.min(1.0 - score.abs());
+        Future {
+            value: Value { score, draw },
+            luck: BLUNDER_DECAY * luck,
+            ..self
+        }
+    }
+
+    /// For the mover of the ply before.
+    fn flipped(self) -> Future {
+        Future {
+            value: self.value.flipped(),
+            next_score: self.next_score.map(|score| -score),
+            luck: -self.luck,
+        }
+    }
+}
+
 /// The rule for value targets.
 pub(crate) struct TdLambda {
     lambda: f32,
     discount: f32,
     material_share: f32,
+    /// 0 is off.
+    blunder_margin: f32,
 }
 
 impl TdLambda {
-    /// With no discount and no material bonus.
+    /// With no discount, no material bonus and no allowance for blunders.
     pub fn plain(lambda: f64) -> TdLambda {
         TdLambda {
             lambda: lambda as f32,
             discount: 1.0,
             material_share: 0.0,
+            blunder_margin: 0.0,
         }
     }
 
@@ -58,6 +106,7 @@ impl TdLambda {
             lambda: config.lambda as f32,
             discount: config.discount as f32,
             material_share: faded.max(floor) as f32,
+            blunder_margin: config.blunder_margin as f32,
         }
     }
 
@@ -67,30 +116,48 @@ impl TdLambda {
     /// end, the last search value stands in.
     pub fn targets(&self, plies: &[Evidence], outcome: Option<Value>) -> Vec<Value> {
         let mut targets = vec![Value::default(); plies.len()];
-        // What follows a ply, for its mover.
-        let mut future = outcome;
+        let mut future = None;
         for (index, &evidence) in plies.iter().enumerate().rev() {
             let is_last = index + 1 == plies.len();
-            let value = match outcome {
-                Some(outcome) if is_last => Some(outcome),
+            let prospects = match outcome {
+                Some(outcome) if is_last => Some(Future::certain(outcome)),
                 _ => self.combine(evidence, future),
             };
-            if let Some(value) = value {
-                targets[index] = Value::DRAW.blend(value, self.discount);
-                future = Some(targets[index].flipped());
+            if let Some(mut prospects) = prospects {
+                prospects.value = Value::DRAW.blend(prospects.value, self.discount);
+                prospects.luck *= self.discount;
+                targets[index] = prospects.value;
+                future = Some(prospects.flipped());
             }
         }
         targets
     }
 
-    fn combine(&self, evidence: Evidence, future: Option<Value>) -> Option<Value> {
+    /// What begins with a ply.
+    fn combine(&self, evidence: Evidence, future: Option<Future>) -> Option<Future> {
+        let unsearched = |value| Future {
+            value,
+            next_score: None,
+            luck: 0.0,
+        };
         match evidence {
-            Evidence::Unsearched => future,
-            Evidence::Played { material } => Some(future.unwrap_or(material).blend(material, self.material_share)),
-            Evidence::Proven(value) => Some(value),
+            Evidence::Unsearched => future.map(|future| unsearched(future.value)),
+            Evidence::Played { material } => {
+                let ahead = future.map_or(material, |future| future.value);
+                Some(unsearched(ahead.blend(material, self.material_share)))
+            }
+            Evidence::Proven(value) => Some(Future::certain(value)),
             Evidence::Estimated { value, material } => {
-                let bootstrapped = value.blend(future.unwrap_or(value), self.lambda);
-                Some(bootstrapped.blend(material, self.material_share))
+                let mut ahead = future.unwrap_or(Future::certain(value));
+                if self.blunder_margin > 0.0 {
+                    ahead = ahead.tempered(value.score, self.blunder_margin);
+                }
+                let bootstrapped = value.blend(ahead.value, self.lambda);
+                Some(Future {
+                    value: bootstrapped.blend(material, self.material_share),
+                    next_score: Some(value.score),
+                    luck: ahead.luck * self.lambda * (1.0 - self.material_share),
+                })
             }
         }
     }
@@ -151,6 +218,27 @@ mod tests {
     }
 
     #[test]
+    fn what_passes_the_blunder_margin_is_halved_at_each_ply_back() {
+        let mut rule = TdLambda::plain(1.0);
+        rule.blunder_margin = 0.25;
+        let sudden = [estimated(0.0), estimated(0.0), estimated(0.0), estimated(0.75)];
+        assert_eq!(scores(&rule, &sudden, None), [-0.3125, 0.375, -0.5, 0.75]);
+
+        let gradual = [estimated(0.0), estimated(0.25), estimated(-0.5), estimated(0.75)];
+        assert_eq!(scores(&rule, &gradual, None), [-0.75, 0.75, -0.75, 0.75]);
+    }
+
+    #[test]
+    fn a_result_that_no_search_saw_coming_is_a_blunder_only_next_to_a_search() {
+        let mut rule = TdLambda::plain(1.0);
+        rule.blunder_margin = 0.25;
+        assert_eq!(scores(&rule, &[estimated(0.0); 2], Some(Value::WIN)), [-0.625, 1.0]);
+
+        let plies = [estimated(0.0), Evidence::Unsearched, Evidence::Unsearched];
+        assert_eq!(scores(&rule, &plies, Some(Value::WIN)), [1.0, -1.0, 1.0]);
+    }
+
+    #[test]
     fn the_material_bonus_fades_to_its_floor_unless_it_is_off() {
         let mut config = ValueTargetConfig {
             lambda: 0.9,
@@ -158,6 +246,7 @@ mod tests {
             material: 0.5,
             material_half_life: 10,
             material_floor: 0.125,
+            blunder_margin: 0.0,
         };
         let shares = [0, 10, 20, 900].map(|age| TdLambda::at_age(&config, age).material_share);
         assert_eq!(shares, [0.5, 0.25, 0.125, 0.125]);

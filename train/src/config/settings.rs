@@ -94,6 +94,9 @@ pub struct ValueTargetConfig {
     pub material_half_life: u32,
     /// The share below which it does not fade.
     pub material_floor: f64,
+    /// The change in search value over a ply beyond which the rest is a blunder, and fades quickly; 0 is off.
+    #[serde(default)]
+    pub blunder_margin: f64,
 }
 
 /// The `[replay]` section.
@@ -198,6 +201,7 @@ impl ValueTargetConfig {
         check("value_target.discount", self.discount, 0.0..=1.0)?;
         check("value_target.material", self.material, 0.0..=1.0)?;
         check("value_target.material_half_life", self.material_half_life, 1..=u32::MAX)?;
+        check("value_target.blunder_margin", self.blunder_margin, 0.0..=2.0)?;
         check("value_target.material_floor", self.material_floor, 0.0..=1.0)
     }
 }
