@@ -1,7 +1,6 @@
 //! A kill, a full disk and a read-only folder at every write. strace makes the system calls fail.
 
 use crate::support::{Ran, Scratch, TINY_RESNET};
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
@@ -36,18 +35,20 @@ fn can_trace() -> bool {
     works
 }
 
-/// Runs a command under strace, with an `effect` on some system calls. The text is strace's log.
+/// Runs a command under strace, with an `effect` on some system calls. The text is strace's logs.
 fn traced(scratch: &Scratch, line: &str, calls: &str, effect: &str) -> (Ran, String) {
-    let log = tempfile::NamedTempFile::new().unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let mut strace = Command::new("strace");
-    // With a filter on the status, a call is logged on one line even if another thread interrupts it.
-    strace.args(["-f", "-e", "status=failed", "-e", &format!("trace={calls}")]);
+    // Each thread has a log of its own. In a shared one, a thread that ends cuts another's line in two.
+    strace.args(["-ff", "-e", "status=failed", "-e", &format!("trace={calls}")]);
     strace.args(["-e", &format!("inject={calls}:{effect}")]);
-    strace.arg("-o").arg(log.path());
+    strace.arg("-o").arg(folder.path().join("log"));
     strace.arg(env!("CARGO_BIN_EXE_funjin"));
     strace.args(line.split_whitespace()).args(["--threads", "1"]);
     let ran = Ran::from(strace.current_dir(scratch.path("")).output().unwrap());
-    (ran, std::fs::read_to_string(log.path()).unwrap())
+    let logs = std::fs::read_dir(folder.path()).unwrap();
+    let texts = logs.map(|log| std::fs::read_to_string(log.unwrap().path()).unwrap());
+    (ran, texts.collect())
 }
 
 /// Runs a command, spoiling each thread's `nth` of some system calls, and checks what it says. False if it makes fewer.
@@ -65,13 +66,13 @@ fn spoil(scratch: &Scratch, line: &str, (calls, effect): (&str, &str), nth: usiz
     log.contains("(INJECTED)") || log.contains("killed by SIGKILL")
 }
 
-/// Spoils each call in turn, with a new `--out` each time, and hands that to `check`. Returns their number.
-fn sweep(scratch: &Scratch, line: &str, check: impl Fn(&str) + Sync) -> usize {
+/// Spoils each call in turn, with a new `--out` that begins with `name`, and hands that to `check`. Returns their number.
+fn sweep(scratch: &Scratch, line: &str, name: &str, check: impl Fn(&str) + Sync) -> usize {
     let of_kind = |(kind, fault): (usize, (&str, &str))| {
         let mut spoiled = 0;
         loop {
             let nth = spoiled + 1;
-            let out = format!("out-{kind}-{nth}");
+            let out = format!("{name}-{kind}-{nth}");
             if !spoil(scratch, &format!("{line} --out {out}"), fault, nth) {
                 return spoiled;
             }
@@ -79,7 +80,12 @@ fn sweep(scratch: &Scratch, line: &str, check: impl Fn(&str) + Sync) -> usize {
             spoiled += 1;
         }
     };
-    FAULTS.into_par_iter().enumerate().map(of_kind).sum()
+    // Rayon's threads would print a failure in the output of whichever test started them.
+    std::thread::scope(|scope| {
+        let kinds = FAULTS.into_iter().enumerate();
+        let sweeps: Vec<_> = kinds.map(|kind| scope.spawn(move || of_kind(kind))).collect();
+        sweeps.into_iter().map(|sweep| sweep.join().unwrap()).sum()
+    })
 }
 
 /// The files under a final name.
@@ -117,7 +123,7 @@ fn a_run_survives_a_fault_at_any_write() {
         assert!(kept(out) == kept("whole"), "{out}");
         assert_eq!(scratch.json_lines(&format!("{out}/metrics.jsonl")).len(), 3, "{out}");
     };
-    assert!(sweep(&scratch, RUN, check) > 100);
+    assert!(sweep(&scratch, RUN, "out", check) > 100);
     scratch.assert_same_run("whole", "out-0-12");
 }
 
@@ -139,25 +145,26 @@ fn a_dataset_survives_a_fault_at_any_write() {
         }
         assert!(visible(&scratch, out) == whole, "{out}");
     };
-    assert!(whole.len() > 2 && sweep(&scratch, line, check) > 25);
+    assert!(whole.len() > 2 && sweep(&scratch, line, "out", check) > 25);
 }
 
 #[test]
-fn an_onnx_file_is_whole_or_absent_after_a_fault_at_any_write() {
+fn an_exported_network_is_whole_or_absent_after_a_fault_at_any_write() {
     if !can_trace() {
         return;
     }
     let scratch = Scratch::new();
     scratch.ok(&format!("train sho.toml --generations 1 {TINY_RESNET}"));
-    scratch.ok("export onnx runs/sho --out whole");
-    let whole = scratch.read("whole");
-    let check = |out: &str| {
-        assert!(
-            std::fs::read(scratch.path(out)).ok().is_none_or(|bytes| bytes == whole),
-            "{out}"
-        )
-    };
-    assert!(sweep(&scratch, "export onnx runs/sho", check) > 5);
+    for kind in ["onnx", "half"] {
+        let line = format!("export {kind} runs/sho");
+        scratch.ok(&format!("{line} --out {kind}"));
+        let whole = scratch.read(kind);
+        let check = |out: &str| {
+            let written = std::fs::read(scratch.path(out)).ok();
+            assert!(written.is_none_or(|bytes| bytes == whole), "{out}");
+        };
+        assert!(sweep(&scratch, &line, kind, check) > 5);
+    }
 }
 
 #[test]
@@ -198,6 +205,7 @@ fn a_folder_that_may_not_be_written_is_named_and_left_alone() {
         "train sho.toml --out run --generations 2",
         "train sho.toml --out new",
         "export onnx run --out sho.onnx",
+        "export half run --out sho.safetensors",
         "export dataset run --out data",
     ] {
         let mut command = Command::new(scratch.path("funjin"));
