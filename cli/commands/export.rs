@@ -11,7 +11,7 @@ use funjin_env::{Action, Game};
 use funjin_models::Agent;
 use funjin_train::{DatasetConfig, DatasetSize, DatasetWriter, record_files};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 /// The built-in players that have a network.
@@ -94,15 +94,20 @@ impl Half {
             return Err(BadInput(format!("{out} exists already; choose another --out")).into());
         }
         agent.save_half(&self.out)?;
-
-        let game = agent.game();
-        let generation = agent.generation();
-        if global.json {
-            return say_json(&json!({"file": out.to_string(), "game": game.name(), "generation": generation}));
-        }
-        say!("{out}: {game}, generation {generation}")?;
-        Ok(())
+        report_network(&agent, &self.out, "", global)
     }
+}
+
+/// Says what was written. The `details` are for people only.
+fn report_network(agent: &Agent, file: &Path, details: &str, global: &Global) -> anyhow::Result<()> {
+    let file = file.display();
+    let game = agent.game();
+    let generation = agent.generation();
+    if global.json {
+        return say_json(&json!({"file": file.to_string(), "game": game.name(), "generation": generation}));
+    }
+    say!("{file}: {game}, generation {generation}{details}")?;
+    Ok(())
 }
 
 #[derive(clap::Args)]
@@ -127,17 +132,8 @@ impl Onnx {
             return Err(BadInput(cause).into());
         }
         agent.save_onnx(&self.out)?;
-
-        let game = agent.game();
-        let generation = agent.generation();
-        if global.json {
-            return say_json(&json!({"file": out.to_string(), "game": game.name(), "generation": generation}));
-        }
-        say!(
-            "{out}: {game}, generation {generation}, planes {:?}",
-            game.plane_shape()
-        )?;
-        Ok(())
+        let planes = format!(", planes {:?}", agent.game().plane_shape());
+        report_network(&agent, &self.out, &planes, global)
     }
 
     fn agent(&self) -> funjin_models::Result<Agent> {
