@@ -94,6 +94,10 @@ impl Sources<'_> {
                 settings.insert("model.attack_planes", true.into(), "the preset");
             }
         }
+        // Programs written for 0.1.0 choose a lambda to get plain TD(lambda).
+        if given.get("value_target.lambda").is_some() {
+            settings.insert("value_target.blunder_margin", 0.0.into(), "the preset");
+        }
         for layer in [saved, init, Some(given)].into_iter().flatten() {
             settings.cover_with(layer);
         }

@@ -64,6 +64,20 @@ fn an_old_key_that_a_run_lacks_has_the_first_presets_value() {
     assert_eq!(q_scale(Some("seed = 1")), 120.0);
 }
 
+#[test]
+fn a_lambda_that_is_given_is_plain_unless_a_margin_is_too() {
+    let margin = |saved, sets| {
+        let config: Config = merged("chu", saved, sets, &Presets::current());
+        config.value_target.blunder_margin
+    };
+    let lambda = "value_target.lambda=1";
+    let both = [lambda, "value_target.blunder_margin=0.5"];
+    assert!(margin(None, &[]) > 0.0);
+    assert_eq!(margin(None, &both[..1]), 0.0);
+    assert_eq!(margin(None, &both), 0.5);
+    assert_eq!(margin(Some("value_target.blunder_margin = 0.25"), &both[..1]), 0.25);
+}
+
 /// If this fails, a new field lacks `#[serde(default)]`.
 #[test]
 fn the_first_presets_make_whole_configs() {
