@@ -46,10 +46,20 @@ struct Future {
 }
 
 impl Future {
-    fn certain(value: Value) -> Future {
+    /// Where the look ahead ends: a result, a proof or the last search value.
+    fn ending_in(value: Value) -> Future {
         Future {
             value,
             next_score: Some(value.score),
+            luck: 0.0,
+        }
+    }
+
+    /// Across a ply with no search, which can show no blunder.
+    fn unsearched(value: Value) -> Future {
+        Future {
+            value,
+            next_score: None,
             luck: 0.0,
         }
     }
@@ -120,7 +130,7 @@ impl TdLambda {
         for (index, &evidence) in plies.iter().enumerate().rev() {
             let is_last = index + 1 == plies.len();
             let prospects = match outcome {
-                Some(outcome) if is_last => Some(Future::certain(outcome)),
+                Some(outcome) if is_last => Some(Future::ending_in(outcome)),
                 _ => self.combine(evidence, future),
             };
             if let Some(mut prospects) = prospects {
@@ -135,20 +145,15 @@ impl TdLambda {
 
     /// What begins with a ply.
     fn combine(&self, evidence: Evidence, future: Option<Future>) -> Option<Future> {
-        let unsearched = |value| Future {
-            value,
-            next_score: None,
-            luck: 0.0,
-        };
         match evidence {
-            Evidence::Unsearched => future.map(|future| unsearched(future.value)),
+            Evidence::Unsearched => future.map(|future| Future::unsearched(future.value)),
             Evidence::Played { material } => {
                 let ahead = future.map_or(material, |future| future.value);
-                Some(unsearched(ahead.blend(material, self.material_share)))
+                Some(Future::unsearched(ahead.blend(material, self.material_share)))
             }
-            Evidence::Proven(value) => Some(Future::certain(value)),
+            Evidence::Proven(value) => Some(Future::ending_in(value)),
             Evidence::Estimated { value, material } => {
-                let mut ahead = future.unwrap_or(Future::certain(value));
+                let mut ahead = future.unwrap_or(Future::ending_in(value));
                 if self.blunder_margin > 0.0 {
                     ahead = ahead.tempered(value.score, self.blunder_margin);
                 }
