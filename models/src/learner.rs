@@ -222,6 +222,11 @@ impl Learner {
         Ok(losses)
     }
 
+    /// The losses on a batch, without a step.
+    pub fn losses(&mut self, batch: &[&Sample]) -> Result<Losses> {
+        Ok(self.gradients(batch, 1.0)?.losses)
+    }
+
     /// The mirror image of every other sample; none if the game has no mirror.
     fn images(&self, batch: &[&Sample]) -> Vec<Option<Sample>> {
         let Some(mirror) = self.mirror.get_or_init(|| Mirror::of(&self.architecture.game)) else {

@@ -15,9 +15,7 @@ use crate::tensorboard::EventWriter;
 use crate::trainer::Trainer;
 use cpu_time::ProcessTime;
 use funjin_arena::Estimate;
-use funjin_env::Timeline;
 use funjin_models::{Agent, checkpoint_path};
-use funjin_search::Evaluator;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
@@ -240,7 +238,7 @@ impl Run {
             return Ok(None);
         }
         let agent = trainer.agent()?;
-        if has_diverged(&agent) {
+        if !agent.is_finite() {
             return Err(Error::Diverged(trainer.generation));
         }
         metrics.timings.learner_seconds = began.elapsed().as_secs_f64();
@@ -379,12 +377,4 @@ fn has_sound_checkpoint(setup: &Setup, generation: u32) -> Result<bool> {
         cause: format!("{error}; delete that file, and resuming will write it again"),
     })?;
     Ok(true)
-}
-
-/// No loss has shown what a generation's last step did, and weights that are finite can still overflow. A GPU is
-/// spared the look, for which it would tune kernels of another size.
-fn has_diverged(agent: &Agent) -> bool {
-    let start = Timeline::new(agent.game().start());
-    let overflows = || !agent.evaluator().value(&start).score.is_finite();
-    !agent.is_finite() || (agent.device().is_cpu() && overflows())
 }

@@ -9,7 +9,7 @@ use crate::replay::{Replay, Segment};
 use crate::resume::State;
 use crate::selfplay::Slot;
 use funjin_env::Game;
-use funjin_models::{Agent, Learner, Sample, StepSettings};
+use funjin_models::{Agent, Learner, Losses, Sample, StepSettings};
 use funjin_search::{Calibration, Outcomes};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
@@ -184,28 +184,40 @@ impl Lesson<'_> {
     fn take_steps(&mut self, config: &Config, stop: &AtomicBool, metrics: &mut Metrics) -> Result<Duration> {
         let mut settings = step_settings(config);
         let mut stepping = Duration::ZERO;
+        let mut batch = Vec::new();
         for _ in 0..metrics.steps {
             if stop.load(Ordering::Relaxed) {
-                break;
+                return Ok(stepping);
             }
             let warm_up = ((self.learner.steps() + 1) as f64 / WARM_UP_STEPS).min(1.0);
             settings.learning_rate = metrics.learning_rate * warm_up;
-            let batch = self.replay.draw(config.learner.batch as usize, self.rng);
+            batch = self.replay.draw(config.learner.batch as usize, self.rng);
 
             let began = Instant::now();
             let losses = self.learner.step(&batch, &settings)?;
             stepping += began.elapsed();
-            if !(losses.value + losses.policy).is_finite() {
-                return Err(Error::Diverged(metrics.generation));
-            }
+            check_finite(&losses, metrics)?;
 
             let steps = f64::from(metrics.steps);
             metrics.value_loss += f64::from(losses.value) / steps;
             metrics.policy_loss += f64::from(losses.policy) / steps;
             metrics.policy_entropy += f64::from(losses.entropy) / steps;
         }
+        // No loss has shown what the last step did, and weights that are finite can still overflow.
+        if !batch.is_empty() {
+            let began = Instant::now();
+            check_finite(&self.learner.losses(&batch)?, metrics)?;
+            stepping += began.elapsed();
+        }
         Ok(stepping)
     }
+}
+
+fn check_finite(losses: &Losses, metrics: &Metrics) -> Result<()> {
+    if (losses.value + losses.policy).is_finite() {
+        return Ok(());
+    }
+    Err(Error::Diverged(metrics.generation))
 }
 
 fn step_settings(config: &Config) -> StepSettings {
