@@ -28,7 +28,7 @@ macro_rules! shipped {
 
 const AGENTS: [Shipped; 7] = [
     shipped!("chu", 12, None),
-    shipped!("dai", 15, Some(Calibration::new([9.87, 0.97, 0.12, 0.0]))),
+    shipped!("dai", 15, None),
     shipped!("tenjiku", 16, Some(Calibration::new([4.2, 1.65, 0.0, 0.0]))),
     shipped!("daidai", 17, Some(Calibration::new([5.99, 1.15, 0.12, 0.0]))),
     // Too few of its games end for a curve of its own.
@@ -38,12 +38,10 @@ const AGENTS: [Shipped; 7] = [
 ];
 
 /// Those of 0.1.0 that have been replaced.
-const REPLACED: [Shipped; 1] = [shipped!(
-    "chu",
-    12,
-    Some(Calibration::new([7.15, 1.15, 0.08, 0.03])),
-    "0.1/"
-)];
+const REPLACED: [Shipped; 2] = [
+    shipped!("chu", 12, Some(Calibration::new([7.15, 1.15, 0.08, 0.03])), "0.1/"),
+    shipped!("dai", 15, Some(Calibration::new([9.87, 0.97, 0.12, 0.0])), "0.1/"),
+];
 
 impl Shipped {
     fn load(&self) -> Result<Agent> {

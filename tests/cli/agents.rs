@@ -17,7 +17,9 @@ fn the_shipped_agents_are_small_and_play_todays_rules() {
     let size = |name| std::fs::metadata(format!("{folder}/{name}.safetensors")).unwrap().len();
     let most = |name| if name == "taikyoku" { 7_000_000 } else { 6_000_000 };
     assert!(SHIPPED.into_iter().all(|name| size(name) <= most(name)));
-    assert!(SHIPPED.map(size).iter().sum::<u64>() + size("0.1/chu") <= 20_000_000);
+    let replaced = std::fs::read_dir(format!("{folder}/0.1")).unwrap();
+    let replaced_size: u64 = replaced.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert!(SHIPPED.map(size).iter().sum::<u64>() + replaced_size <= 20_000_000);
     for game in SHIPPED.map(|name| Game::load(name).unwrap()) {
         assert_eq!(Agent::pretrained(&game).unwrap().game(), &game);
     }
