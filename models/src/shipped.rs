@@ -26,11 +26,12 @@ macro_rules! shipped {
     };
 }
 
+/// Where two would serve a game file alike, the earlier is taken.
 const AGENTS: [Shipped; 7] = [
     shipped!("chu", 12, None),
     shipped!("dai", 15, None),
-    shipped!("tenjiku", 16, Some(Calibration::new([4.2, 1.65, 0.0, 0.0]))),
-    shipped!("daidai", 17, Some(Calibration::new([5.99, 1.15, 0.12, 0.0]))),
+    shipped!("tenjiku", 16, None),
+    shipped!("daidai", 17, None),
     // Too few of its games end for a curve of its own.
     shipped!("tai", 25, Some(Calibration::TYPICAL)),
     shipped!("maka", 19, None),
@@ -38,9 +39,11 @@ const AGENTS: [Shipped; 7] = [
 ];
 
 /// Those of 0.1.0 that have been replaced.
-const REPLACED: [Shipped; 2] = [
+const REPLACED: [Shipped; 4] = [
     shipped!("chu", 12, Some(Calibration::new([7.15, 1.15, 0.08, 0.03])), "0.1/"),
     shipped!("dai", 15, Some(Calibration::new([9.87, 0.97, 0.12, 0.0])), "0.1/"),
+    shipped!("tenjiku", 16, Some(Calibration::new([4.2, 1.65, 0.0, 0.0])), "0.1/"),
+    shipped!("daidai", 17, Some(Calibration::new([5.99, 1.15, 0.12, 0.0])), "0.1/"),
 ];
 
 impl Shipped {
@@ -82,11 +85,11 @@ impl Agent {
         }
     }
 
-    /// The shipped agent to start learning `game` from: the one whose board is nearest in size, among
-    /// those that know at least half of its pieces.
+    /// The shipped agent to start learning `game` from: its own, or else the one whose board is nearest in size,
+    /// among those that know at least half of its pieces.
     pub fn nearest_pretrained(game: &Game) -> Result<Agent> {
         let mut by_distance: Vec<&Shipped> = AGENTS.iter().collect();
-        by_distance.sort_by_key(|shipped| shipped.squares.abs_diff(game.squares()));
+        by_distance.sort_by_cached_key(|shipped| (!shipped.can_play(game), shipped.squares.abs_diff(game.squares())));
         let is_related =
             |shipped: &&Shipped| Game::load(shipped.game).is_ok_and(|known| knows_half_the_pieces(&known, game));
         match by_distance.into_iter().find(is_related) {
