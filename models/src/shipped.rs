@@ -27,23 +27,27 @@ macro_rules! shipped {
 }
 
 /// Where two would serve a game file alike, the earlier is taken.
-const AGENTS: [Shipped; 7] = [
+const AGENTS: [Shipped; 10] = [
     shipped!("chu", 12, None),
     shipped!("dai", 15, None),
     shipped!("tenjiku", 16, None),
     shipped!("daidai", 17, None),
-    // Too few of its games end for a curve of its own.
-    shipped!("tai", 25, Some(Calibration::TYPICAL)),
+    shipped!("tai", 25, None),
     shipped!("maka", 19, None),
     shipped!("taikyoku", 36, None),
+    shipped!("tenjiku-standard", 16, None),
+    shipped!("daidai-standard", 17, None),
+    shipped!("tai-standard", 25, None),
 ];
 
 /// Those of 0.1.0 that have been replaced.
-const REPLACED: [Shipped; 4] = [
+const REPLACED: [Shipped; 5] = [
     shipped!("chu", 12, Some(Calibration::new([7.15, 1.15, 0.08, 0.03])), "0.1/"),
     shipped!("dai", 15, Some(Calibration::new([9.87, 0.97, 0.12, 0.0])), "0.1/"),
     shipped!("tenjiku", 16, Some(Calibration::new([4.2, 1.65, 0.0, 0.0])), "0.1/"),
     shipped!("daidai", 17, Some(Calibration::new([5.99, 1.15, 0.12, 0.0])), "0.1/"),
+    // Too few of its games end for a curve of its own.
+    shipped!("tai", 25, Some(Calibration::TYPICAL), "0.1/"),
 ];
 
 impl Shipped {

@@ -199,6 +199,6 @@ def test_a_shipped_agent_loads_and_searches_as_in_a_match():
     plain = Search(agent, sims=300).run(state)
     assert agent.generation > 0
     assert not np.array_equal(tuned.policy, plain.policy)
-    advice = r'funjin.Run\("tai-standard", init="pretrained"\).*funjin train tai-standard --init pretrained'
+    advice = r'funjin.Run\("maka-tsa", init="pretrained"\).*funjin train maka-tsa --init pretrained'
     with pytest.raises(ValueError, match=advice):
-        Agent.pretrained("tai-standard")
+        Agent.pretrained("maka-tsa")

@@ -7,7 +7,18 @@ use funjin_models::Agent;
 use rayon::prelude::*;
 use std::sync::atomic::AtomicBool;
 
-const SHIPPED: [&str; 7] = ["chu", "dai", "tenjiku", "daidai", "tai", "maka", "taikyoku"];
+const SHIPPED: [&str; 10] = [
+    "chu",
+    "dai",
+    "tenjiku",
+    "tenjiku-standard",
+    "daidai",
+    "daidai-standard",
+    "tai",
+    "tai-standard",
+    "maka",
+    "taikyoku",
+];
 /// Five Gold Generals.
 const CLEAR_LEAD: u32 = 1000;
 
@@ -19,9 +30,10 @@ fn the_shipped_agents_are_small_and_play_todays_rules() {
     assert!(SHIPPED.into_iter().all(|name| size(name) <= most(name)));
     let replaced = std::fs::read_dir(format!("{folder}/0.1")).unwrap();
     let replaced_size: u64 = replaced.map(|file| file.unwrap().metadata().unwrap().len()).sum();
-    assert!(SHIPPED.map(size).iter().sum::<u64>() + replaced_size <= 20_000_000);
+    assert!(SHIPPED.map(size).iter().sum::<u64>() + replaced_size < 25_000_000);
     for game in SHIPPED.map(|name| Game::load(name).unwrap()) {
         assert_eq!(Agent::pretrained(&game).unwrap().game(), &game);
+        assert_eq!(Agent::nearest_pretrained(&game).unwrap().game(), &game);
     }
 }
 
@@ -91,8 +103,8 @@ fn a_network_stops_early_on_an_obvious_move_unless_told_not_to() {
 fn pretrained_says_how_to_train_an_agent_for_another_game() {
     let scratch = Scratch::new();
     scratch.refused(
-        "tournament --game tai-standard pretrained random",
-        "funjin train tai-standard --init pretrained",
+        "tournament --game maka-tsa pretrained random",
+        "funjin train maka-tsa --init pretrained",
     );
     scratch.refused(
         "tournament --rule promotion=armed pretrained random",
@@ -122,7 +134,11 @@ fn a_run_from_the_shipped_agent_stays_strong_and_goes_on_with_its_schedules() {
 #[test]
 fn a_run_crosses_to_a_related_rule_set_and_says_what_it_could_not_keep() {
     let scratch = Scratch::new();
-    let notes = scratch.notes(&format!("train tai-standard --init pretrained --generations 1 {TINY}"));
+    let tai = concat!(env!("CARGO_MANIFEST_DIR"), "/models/agents/tai.safetensors");
+    std::fs::copy(tai, scratch.path("tai.safetensors")).unwrap();
+    let notes = scratch.notes(&format!(
+        "train tai-standard --init tai.safetensors --generations 1 {TINY}"
+    ));
     let note = notes
         .lines()
         .find(|line| line.contains("not kept"))
@@ -131,6 +147,12 @@ fn a_run_crosses_to_a_related_rule_set_and_says_what_it_could_not_keep() {
         note.contains("trained on tai;") && note.contains(" FTP ") && !note.contains("squares"),
         "{note}"
     );
+}
+
+#[test]
+fn a_rule_set_without_an_agent_starts_from_its_nearest_relative() {
+    let agent = Agent::nearest_pretrained(&Game::load("maka-tsa").unwrap()).unwrap();
+    assert_eq!(agent.game().name(), "maka");
 }
 
 #[test]

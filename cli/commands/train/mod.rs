@@ -14,7 +14,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(
     after_help = "Running the same command again resumes.\n\nExamples:\n  funjin train chu --minutes 10\n  \
-                        funjin train tai-standard --init pretrained --minutes 10\n  \
+                        funjin train maka-tsa --init pretrained --minutes 10\n  \
                         funjin train chu --records games.jsonl --generations 20 --out runs/pupil\n  \
                         funjin train chu --device gpu --ray auto --set selfplay.ahead=true\n  \
                         funjin train my-game.toml --generations 50 --set search.simulations=64"
