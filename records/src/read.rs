@@ -74,7 +74,9 @@ pub fn read_openings(path: &Path, game: &Game) -> Result<Vec<Opening>> {
     let mut reached = HashSet::new();
 
     for (located, number) in read(path, open(path)?, game, Layout::GameALine)?.zip(1..) {
-        let record = located?.record;
+        let mut record = located?.record;
+        // A game that was cut off at its ply cap can be played on.
+        record.max_plies = None;
         if record.game() != game {
             return refuse(format!("opening {number} is of {}, not of {game}", record.game()));
         }

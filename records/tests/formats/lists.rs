@@ -114,3 +114,15 @@ fn each_line_is_an_opening() {
     let error = read_openings(file.path(), &game("chu")).unwrap_err();
     assert!(error.to_string().contains("already over"));
 }
+
+#[test]
+fn a_game_cut_off_at_its_own_ply_cap_is_an_opening() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut record = read("7i7h 6d6e");
+    record.max_plies = Some(2);
+    assert!(record.replay().unwrap().ending().is_some());
+    std::fs::write(&file, record.to_json().unwrap()).unwrap();
+
+    let openings = read_openings(file.path(), &game("chu")).unwrap();
+    assert_eq!(openings[0].moves.len(), 2);
+}
