@@ -79,19 +79,23 @@ fn the_real_game_turns_where_a_mate_is_allowed() {
 #[test]
 fn a_record_keeps_the_networks_value_and_gives_its_chance_beside_it() {
     let scratch = Scratch::new();
-    let targets = |player: &str| {
+    // Several long games, since one may stay level to its end.
+    let targets = |player: &str| -> Vec<Value> {
         scratch.ok(&format!(
-            "selfplay --player {player},sims=8 --games 1 --max-plies 200 --out {player}/games.jsonl"
+            "selfplay --player {player},sims=8 --games 4 --max-plies 600 --out {player}/games.jsonl"
         ));
-        let targets = scratch.games(player)[0]["targets"].take();
-        targets.as_array().unwrap()[4..].to_vec()
+        let searched = |game: &Value| game["targets"].as_array().unwrap()[4..].to_vec();
+        scratch.games(player).iter().flat_map(searched).collect()
     };
     assert!(targets("untrained").iter().all(|target| target.get("chance").is_none()));
-    let pretrained = targets("pretrained");
-    let clear = |target: &&Value| (0.2..0.6).contains(&number(&target["value"]["score"]));
-    let target = pretrained.iter().find(clear).unwrap();
-    assert!(
-        2.0 * number(&target["chance"]) - 1.0 > number(&target["value"]["score"]),
-        "{target}"
-    );
+
+    let mut clear = targets("pretrained");
+    clear.retain(|target| (0.2..0.6).contains(&number(&target["value"]["score"])));
+    assert!(!clear.is_empty());
+    for target in clear {
+        assert!(
+            2.0 * number(&target["chance"]) - 1.0 > number(&target["value"]["score"]),
+            "{target}"
+        );
+    }
 }
