@@ -1,0 +1,3 @@
+//! Cargo takes `[build-dependencies]` only from a crate that has a build script.
+
+fn main() {}
